@@ -1,0 +1,85 @@
+"""The public handle on one crawl. Heavy libraries load on first use, so that `check` starts quickly."""
+
+from __future__ import annotations
+
+import html
+import os
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+
+class Census:
+    """The views and named queries of one crawl, as polars frames. It holds no lock on the store."""
+
+    def __init__(self, store: str | os.PathLike[str] = "data", snapshot: str | None = None) -> None:
+        from tokcensus.analysis.survey import Survey
+
+        self._survey = Survey(store, snapshot)
+
+    @property
+    def snapshot_id(self) -> str:
+        return self._survey.manifest.snapshot_id
+
+    @property
+    def repos(self) -> pl.DataFrame:
+        return self.sql("FROM repos ORDER BY repo_id")
+
+    @property
+    def tokenizers(self) -> pl.DataFrame:
+        return self.sql("FROM tokenizers ORDER BY repo_id, subfolder")
+
+    @property
+    def tokens(self) -> pl.DataFrame:
+        """About a hundred rows a T5 repo; on a large crawl, filter with `sql` instead."""
+        return self.sql("FROM tokens ORDER BY repo_id, subfolder, token_id, token")
+
+    @property
+    def findings(self) -> pl.DataFrame:
+        return self.sql("FROM findings ORDER BY repo_id, subfolder, code")
+
+    @property
+    def queries(self) -> pl.DataFrame:
+        """The name, question and grain of each named query."""
+        import polars as pl
+
+        from tokcensus.analysis.catalog import questions
+
+        return pl.DataFrame(
+            [{"name": q.name, "question": q.question, "grain": q.grain} for q in questions().values()]
+        )
+
+    def sql(self, sql: str, parameters: list[Any] | dict[str, Any] | None = None) -> pl.DataFrame:
+        """Run SQL over the views, or a named query."""
+        import polars as pl
+
+        with self._survey.user_sql(sql, parameters) as relation:
+            return pl.DataFrame() if relation is None else pl.DataFrame(relation)
+
+    def query(self, name: str) -> pl.DataFrame:
+        """The result of a named query."""
+        return self.sql(self._survey.question(name).sql)
+
+    def plot(self, name: str) -> Figure:
+        """The report's plot of a named query."""
+        from tokcensus.report.figures import answer
+        from tokcensus.report.plots import draw
+
+        return draw(answer(self._survey, self._survey.question(name)))
+
+    def close(self) -> None:
+        self._survey.connection.close()
+
+    def __enter__(self) -> Census:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Census {self._survey.manifest.summary}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>tokcensus</b> {html.escape(self._survey.manifest.summary)}</p>"

@@ -1,0 +1,1 @@
+"""Raw tokenizer files: their names, their limits and how they are addressed."""

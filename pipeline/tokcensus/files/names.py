@@ -1,0 +1,80 @@
+"""Which files make a tokenizer, and which folders of a repo hold one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+TOKENIZER_CONFIG = "tokenizer_config.json"
+SPECIAL_TOKENS_MAP = "special_tokens_map.json"
+ADDED_TOKENS = "added_tokens.json"
+TOKENIZER_JSON = "tokenizer.json"
+SPIECE_MODEL = "spiece.model"
+SENTENCEPIECE_BPE_MODEL = "sentencepiece.bpe.model"
+TOKENIZER_MODEL = "tokenizer.model"
+VOCAB_JSON = "vocab.json"
+VOCAB_TXT = "vocab.txt"
+MERGES = "merges.txt"
+
+MODEL_CONFIG = "config.json"
+GENERATION_CONFIG = "generation_config.json"
+PREPROCESSOR_CONFIG = "preprocessor_config.json"
+ADAPTER_CONFIG = "adapter_config.json"
+# Stands for the config.json in the text_encoder_N/ beside a diffusers tokenizer_N/.
+TEXT_ENCODER_CONFIG = "text_encoder/config.json"
+
+SENTENCEPIECE_FILES = (SPIECE_MODEL, SENTENCEPIECE_BPE_MODEL, TOKENIZER_MODEL)
+VOCABULARY_FILES = (TOKENIZER_JSON, *SENTENCEPIECE_FILES, VOCAB_JSON, VOCAB_TXT)
+TOKENIZER_FILES = (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, ADDED_TOKENS, *VOCABULARY_FILES)
+MODEL_FILES = (MODEL_CONFIG, GENERATION_CONFIG, PREPROCESSOR_CONFIG, TEXT_ENCODER_CONFIG)
+KNOWN_FILES = frozenset({*TOKENIZER_FILES, *MODEL_FILES, MERGES, ADAPTER_CONFIG})
+
+_PIPELINE_TOKENIZER = re.compile(r"(^|/)(\w+_)?tokenizer(_\w+)?$")
+_CHECKPOINT = re.compile(r"(?:^|/)(?:(?:tmp-)?checkpoint[-_](\d{1,18})|last-checkpoint)(?=/|$)")
+
+
+def text_encoder_path(folder: str) -> str | None:
+    """Where a diffusers pipeline keeps the config of the model that this folder's tokenizer feeds."""
+    if not _PIPELINE_TOKENIZER.search(folder):
+        return None
+    parent, slash, name = folder.rpartition("/")
+    return f"{parent}{slash}{name.replace('tokenizer', 'text_encoder')}/{MODEL_CONFIG}"
+
+
+def tokenizer_folders(paths: Collection[str]) -> dict[str, dict[str, str]]:
+    """For each folder that holds a tokenizer: the path of each known file, by its name."""
+    folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if name in KNOWN_FILES:
+            folders[folder][name] = path
+    found = {
+        folder: files
+        for folder, files in sorted(folders.items())
+        if not files.keys().isdisjoint(TOKENIZER_FILES)
+    }
+    for folder, files in found.items():
+        encoder = text_encoder_path(folder)
+        if encoder is not None and encoder in paths:
+            files[TEXT_ENCODER_CONFIG] = encoder
+    return found
+
+
+def checkpoint_copies(folders: Iterable[str]) -> set[str]:
+    """Checkpoints to leave out of shares: all of a run's, or all but its last if it saved nothing else."""
+    runs: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    finals = set()
+    for folder in folders:
+        if match := _CHECKPOINT.search(folder):
+            runs[folder[: match.start()]][folder] = int(match[1] or 10**18)
+        else:
+            finals.add(folder)
+    beside_finals = {folder.rpartition("/")[0] for folder in finals}
+    copies = set()
+    for run, steps in runs.items():
+        parts = run.split("/")
+        has_final = run in beside_finals or any(
+            "/".join(parts[:depth]) in finals for depth in range(len(parts) + 1)
+        )
+        last_step = max(steps.values())
+        copies |= {folder for folder, step in steps.items() if has_final or step < last_step}
+    return copies

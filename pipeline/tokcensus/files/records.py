@@ -1,0 +1,81 @@
+"""What a fetch hands to the store: repos, their folders, and content-addressed blobs."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+
+ENDS_SUFFIX = ":ends"
+
+# exact: as transformers would read it. repaired: copy-and-paste damage is mended first.
+# single: repaired, and one file alone, so nothing is known about its neighbours.
+Reading = Literal["exact", "repaired", "single"]
+Status = Literal["ok", "no_tokenizer", "gated", "disabled", "gone", "unreadable", "too_large", "failed"]
+
+
+class Blob(msgspec.Struct, frozen=True):
+    """A file's content, or its two ends when `tail` is set."""
+
+    key: str
+    data: bytes
+    tail: bytes | None = None
+
+
+BlobLookup = Callable[[str], Blob]
+
+
+class FileRef(msgspec.Struct, frozen=True):
+    """A file that a folder holds. With no blob it was refused, or else not needed."""
+
+    name: str
+    blob: str | None = None
+    refusal: str | None = None
+
+
+class Folder(msgspec.Struct, frozen=True):
+    subfolder: str
+    files: tuple[FileRef, ...]
+    reading: Reading = "exact"
+    is_copy: bool = False
+
+    @property
+    def fileset_id(self) -> str:
+        return digest([self.reading, self.files])
+
+
+class Repo(msgspec.Struct):
+    repo_id: str
+    found_by: str
+    revision: str | None = None
+    downloads: int | None = None
+    created_at: str | None = None
+    license: str | None = None
+    base_model: str | None = None
+    status: Status = "failed"
+    reason: str = "not fetched"
+    folders: list[Folder] = []
+
+    def with_folders(self, folders: list[Folder]) -> "Repo":
+        if not folders:
+            return self.ended("no_tokenizer", "the repo holds no tokenizer files")
+        reason = "1 tokenizer found" if len(folders) == 1 else f"{len(folders)} tokenizers found"
+        return msgspec.structs.replace(self, status="ok", reason=reason, folders=folders)
+
+    def ended(self, status: Status, reason: str) -> "Repo":
+        return msgspec.structs.replace(self, status=status, reason=reason, folders=[])
+
+
+def git_blob_id(data: bytes, algorithm: str = "sha1") -> str:
+    checksum = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
+    checksum.update(data)
+    return checksum.hexdigest()
+
+
+def whole_blob(data: bytes) -> Blob:
+    return Blob(git_blob_id(data), data)
+
+
+def digest(value: object) -> str:
+    """A 96-bit id for plain data, whatever the order of its keys."""
+    return hashlib.blake2b(msgspec.msgpack.encode(value, order="sorted"), digest_size=12).hexdigest()

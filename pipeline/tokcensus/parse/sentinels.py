@@ -1,0 +1,95 @@
+"""Counts the sentinels and finds their order, always by id."""
+
+from itertools import pairwise
+from typing import Any
+
+from tokcensus.files import names
+from tokcensus.parse.loaded import Loaded
+from tokcensus.parse.loaders import BYT5
+from tokcensus.parse.values import SENTINEL, sentinel_name, sentinel_number
+
+
+def sentinel_facts(loaded: Loaded) -> dict[str, Any]:
+    saved, layout = loaded.saved, loaded.layout
+    spellings = layout.sentinels
+    # Text maps to the bare spelling where both exist, so it is read last and wins.
+    ids = {
+        sentinel_number(token) or 0: token_id
+        for token, token_id in sorted(spellings.items(), key=lambda item: not item[0].startswith("▁"))
+    }
+    known = {number: token_id for number, token_id in ids.items() if token_id is not None}
+    has_ids = bool(ids) and len(known) == len(ids)
+    if ids:
+        order = _order(known) if has_ids else "unknown"
+    else:
+        order = "none" if _absence_is_known(loaded) else "unknown"
+    last_id = max(known.values()) if has_ids else None
+    listed = [number for token in saved.listed if (number := sentinel_number(token.content)) is not None]
+    held = {
+        *(layout.base.sentinels if layout.base else ()),
+        *saved.written,
+        *(t.content for t in saved.listed),
+    }
+    piece_count = sum(token.startswith("▁") for token in spellings)
+    return {
+        "sentinel_count": len(ids) if ids or order == "none" else None,
+        "sentinel_order": order,
+        "sentinel_0_id": ids.get(0),
+        "sentinel_first_id": min(known.values()) if has_ids else None,
+        "sentinel_last_id": last_id,
+        "sentinel_list_order": _list_order(listed),
+        "sentinel_id_source": _id_source(loaded) if has_ids else None,
+        "piece_sentinel_count": piece_count,
+        "bare_sentinel_count": len(spellings) - piece_count,
+        "invented_sentinel_count": len(spellings.keys() - held)
+        if layout.base
+        else None
+        if spellings.keys() - held
+        else 0,
+        "tokens_after_sentinels": None if last_id is None else _count_after(loaded, last_id),
+    }
+
+
+def _order(ids: dict[int, int]) -> str:
+    if len(ids) == 1:
+        return "single"
+    steps = {after - before for before, after in pairwise(ids[number] for number in sorted(ids))}
+    return "reversed" if steps == {-1} else "ascending" if steps == {1} else "irregular"
+
+
+def _list_order(numbers: list[int]) -> str:
+    if len(numbers) < 2:
+        return "single" if numbers else "none"
+    if numbers == sorted(numbers):
+        return "ascending"
+    return "reversed" if numbers == sorted(numbers, reverse=True) else "irregular"
+
+
+def _absence_is_known(loaded: Loaded) -> bool:
+    """Sentinels can hide in a vocabulary, as mT5's do, so finding none in the small files is not enough."""
+    saved = loaded.saved
+    if loaded.layout.base is not None:
+        return True
+    if not (saved.written or saved.config.values or saved.token_map.values) or saved.is_damaged(
+        names.TOKENIZER_CONFIG
+    ):
+        return False
+    if loaded.family != "t5":
+        return not (saved.tokenizer_json and any(map(SENTINEL.fullmatch, saved.tokenizer_json.last_pieces)))
+    has_vocabulary = not saved.present.isdisjoint(names.VOCABULARY_FILES)
+    return saved.has_decoder and not has_vocabulary and loaded.variant != "mt5"
+
+
+def _id_source(loaded: Loaded) -> str:
+    layout = loaded.layout
+    spellings = layout.sentinels
+    first = sentinel_name(0) if sentinel_name(0) in spellings else min(spellings)
+    if layout.base_file and layout.base and first in layout.base.ids:
+        return layout.base_file
+    if first in loaded.saved.written:
+        return loaded.saved.written[first][1]
+    return "byte vocabulary" if loaded.loader.tokenizer_class == BYT5 else "appended at load"
+
+
+def _count_after(loaded: Loaded, last_id: int) -> int:
+    return sum(token_id is not None and token_id > last_id for token_id in loaded.layout.added.values())
