@@ -1,0 +1,1 @@
+"""Finds repos or local folders, fetches their files, and publishes a snapshot."""

@@ -1,0 +1,83 @@
+"""Lists what a crawl would cover and estimates its cost, without fetching a file."""
+
+import asyncio
+import math
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokcensus.crawl.discovery import discover
+from tokcensus.crawl.hub_crawl import earlier_results
+from tokcensus.crawl.journal import Journal
+from tokcensus.crawl.progress import Progress
+from tokcensus.files import names
+from tokcensus.hub.catalogue import Listed
+from tokcensus.hub.client import HubClient
+from tokcensus.parse.needs import FIRST_FILES
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Scope
+
+# Requests in five minutes to the (api, resolvers) buckets, from the Hub's rate-limit page.
+TIERS = {
+    "anonymous": (500, 3_000),
+    "free": (1_000, 5_000),
+    "PRO": (2_500, 12_000),
+    "Team": (3_000, 20_000),
+    "Enterprise": (6_000, 50_000),
+    "Enterprise Plus": (10_000, 100_000),
+}
+_WINDOWS_AN_HOUR = 12
+_FILES_WHEN_UNLISTED = 4
+
+
+@dataclass
+class Estimate:
+    repos: int = 0
+    repos_to_fetch: int = 0
+    api_requests: int = 0
+    files: int = 0
+    problem: str | None = None
+
+    @property
+    def file_requests(self) -> tuple[int, int]:
+        """At best only each config.json is new; at worst every file is, at two hops each and a tail read."""
+        return 2 * self.repos_to_fetch, 2 * self.files + self.repos_to_fetch
+
+    def hours(self, tier: str) -> tuple[float, float]:
+        api, resolvers = TIERS[tier]
+        low, high = (
+            max(count / resolvers, self.api_requests / api) / _WINDOWS_AN_HOUR for count in self.file_requests
+        )
+        return math.floor(low * 100) / 100, math.ceil(high * 100) / 100
+
+
+def estimate_crawl(store: Store, client: HubClient, scope: Scope) -> Estimate:
+    with tempfile.TemporaryDirectory() as scratch, Journal(Path(scratch, "journal.sqlite"), scope) as journal:
+        asyncio.run(_list(client, scope, journal))
+        journal.remember(earlier_results(store, scope))
+        estimate = Estimate(
+            journal.count(), api_requests=client.requests, problem=journal.state.listing_problem
+        )
+        for listed in journal.pending():
+            is_skipped = (
+                listed.is_disabled or (listed.is_gated and client.is_anonymous) or journal.recall(listed.repo)
+            )
+            if not is_skipped and (files := _file_count(listed)):
+                estimate.repos_to_fetch += 1
+                estimate.files += files
+                estimate.api_requests += listed.files is None
+        return estimate
+
+
+async def _list(client: HubClient, scope: Scope, journal: Journal) -> None:
+    progress = Progress(client)
+    async with client, progress.shown():
+        await client.check_token()
+        await discover(client, scope, journal, progress.listed)
+
+
+def _file_count(listed: Listed) -> int:
+    if listed.files is None:
+        return _FILES_WHEN_UNLISTED
+    likely = {*FIRST_FILES, names.SPECIAL_TOKENS_MAP, *names.SENTENCEPIECE_FILES}
+    return sum(len(likely.intersection(paths)) for paths in names.tokenizer_folders(listed.files).values())

@@ -1,0 +1,125 @@
+"""Runs one crawl of the Hub, from discovery to a published snapshot."""
+
+import asyncio
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tokcensus.crawl.discovery import discover
+from tokcensus.crawl.fetch import RepoFetcher, all_of
+from tokcensus.crawl.journal import Journal, StagedBlobs
+from tokcensus.crawl.progress import Progress
+from tokcensus.crawl.publish import new_manifest
+from tokcensus.errors import TokcensusError
+from tokcensus.files.records import Repo
+from tokcensus.hub.client import HubClient
+from tokcensus.hub.errors import StopCrawlError
+from tokcensus.store.blobs import BlobStore
+from tokcensus.store.derived import ensure_derived
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Kind, Manifest, Scope
+from tokcensus.store.snapshots import read_repos, write_snapshot
+
+# So many repos in a row that exhaust their retries mean an outage, and the rest would only fail too.
+_OUTAGE_STREAK = 200
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How to crawl. None of it changes which repos the crawl describes."""
+
+    workers: int = 48
+    use_trees: bool = True
+    max_failed: int = 0
+    restart: bool = False
+
+
+def crawl_hub(store: Store, client: HubClient, scope: Scope, tuning: Tuning) -> Manifest:
+    with store.writing(), Journal(store.work / "journal.sqlite", scope) as journal:
+        published = {manifest.snapshot_id for manifest in store.manifests()}
+        if tuning.restart or journal.state.published_as in published:
+            journal.clear()
+        if journal.is_resumed:
+            print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
+        journal.remember(earlier_results(store, scope))
+        blobs = StagedBlobs(journal, BlobStore(store.blobs))
+        try:
+            asyncio.run(_crawl(client, scope, tuning, journal, blobs))
+        except StopCrawlError as error:
+            kept = journal.count() > 0
+            raise TokcensusError(
+                f"{error}. Finished work is kept; the same command resumes." if kept else str(error)
+            ) from None
+        blobs.flush()
+        manifest = _publish(store, client, scope, tuning, journal)
+        journal.clear()
+        ensure_derived(store, [manifest])
+    return manifest
+
+
+def earlier_results(store: Store, scope: Scope) -> Iterator[Repo]:
+    """From the newest crawls of each scope on this endpoint, back to the last complete one."""
+    covered = set()
+    for manifest in reversed(store.manifests()):
+        if manifest.scope.endpoint == scope.endpoint and manifest.scope_id not in covered:
+            if manifest.is_listing_finished:
+                covered.add(manifest.scope_id)
+            yield from (repo for repo in read_repos(store, manifest) if repo.status in ("ok", "no_tokenizer"))
+
+
+async def _crawl(
+    client: HubClient, scope: Scope, tuning: Tuning, journal: Journal, blobs: StagedBlobs
+) -> None:
+    progress = Progress(client)
+    async with client, progress.shown():
+        await client.check_token()
+        await discover(client, scope, journal, progress.listed)
+        if journal.state.listing_problem:
+            print(f"Incomplete: {journal.state.listing_problem}.", file=sys.stderr)
+        progress.start_fetching(journal.count() - journal.count_pending(), journal.count())
+        fetcher = RepoFetcher(client, blobs, journal.recall, use_trees=tuning.use_trees)
+        pending = journal.pending()
+        streak = 0
+
+        async def work() -> None:
+            nonlocal streak
+            for listed in pending:
+                repo = await fetcher.fetch(listed)
+                journal.finish(listed.repo.repo_id, repo)
+                progress.done += 1
+                streak = streak + 1 if repo.status == "failed" and repo.reason.endswith(" tries") else 0
+                if streak >= _OUTAGE_STREAK:
+                    raise StopCrawlError(f"{streak} repos in a row failed, the last with: {repo.reason}")
+                await asyncio.sleep(0)  # an unchanged repo awaits nothing, which would starve Ctrl-C
+
+        await all_of(work() for _ in range(tuning.workers))
+
+
+def _publish(store: Store, client: HubClient, scope: Scope, tuning: Tuning, journal: Journal) -> Manifest:
+    state = journal.state
+    journal.drop_aliases()
+    statuses = journal.statuses()
+    if state.uses_reference_repos and "ok" not in statuses:
+        cause = next(journal.results()).reason
+        journal.clear()
+        raise client.unreachable(f"it refused the listing, and served no reference repo: {cause}")
+    kind: Kind = "top" if state.is_cut_at_limit else "census"
+    if scope.source == "repos" or state.uses_reference_repos:
+        kind = "named"
+    elif scope.sample:
+        kind = "sample"
+    failed = statuses.get("failed", 0)
+    manifest = new_manifest(
+        store,
+        scope,
+        kind,
+        started_at=state.started_at,
+        repo_count=journal.count(),
+        listed_count=state.listed_count,
+        failed_count=failed if failed > tuning.max_failed else 0,
+        listing_problem=state.listing_problem,
+    )
+    state.published_as = manifest.snapshot_id
+    journal.commit()
+    write_snapshot(store, manifest, journal.results())
+    return manifest

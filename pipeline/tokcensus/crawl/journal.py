@@ -1,0 +1,184 @@
+"""The working state of unfinished crawls, committed repo by repo so that any kill can be resumed."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from tokcensus.files.records import Blob, Repo, digest
+from tokcensus.hub.catalogue import Listed
+from tokcensus.resources import resource
+from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
+from tokcensus.store.manifest import Scope
+from tokcensus.store.snapshots import now
+
+_BATCH = 1000
+_encode = msgspec.msgpack.encode
+
+
+class State(msgspec.Struct):
+    started_at: str
+    # The next page of each listing query that has begun; None once it has ended.
+    cursors: dict[str, str | None] = {}
+    seen: dict[str, int] = {}
+    is_cut_at_limit: bool = False
+    is_discovered: bool = False
+    listed_count: int = 0
+    listing_problem: str | None = None
+    uses_reference_repos: bool = False
+    published_as: str | None = None
+
+
+class Journal:
+    """One scope's rows in a SQLite file that all scopes share, so that fetched files serve them all."""
+
+    def __init__(self, path: Path, scope: Scope) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._path, self._scope = path, scope.id
+        self.database = sqlite3.connect(path)
+        self.database.executescript(resource("queries/journal.sql").read_text(encoding="utf-8"))
+        row = self._execute("SELECT state FROM crawls WHERE scope = ?").fetchone()
+        self.is_resumed = row is not None
+        self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.rollback()
+        is_idle = not self.database.execute(
+            "SELECT 1 FROM crawls UNION ALL SELECT 1 FROM blobs LIMIT 1"
+        ).fetchone()
+        self.database.close()
+        if is_idle:
+            self._path.unlink()
+
+    def _execute(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self.database.execute(statement, (self._scope, *values))
+
+    def commit(self) -> None:
+        self._execute("REPLACE INTO crawls VALUES (?, ?)", _encode(self.state))
+        self.database.commit()
+
+    def clear(self) -> None:
+        self._execute("DELETE FROM repos WHERE scope = ?")
+        self._execute("DELETE FROM crawls WHERE scope = ?")
+        self.database.commit()
+        self.state, self.is_resumed = State(now()), False
+
+    def add(self, listed: Listed, *, is_selected: bool = True) -> None:
+        """A repo seen twice keeps its first entry; one renamed in mid-walk keeps its last name."""
+        repo = listed.repo
+        self._execute(
+            "DELETE FROM repos WHERE scope = ? AND hub_id = ? AND repo_id != ?", listed.hub_id, repo.repo_id
+        )
+        self._execute(
+            "INSERT OR IGNORE INTO repos VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+            *(repo.repo_id, listed.hub_id, repo.downloads, repo.base_model, is_selected),
+            _encode(msgspec.structs.replace(listed, tags=[])),
+        )
+
+    def select_descendants(self) -> None:
+        """Take in every repo whose declared base is taken, to closure, and drop the rest."""
+        while self._execute(
+            "UPDATE repos SET is_selected = 1 WHERE scope = ?1 AND NOT is_selected "
+            "AND base_model IN (SELECT repo_id FROM repos WHERE scope = ?1 AND is_selected)"
+        ).rowcount:
+            pass
+        self._execute("DELETE FROM repos WHERE scope = ? AND NOT is_selected")
+
+    def keep_most_downloaded(self, count: int) -> None:
+        self._keep_first("downloads DESC NULLS LAST, repo_id", count)
+
+    def keep_sample(self, count: int, seed: int) -> None:
+        """A draw depends only on the seed and the id, so it is the same whatever the listing's order."""
+        self.database.create_function("draw", 1, lambda repo_id: digest([seed, repo_id]))
+        self._keep_first("draw(repo_id)", count)
+
+    def _keep_first(self, order: str, count: int) -> None:
+        rest = f"SELECT rowid FROM repos WHERE scope = ?1 ORDER BY {order} LIMIT -1 OFFSET ?2"
+        self._execute(f"DELETE FROM repos WHERE rowid IN ({rest})", count)
+
+    def count(self) -> int:
+        return int(self._execute("SELECT count(*) FROM repos WHERE scope = ?").fetchone()[0])
+
+    def count_pending(self) -> int:
+        pending = "SELECT count(*) FROM repos WHERE scope = ? AND (status IS NULL OR status = 'failed')"
+        return int(self._execute(pending).fetchone()[0])
+
+    def pending(self) -> Iterator[Listed]:
+        decoder, last = msgspec.msgpack.Decoder(Listed), 0
+        while rows := self._execute(
+            "SELECT rowid, listed FROM repos WHERE +scope = ? AND rowid > ? "
+            "AND (status IS NULL OR status = 'failed') ORDER BY rowid LIMIT ?",
+            *(last, _BATCH),
+        ).fetchall():
+            last = rows[-1][0]
+            yield from (decoder.decode(listed) for _, listed in rows)
+
+    def finish(self, listed_id: str, repo: Repo) -> None:
+        self._execute(
+            "UPDATE repos SET status = ?3, final_id = ?4, result = ?5 WHERE scope = ?1 AND repo_id = ?2",
+            *(listed_id, repo.status, repo.repo_id, _encode(repo)),
+        )
+        self.database.commit()
+
+    def drop_aliases(self) -> None:
+        """Two names that lead to one repo must not count it twice."""
+        firsts = "SELECT min(rowid) FROM repos WHERE scope = ?1 GROUP BY final_id"
+        self._execute(f"DELETE FROM repos WHERE scope = ?1 AND rowid NOT IN ({firsts})")
+
+    def results(self) -> Iterator[Repo]:
+        decoder = msgspec.msgpack.Decoder(Repo)
+        for (result,) in self._execute("SELECT result FROM repos WHERE +scope = ? ORDER BY rowid"):
+            yield decoder.decode(result)
+
+    def statuses(self) -> dict[str, int]:
+        return dict(
+            self._execute("SELECT status, count(*) FROM repos WHERE scope = ? GROUP BY 1 ORDER BY 2 DESC")
+        )
+
+    def remember(self, repos: Iterable[Repo]) -> None:
+        """Results of earlier crawls, to be reused where the commit is the same."""
+        rows = ((repo.repo_id, repo.revision, _encode(repo)) for repo in repos)
+        self.database.executemany("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?)", rows)
+        self.database.commit()
+
+    def recall(self, repo: Repo) -> Repo | None:
+        query = "SELECT result FROM earlier WHERE repo_id = ? AND revision = ?"
+        row = self.database.execute(query, (repo.repo_id, repo.revision)).fetchone()
+        return msgspec.msgpack.decode(row[0], type=Repo) if row else None
+
+
+class StagedBlobs:
+    """New blobs wait in the journal until there are enough for a Parquet part."""
+
+    def __init__(self, journal: Journal, stored: BlobStore) -> None:
+        self._database, self._stored = journal.database, stored
+        self._waiting = {
+            row[0]: Blob(*row) for row in self._database.execute("SELECT key, data, tail FROM blobs")
+        }
+        self._bytes = sum(map(blob_bytes, self._waiting.values()))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._waiting or key in self._stored
+
+    def get(self, key: str) -> Blob:
+        return self._waiting.get(key) or self._stored.get(key)
+
+    def add(self, blob: Blob) -> None:
+        if blob.key in self:
+            return
+        self._database.execute("INSERT INTO blobs VALUES (?, ?, ?)", (blob.key, blob.data, blob.tail))
+        self._waiting[blob.key] = blob
+        self._bytes += blob_bytes(blob)
+        if self._bytes >= PART_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        self._stored.add_part(list(self._waiting.values()))
+        self._database.execute("DELETE FROM blobs")
+        self._database.commit()
+        self._waiting, self._bytes = {}, 0

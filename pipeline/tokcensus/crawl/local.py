@@ -1,0 +1,148 @@
+"""Reads tokenizers from local folders and loose files."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tokcensus.crawl.sniff import identify, looks_like_tokenizer_file
+from tokcensus.errors import TokcensusError
+from tokcensus.escaping import storable
+from tokcensus.files import names
+from tokcensus.files.json_text import OverLimitError, UnreadableError
+from tokcensus.files.limits import size_refusal
+from tokcensus.files.records import Blob, FileRef, Folder, Repo, Status, whole_blob
+
+_SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".venv", "__MACOSX", "__pycache__", "node_modules", ".ipynb_checkpoints"}
+)
+# What browsers and editors make of a name: "Tokenizer_config (1).json.txt".
+_DOWNLOAD_NAME = re.compile(r"(\w+?)(?: ?\(\d+\)| - copy| copy)?\.json(?:\.txt)?")
+_LOOSE_SUFFIXES = frozenset({"", ".json", ".txt"})
+_SNIFF_BYTES = 64 * 1024
+
+
+class LocalInput(NamedTuple):
+    """A folder's files by standard name, or one loose file, or neither for a folder without a tokenizer."""
+
+    repo_id: str
+    origin: Path
+    files: dict[str, Path]
+    is_copy: bool = False
+
+
+def find_inputs(paths: Sequence[Path]) -> list[LocalInput]:
+    found: dict[Path, LocalInput] = {}
+    for path in paths:
+        if not (path.is_dir() or path.is_file()):
+            raise TokcensusError(
+                f"{path}: {'not a regular file' if path.exists() else 'no such file or folder'}"
+            )
+        path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a Hub cache's symlinks
+        inputs = list(_walk(path)) if path.is_dir() else []
+        for item in inputs or [LocalInput(path.name, path, {})]:
+            found.setdefault(item.origin, item)
+    copies = names.checkpoint_copies(origin.as_posix() for origin in found)
+    # Two arguments may both hold a "model" folder; those are told apart by as much path as it takes.
+    repeats = Counter(item.repo_id for item in found.values())
+    shared = Path(os.path.commonpath([origin.parent for origin in found]))
+    return [
+        item._replace(
+            repo_id=storable(
+                item.repo_id if repeats[item.repo_id] == 1 else origin.relative_to(shared).as_posix()
+            ),
+            is_copy=origin.as_posix() in copies,
+        )
+        for origin, item in found.items()
+    ]
+
+
+def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blob]]:
+    repo = Repo(item.repo_id, "path")
+    blobs: list[Blob] = []
+    if not item.files and item.origin.is_dir():
+        return repo.ended("no_tokenizer", "the folder holds no tokenizer files"), []
+    try:
+        if item.files:
+            refs = tuple(_read_ref(name, path, blobs.append) for name, path in sorted(item.files.items()))
+            return repo.with_folders(
+                [Folder("", refs, "exact" if exact else "repaired", item.is_copy)]
+            ), blobs
+        blob = whole_blob(_read_file(item.origin))
+        ref = FileRef(_loose_name(item.origin, blob.data), blob.key)
+        return repo.with_folders([Folder("", (ref,), "single")]), [blob]
+    except OSError as error:
+        return repo.ended(
+            "failed", storable(f"{Path(error.filename or item.origin).name}: {error.strerror}")
+        ), []
+    except UnreadableError as error:
+        status: Status = "too_large" if isinstance(error, OverLimitError) else "unreadable"
+        return repo.ended(status, storable(f"{item.origin.name}: {error}")), []
+
+
+def _loose_name(path: Path, data: bytes) -> str:
+    if path.name == names.VOCAB_TXT and not looks_like_tokenizer_file(data[:_SNIFF_BYTES]):
+        return path.name
+    name = identify(data)
+    # Content cannot tell the SentencePiece files apart, nor a short config from a map of special tokens.
+    alike = names.SENTENCEPIECE_FILES if name == names.SPIECE_MODEL else ()
+    is_short_config = name == names.SPECIAL_TOKENS_MAP and path.name == names.TOKENIZER_CONFIG
+    return path.name if path.name in alike or is_short_config else name
+
+
+def _walk(root: Path) -> Iterator[LocalInput]:
+    for directory, subfolders, file_names in os.walk(root):
+        subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS)
+        folder = Path(directory)
+        files = {
+            name: path
+            for file_name in sorted(file_names, key=lambda name: (name in names.KNOWN_FILES, name))
+            if (name := _standard_name(file_name)) and _is_file_or_dead_link(path := folder / file_name)
+        }
+        if files.keys().isdisjoint(names.TOKENIZER_FILES):
+            loose = (folder / name for name in sorted(file_names) if name not in names.KNOWN_FILES)
+            yield from (
+                LocalInput(path.relative_to(root).as_posix(), path, {}) for path in loose if _is_loose(path)
+            )
+            continue
+        encoder = names.text_encoder_path(folder.name)
+        if encoder and (folder.parent / encoder).is_file():
+            files[names.TEXT_ENCODER_CONFIG] = folder.parent / encoder
+        yield LocalInput(root.name if folder == root else folder.relative_to(root).as_posix(), folder, files)
+
+
+def _standard_name(file_name: str) -> str | None:
+    match = _DOWNLOAD_NAME.fullmatch(file_name.lower())
+    name = f"{match[1]}.json" if match else file_name
+    return name if name in names.KNOWN_FILES else None
+
+
+def _is_file_or_dead_link(path: Path) -> bool:
+    return path.is_file() or not path.exists()  # reading a pipe or a device would hang
+
+
+def _is_loose(path: Path) -> bool:
+    if path.suffix.lower() not in _LOOSE_SUFFIXES or path.name.startswith(".") or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            return looks_like_tokenizer_file(file.read(_SNIFF_BYTES))
+    except OSError:
+        return False
+
+
+def _read_file(path: Path) -> bytes:
+    if refusal := size_refusal(path.stat().st_size):
+        raise OverLimitError(refusal)
+    return path.read_bytes()
+
+
+def _read_ref(name: str, path: Path, keep: Callable[[Blob], None]) -> FileRef:
+    try:
+        blob = whole_blob(_read_file(path))
+    except OverLimitError as error:
+        return FileRef(name, refusal=str(error))
+    keep(blob)
+    return FileRef(name, blob.key)

@@ -1,0 +1,82 @@
+"""Turns a finished crawl into a snapshot, with its facts ready."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from tokcensus.files.records import Blob, Repo
+from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
+from tokcensus.store.derived import ensure_derived
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Kind, Manifest, Scope
+from tokcensus.store.snapshots import next_identity, now, write_snapshot
+from tokcensus.version import __version__
+
+
+def new_manifest(
+    store: Store,
+    scope: Scope,
+    kind: Kind,
+    *,
+    started_at: str,
+    repo_count: int,
+    listed_count: int,
+    failed_count: int = 0,
+    listing_problem: str | None = None,
+    finished_at: str | None = None,
+) -> Manifest:
+    finished_at = finished_at or now()
+    snapshot_id, sequence = next_identity(store, finished_at)
+    problems = [listing_problem] if listing_problem else []
+    if failed_count:
+        problems.append(f"{failed_count:,} of {repo_count:,} repos could not be fetched")
+    return Manifest(
+        snapshot_id=snapshot_id,
+        sequence=sequence,
+        tokcensus_version=__version__,
+        started_at=started_at,
+        finished_at=finished_at,
+        scope=scope,
+        # A limit that the listing never reached did not shape the population.
+        scope_id=(replace(scope, limit=None) if kind == "census" and not listing_problem else scope).id,
+        kind=kind,
+        is_listing_finished=listing_problem is None,
+        incomplete_reason="; ".join(problems) or None,
+        listed_count=listed_count,
+        repo_count=repo_count,
+    )
+
+
+def publish_files(
+    store: Store, scope: Scope, sources: Iterable[tuple[Repo, list[Blob]]], finished_at: str | None = None
+) -> Manifest:
+    """For files that are already at hand, which need no journal: reading them again costs nothing."""
+    started_at = finished_at or now()
+    with store.writing():
+        stored = BlobStore(store.blobs)
+        repos: list[Repo] = []
+        waiting: dict[str, Blob] = {}
+        waiting_bytes = 0
+        for repo, blobs in sources:
+            repos.append(repo)
+            for blob in blobs:
+                if blob.key not in stored and blob.key not in waiting:
+                    waiting[blob.key] = blob
+                    waiting_bytes += blob_bytes(blob)
+            if waiting_bytes >= PART_BYTES:
+                stored.add_part(list(waiting.values()))
+                waiting, waiting_bytes = {}, 0
+        stored.add_part(list(waiting.values()))
+        manifest = new_manifest(
+            store,
+            scope,
+            "constructed" if scope.source == "constructed" else "local",
+            started_at=started_at,
+            finished_at=finished_at,
+            repo_count=len(repos),
+            listed_count=len(repos),
+            failed_count=sum(repo.status == "failed" for repo in repos),
+        )
+        write_snapshot(store, manifest, repos)
+        ensure_derived(store, [manifest])
+    return manifest

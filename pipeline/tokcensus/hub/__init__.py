@@ -1,0 +1,1 @@
+"""Talks to the Hub: paced requests, listings and verified downloads."""

@@ -1,0 +1,200 @@
+"""The Hub's model listing, one repo's metadata, and its file tree, read as raw JSON.
+
+Rows are read field by field, since one odd value must not end a walk over millions.
+"""
+
+import re
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+from yarl import URL
+
+from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object, as_text
+from tokcensus.files.names import KNOWN_FILES
+from tokcensus.files.records import Repo
+from tokcensus.hub.client import FIRST_CONTACT, LISTING, HubClient, Page, quoted_path
+from tokcensus.hub.errors import RefusedError, TransientError
+
+PAGE_SIZE = 1000
+_SMALLEST_PAGE = 100
+_MAX_TREE_PAGES = 200
+_EXPAND = (
+    "sha",
+    "siblings",
+    "tags",
+    "config",
+    "gated",
+    "disabled",
+    "private",
+    "createdAt",
+    "downloads",
+    "baseModels",
+)
+_OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+class RemoteFile(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
+    object_id: str | None = None
+    size: int | None = None
+
+
+class Listed(msgspec.Struct):
+    """A repo as the Hub describes it. `files` has the known names only, or is None if not to be trusted."""
+
+    repo: Repo
+    hub_id: str | None = None
+    wanted_revision: str | None = None
+    files: dict[str, RemoteFile] | None = None
+    tags: list[str] = []
+    model_type: str | None = None
+    is_gated: bool = False
+    is_disabled: bool = False
+    is_private: bool = False
+
+
+def listing_url(client: HubClient, tag: str | None, top: int | None) -> URL:
+    """By downloads for a top N; otherwise by creation, the one order that cannot skip rows."""
+    query = [("filter", tag)] if tag else []
+    query += [("sort", "createdAt"), ("direction", "1")] if top is None else [("sort", "downloads")]
+    query.append(("limit", str(min(top or PAGE_SIZE, PAGE_SIZE))))
+    return client.url("api/models").with_query([*query, *(("expand[]", name) for name in _EXPAND)])
+
+
+async def probe_listing(client: HubClient) -> None:
+    """A cheap first request, so that a dead or refusing endpoint shows within seconds."""
+    try:
+        await client.get_json(client.url("api/models?limit=1"), FIRST_CONTACT)
+    except TransientError as error:
+        raise client.unreachable(str(error)) from None
+
+
+async def listing_page(client: HubClient, url: URL, found_by: str) -> tuple[list[Listed], URL | None]:
+    failures = 0
+
+    async def attempt() -> Page:
+        nonlocal url, failures
+        try:
+            return _checked(client, url, await client.get_json_once(url, LISTING))
+        except TransientError:
+            failures += 1
+            size = url.query.get("limit", "")
+            if failures > 1 and size.isdecimal() and int(size) > _SMALLEST_PAGE:
+                url = url.update_query(limit=max(int(size) // 2, _SMALLEST_PAGE))  # deep pages time out
+            raise
+
+    page = await client.retrying(attempt, LISTING)
+    return [listed for row in page.document if (listed := read_row(as_object(row), found_by))], page.next_url
+
+
+async def describe_repo(client: HubClient, listed: Listed) -> Listed:
+    revision = f"/revision/{quote(listed.wanted_revision, safe='')}" if listed.wanted_revision else ""
+    url = client.url(f"api/models/{quoted_path(listed.repo.repo_id)}{revision}?blobs=true")
+    try:
+        row = as_object((await client.get_json(url)).document)
+    except RefusedError as error:
+        if error.http_status == 404 and error.status == "failed":
+            raise RefusedError("gone", "no such repo or revision (HTTP 404)", 404) from None
+        raise
+    described = read_row({"id": listed.repo.repo_id} | row, listed.repo.found_by)
+    if described is None or described.repo.revision is None:
+        raise RefusedError("failed", "the endpoint named no commit for it")
+    described.wanted_revision = listed.wanted_revision
+    return described
+
+
+async def read_tree(client: HubClient, repo: Repo) -> dict[str, RemoteFile]:
+    files = {}
+    async for entry in _tree_entries(client, repo):
+        if entry.get("type") != "directory" and (path := _known_path(entry.get("path"))):
+            large = as_object(entry.get("lfs"))
+            files[path] = RemoteFile(
+                object_id((large or entry).get("oid")), as_int((large or entry).get("size"))
+            )
+    return files
+
+
+def object_id(value: object) -> str | None:
+    """A git or LFS content id, as a tree, a sibling or an ETag spells it."""
+    text = value.removeprefix("W/").strip('"') if isinstance(value, str) else ""
+    return text if _OBJECT_ID.fullmatch(text) else None
+
+
+def read_row(row: JsonObject, found_by: str) -> Listed | None:
+    repo_id = as_text(row.get("id"))
+    if not repo_id:
+        return None
+    tags = [text for tag in as_list(row.get("tags")) if (text := as_text(tag))]
+    config = as_object(row.get("config"))
+    downloads = as_int(row.get("downloads"))
+    repo = Repo(
+        repo_id,
+        found_by,
+        revision=as_text(row.get("sha")) or None,
+        downloads=downloads if downloads is None or downloads >= 0 else None,
+        created_at=as_text(row.get("createdAt")),
+        license=next((tag.removeprefix("license:") for tag in tags if tag.startswith("license:")), None),
+        base_model=_base_model(row, config, tags),
+    )
+    return Listed(
+        repo,
+        hub_id=as_text(row.get("_id")),
+        files=_sibling_files(as_list(row.get("siblings"))),
+        tags=tags,
+        model_type=as_text(config.get("model_type")),
+        is_gated=bool(row.get("gated")),
+        is_disabled=row.get("disabled") is True,
+        is_private=row.get("private") is True,
+    )
+
+
+def _checked(client: HubClient, url: URL, page: Page) -> Page:
+    if not isinstance(page.document, list):
+        raise TransientError("the reply was not a list")
+    if page.next_url is not None and not client.is_hub(page.next_url):
+        # Mirrors pass on the Hub's own links. The cursor is ours to use; the other host is not.
+        return Page(page.document, url.with_query(page.next_url.query))
+    return page
+
+
+async def _tree_entries(client: HubClient, repo: Repo) -> AsyncIterator[JsonObject]:
+    url = client.url(
+        f"api/models/{quoted_path(repo.repo_id)}/tree/{quoted_path(repo.revision or '')}?recursive=true"
+    )
+    for _ in range(_MAX_TREE_PAGES):
+        page = _checked(client, url, await client.get_json(url))
+        for entry in page.document:
+            yield as_object(entry)
+        if page.next_url is None:
+            return
+        url = page.next_url
+    raise RefusedError("too_large", f"its file tree is over the limit of {_MAX_TREE_PAGES} pages")
+
+
+def _known_path(value: object) -> str | None:
+    parts = value.split("/") if isinstance(value, str) else [""]
+    return as_text(value) if parts[-1] in KNOWN_FILES and {"", ".", ".."}.isdisjoint(parts) else None
+
+
+def _sibling_files(siblings: list[Any]) -> dict[str, RemoteFile] | None:
+    if not 0 < len(siblings) < PAGE_SIZE:  # the Hub empties or cuts long lists without a word
+        return None
+    files = {}
+    for sibling in map(as_object, siblings):
+        if path := _known_path(sibling.get("rfilename")):
+            large = as_object(sibling.get("lfs"))
+            content_id = object_id(large.get("sha256") if large else sibling.get("blobId"))
+            files[path] = RemoteFile(content_id, as_int(sibling.get("size")))
+    return files
+
+
+def _base_model(row: JsonObject, config: JsonObject, tags: list[str]) -> str | None:
+    declared = row.get("baseModels")
+    models = as_list(as_object(declared).get("models")) or as_list(declared)
+    candidates = [
+        *(as_object(model).get("id", model) for model in models),
+        as_object(config.get("peft")).get("base_model_name_or_path"),
+        *(tag.rpartition(":")[2] for tag in tags if tag.startswith("base_model:")),
+    ]
+    return next(filter(None, map(as_text, candidates)), None)

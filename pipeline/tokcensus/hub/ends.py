@@ -1,0 +1,31 @@
+"""Decides how much of a tokenizer.json to read: a head that holds the added tokens, and a tail."""
+
+from collections.abc import Awaitable, Callable
+
+from tokcensus.files.json_text import leading_members
+
+HEAD_BYTES = 32 * 1024
+TAIL_BYTES = 16 * 1024
+_GROWTH = 4
+
+RangeReader = Callable[[int, int], Awaitable[bytes]]
+
+
+async def read_ends(head: bytes, size: int, read: RangeReader) -> tuple[bytes, bytes | None]:
+    """Head and tail, or the whole file and None where the ends would not do."""
+    while len(head) + TAIL_BYTES < size:
+        if any(key == "added_tokens" for key, _ in leading_members(head)):
+            return head, await read(size - TAIL_BYTES, size)
+        if b'"added_tokens"' not in head:
+            break
+        head += await read(len(head), min(len(head) * _GROWTH, size))
+    return head + (await read(len(head), size) if len(head) < size else b""), None
+
+
+async def cut_ends(data: bytes) -> tuple[bytes, bytes | None]:
+    """The same ends from a body already at hand, so that the facts never depend on how a file arrived."""
+
+    async def read(start: int, stop: int) -> bytes:
+        return data[start:stop]
+
+    return await read_ends(data[:HEAD_BYTES], len(data), read)

@@ -1,0 +1,25 @@
+"""How a request can go wrong, by what the crawl should do about it."""
+
+from tokcensus.errors import TokcensusError
+from tokcensus.files.records import Status
+
+
+class TransientError(Exception):
+    """Worth trying again."""
+
+
+class RefusedError(Exception):
+    """A final answer about one repo or one listing."""
+
+    def __init__(self, status: Status, reason: str, http_status: int | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.http_status = http_status
+
+
+class RevisionGoneError(RefusedError):
+    """The commit is no longer there, as after a force-push."""
+
+
+class StopCrawlError(TokcensusError):
+    """No further request can succeed."""

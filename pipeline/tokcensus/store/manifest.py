@@ -1,0 +1,81 @@
+"""What a crawl was asked for, and how it ended."""
+
+from typing import Literal
+from urllib.parse import quote
+
+import msgspec
+
+from tokcensus.files.records import digest
+
+FORMAT_VERSION = 1
+
+Source = Literal["listing", "repos", "paths", "constructed"]
+Kind = Literal["census", "top", "sample", "named", "local", "constructed"]
+
+
+class Scope(msgspec.Struct, frozen=True):
+    """Crawls with equal scopes describe the same population, so they can be compared."""
+
+    source: Source
+    endpoint: str | None = None
+    families: tuple[str, ...] = ()
+    discovery: Literal["tags", "complete"] = "tags"
+    limit: int | None = None
+    sample: int | None = None
+    seed: int | None = None
+    inputs: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return digest(self)
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    snapshot_id: str
+    sequence: int
+    tokcensus_version: str
+    started_at: str
+    finished_at: str
+    scope: Scope
+    # Kept as written, so that a later field in Scope cannot split a series.
+    scope_id: str
+    kind: Kind
+    is_listing_finished: bool
+    incomplete_reason: str | None
+    listed_count: int
+    repo_count: int
+
+    @property
+    def is_complete(self) -> bool:
+        return self.incomplete_reason is None
+
+    @property
+    def population(self) -> str:
+        scope, count = self.scope, f"{self.repo_count:,} repo{'' if self.repo_count == 1 else 's'}"
+        families = " and ".join({"t5": "T5", "donut": "Donut"}.get(name, name) for name in scope.families)
+        method = "by tag" if scope.discovery == "tags" else "in the whole listing"
+        frame = (
+            "all listed models" if "all" in scope.families else f"the {families} candidates found {method}"
+        )
+        return {
+            "census": f"a census of {frame}: {count}"
+            if self.is_listing_finished
+            else f"{count} from {frame}",
+            "top": f"the {count} most downloaded of {frame}",
+            "sample": f"a random sample (seed {scope.seed}) of {count} from {self.listed_count:,}, {frame}",
+            "named": f"{count} chosen by name, which say nothing about the Hub as a whole",
+            "local": f"{self.repo_count:,} local folders or files; these are not Hub figures",
+            "constructed": f"{self.repo_count:,} constructed example repos; these are not Hub figures",
+        }[self.kind]
+
+    @property
+    def summary(self) -> str:
+        caveat = "" if self.is_complete else f" Incomplete: {self.incomplete_reason}."
+        return f"{self.snapshot_id}: {self.population}.{caveat}"
+
+    def link(self, repo_id: str, revision: str | None, subfolder: str | None) -> str | None:
+        """A tokenizer's folder at its commit; None for local and constructed ones."""
+        if self.scope.endpoint is None or revision is None:
+            return None
+        return f"{self.scope.endpoint}/" + quote(f"{repo_id}/tree/{revision}/{subfolder or ''}").rstrip("/")

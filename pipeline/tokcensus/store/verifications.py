@@ -1,0 +1,21 @@
+"""The stored result of really loading one set of files under one build of transformers."""
+
+from typing import Literal
+
+import msgspec
+
+Outcome = Literal["loads", "fails", "crash", "timeout", "memory", "not_fetched"]
+
+
+class Verification(msgspec.Struct, kw_only=True):
+    fileset_id: str
+    transformers: str
+    build_id: str
+    verified_at: str
+    outcome: Outcome
+    error: str | None = None
+    loaded_class: str | None = None
+    # JSON objects: token to id, and probe text to ids.
+    sentinel_ids: str | None = None
+    tag_ids: str | None = None
+    encodings: str | None = None
