@@ -1,0 +1,47 @@
+PYTHON ?= python3
+STORE ?= data
+# Options for the crawl, as in: make crawl analyze ARGS="--limit all"
+ARGS ?=
+
+VENV := .venv
+BIN := $(VENV)/bin
+
+.NOTPARALLEL:
+.PHONY: help install crawl analyze demo periodic notebook test lint bench
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
+
+install: $(VENV)/.with-verify ## Put the tokcensus command in .venv/bin
+
+crawl: $(VENV)/.with-verify ## Crawl the Hub into STORE (data); options go in ARGS
+	$(BIN)/tokcensus crawl --store "$(STORE)" $(ARGS)
+
+analyze: $(VENV)/.with-verify ## Write tables, plots and the report to STORE/report
+	$(BIN)/tokcensus analyze --store "$(STORE)"
+
+demo: $(VENV)/.with-verify ## Report on constructed tokenizers, with no network
+	$(BIN)/tokcensus demo --store "$(STORE)/demo"
+
+periodic: $(VENV)/.with-verify ## Crawl, then add a dated report to STORE/reports
+	$(BIN)/tokcensus periodic --store "$(STORE)" $(ARGS)
+
+notebook: $(VENV)/.with-notebook ## Start JupyterLab on the notebooks
+	TOKCENSUS_STORE="$$(cd "$(STORE)" && pwd)" $(BIN)/jupyter lab notebooks $(ARGS)
+
+test: $(VENV)/.with-test ## Run the tests
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: $(VENV)/.with-lint ## Run ruff and mypy
+	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy
+
+bench: $(VENV)/.with-verify ## Measure against a Hub on loopback (about 20 minutes)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tokcensus needs Python 3.11 or later; set PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@

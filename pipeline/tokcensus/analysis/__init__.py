@@ -1,0 +1,1 @@
+"""Runs the SQL: rules, views and questions."""

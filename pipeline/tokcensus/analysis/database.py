@@ -1,0 +1,97 @@
+"""Builds the views over one snapshot of a store."""
+
+import glob
+from pathlib import Path
+
+import msgspec
+
+from tokcensus.analysis.catalog import scripts
+from tokcensus.analysis.engine import Connection, connect, create_table, judge
+from tokcensus.store.derived import ensure_derived
+from tokcensus.store.layout import Store, parts_in
+from tokcensus.store.manifest import Manifest
+from tokcensus.store.verifications import Verification
+
+PUBLIC_VIEWS = (
+    "repos",
+    "tokenizers",
+    "tokens",
+    "findings",
+    "unchecked",
+    "lineage",
+    "verified",
+    "changes",
+    "snapshots",
+)
+_FAMILIES = ["t5", "donut", "other"]
+
+
+class _Snapshot(msgspec.Struct):
+    snapshot_id: str
+    sequence: int
+    started_at: str
+    finished_at: str
+    endpoint: str | None
+    scope_id: str
+    kind: str
+    population: str
+    repo_count: int
+    is_complete: bool
+    is_listing_finished: bool
+    incomplete_reason: str | None
+
+
+def previous_crawl(manifests: list[Manifest], shown: Manifest) -> Manifest | None:
+    """The last complete crawl of the same scope, else the one just before."""
+    earlier = [manifest for manifest in manifests if manifest.sequence < shown.sequence]
+    comparable = [
+        manifest for manifest in earlier if manifest.scope_id == shown.scope_id and manifest.is_complete
+    ]
+    return next(reversed(comparable or earlier), None)
+
+
+def open_views(store: Store, shown: Manifest) -> Connection:
+    manifests = store.manifests()
+    derived = ensure_derived(store, manifests)
+    previous = previous_crawl(manifests, shown)
+    is_filtered = shown.kind in ("census", "top", "sample") and "all" not in shown.scope.families
+    # Listed in the reverse of the order of writing, so that a crawl under way leaves nothing dangling.
+    files = {name: parts_in(derived / name) for name in ("filesets", "facts", "tokens")}
+    for table in ("repos", "folders"):
+        files[f"crawl_{table}"] = store.parts(shown, table)
+        files[f"all_{table}"] = [part for manifest in manifests for part in store.parts(manifest, table)]
+    variables = {
+        **{name: _literal(paths) for name, paths in files.items()},
+        "snapshot_id": shown.snapshot_id,
+        "previous_id": previous.snapshot_id if previous else "",
+        "is_sample": shown.kind == "sample",
+        "families": list(shown.scope.families) if is_filtered else _FAMILIES,
+    }
+
+    connection = connect()
+    for name, value in variables.items():
+        connection.execute(f"SET VARIABLE {name} = ?", [value])
+    create_table(connection, "snapshots", _Snapshot, [_snapshot_row(manifest) for manifest in manifests])
+    for column in ("started_at", "finished_at"):
+        connection.execute(f"ALTER TABLE snapshots ALTER {column} TYPE TIMESTAMP")
+    create_table(connection, "verifications", Verification, [])
+    if verified := parts_in(store.verified):
+        connection.execute(
+            "INSERT INTO verifications BY NAME FROM read_parquet(?, hive_partitioning = false)",
+            [_literal(verified)],
+        )
+    base, *views = scripts("views")
+    connection.execute(base)
+    judge(connection)
+    for script in views:
+        connection.execute(script)
+    return connection
+
+
+def _literal(paths: list[Path]) -> list[str]:
+    return [glob.escape(str(path)) for path in paths]  # DuckDB reads every path as a pattern
+
+
+def _snapshot_row(manifest: Manifest) -> _Snapshot:
+    shared = {name: getattr(manifest, name) for name in _Snapshot.__struct_fields__ if name != "endpoint"}
+    return _Snapshot(endpoint=manifest.scope.endpoint, **shared)

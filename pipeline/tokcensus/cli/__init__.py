@@ -1,0 +1,52 @@
+"""The command line. Each command imports its libraries when it runs, so that `check` starts quickly."""
+
+import io
+import os
+import sys
+
+import typer
+
+from tokcensus.cli import check, crawl, explore, reports, snapshots, verify
+from tokcensus.cli.options import spread_values
+from tokcensus.errors import TokcensusError
+from tokcensus.escaping import visible
+from tokcensus.version import __version__
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (
+    *(crawl.crawl, reports.analyze, reports.demo, crawl.periodic, check.check),
+    *(
+        explore.sql,
+        explore.queries,
+        explore.rules,
+        explore.diff,
+        explore.impact,
+        explore.search,
+        verify.verify,
+    ),
+    *(snapshots.snapshots, snapshots.prune, snapshots.export),
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def root(version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
+    """A census of tokenizers on the Hugging Face Hub."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # tokens can be in any script, terminals cannot
+    try:
+        app(args=spread_values(sys.argv[1:]), prog_name="tokcensus")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (TokcensusError, OSError) as error:
+        print(f"tokcensus: {visible(str(error))}", file=sys.stderr)
+        sys.exit(2)

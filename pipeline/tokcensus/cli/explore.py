@@ -1,0 +1,153 @@
+"""The commands that ask a store a question."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokcensus.analysis import catalog
+from tokcensus.cli.options import (
+    DEFAULT_STORE,
+    CoverOption,
+    FindingOption,
+    SnapshotOption,
+    StoreOption,
+    TableFormat,
+    TableFormatOption,
+    TextFormat,
+    TextFormatOption,
+    WhereOption,
+    parse_share,
+)
+from tokcensus.cli.output import print_json, print_records, print_rows, say, warn
+from tokcensus.errors import TokcensusError
+from tokcensus.report.formats import part_of, percent
+from tokcensus.store.layout import Store
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="SQL_OR_QUERY_NAME")],
+    store: StoreOption = DEFAULT_STORE,
+    form: TableFormatOption = TableFormat.table,
+    snapshot: SnapshotOption = None,
+) -> None:
+    """Run SQL over the views, or a named query."""
+    from tokcensus.analysis.survey import Survey
+
+    with Survey(store, snapshot).user_sql(query) as relation:
+        if relation is not None:
+            print_rows(relation.columns, relation.fetchall(), form)
+
+
+def queries(form: TableFormatOption = TableFormat.table) -> None:
+    """List the named queries."""
+    rows = [(entry.name, entry.question, entry.grain) for entry in catalog.questions().values()]
+    print_rows(["name", "question", "grain"], rows, form)
+
+
+def rules(form: TableFormatOption = TableFormat.table) -> None:
+    """List the rules that findings come from."""
+    print_records([asdict(rule) for rule in catalog.rules().values()], ["code", "severity", "checks"], form)
+
+
+def diff(
+    old: Annotated[str | None, typer.Argument(help="A snapshot id.  [default: the one before NEW]")] = None,
+    new: Annotated[str | None, typer.Argument(help="A snapshot id.  [default: the latest]")] = None,
+    store: StoreOption = DEFAULT_STORE,
+    form: TableFormatOption = TableFormat.table,
+) -> None:
+    """What changed between two crawls."""
+    from tokcensus.analysis.survey import Survey
+
+    newer = Store(store).manifest(new)
+    earlier = [manifest for manifest in Store(store).manifests() if manifest.sequence < newer.sequence]
+    if old is None and not earlier:
+        raise TokcensusError(f"a diff needs two crawls, and {store} holds only one")
+    older = Store(store).manifest(old) if old else earlier[-1]
+    warn(f"From {older.summary}")
+    warn(f"To   {newer.summary}")
+    changes = Survey(store, newer.snapshot_id).lookup("diff", old=older.snapshot_id, new=newer.snapshot_id)
+    print_records(changes, ["change", "repo_id", "subfolder", "downloads", "detail"], form)
+
+
+def impact(
+    where: WhereOption = None,
+    findings: FindingOption = None,
+    cover: CoverOption = "100%",
+    store: StoreOption = DEFAULT_STORE,
+    form: TextFormatOption = TextFormat.text,
+    snapshot: SnapshotOption = None,
+) -> None:
+    """How many repos a condition matches, and the fewest that cover its variants."""
+    from tokcensus.analysis.impact import impact
+    from tokcensus.analysis.survey import Survey
+
+    if where is None and not findings:
+        raise TokcensusError("say what to measure, with --where SQL or --finding CODE")
+    share = parse_share(cover)
+    survey = Survey(store, snapshot)
+    result = impact(survey, where, findings or [], share)
+    if form is TextFormat.json:
+        print_json(result)
+        return
+    say(f"Crawl {survey.manifest.summary}")
+    for noun in ("repo", "owner", "download"):
+        say(f"  {noun + 's':<10}{part_of(result[f'{noun}s'], result[f'{noun}_total'])}")
+    say()
+    say(f"{len(result['representatives']):,} of the {result['variants']:,} variants among them:")
+    rows = [
+        (
+            "@".join(filter(None, (row["repo_id"], row["revision"]))),
+            *(row["subfolder"], row["repos"], row["downloads"], percent(row["covered_share"])),
+        )
+        for row in result["representatives"]
+    ]
+    print_rows(
+        ["representative", "subfolder", "repos", "downloads", "covered so far"], rows, TableFormat.table
+    )
+
+
+def search(
+    fields: Annotated[list[str] | None, typer.Argument(metavar="FIELD...")] = None,
+    like: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take the fields from a sample JSON label.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="Schemas to show.")] = 10,
+    store: StoreOption = DEFAULT_STORE,
+    form: TextFormatOption = TextFormat.text,
+    snapshot: SnapshotOption = None,
+) -> None:
+    """Rank checkpoints by how well their tags cover the wanted fields."""
+    from tokcensus.analysis.search import label_fields, search
+    from tokcensus.analysis.survey import Survey
+
+    wanted = [*(fields or []), *(label_fields(like) if like else [])]
+    survey = Survey(store, snapshot)
+    rows = search(survey, wanted, limit)
+    if form is TextFormat.json:
+        print_json(rows)
+        return
+    if not rows:
+        say(f"No checkpoint has any of these fields in crawl {survey.manifest.summary}")
+    for rank, row in enumerate(rows, 1):
+        name = f"{row['repo_id']}/{row['subfolder']}".rstrip("/")
+        matched = [
+            a if a == b else f"{a} (as {b})" for a, b in zip(row["matched"], row["matched_as"], strict=True)
+        ]
+        say(
+            f"{rank}. {name}: {percent(row['coverage'])} of the wanted fields, among its {row['field_count']}"
+        )
+        details = {
+            "matched": ", ".join(matched),
+            "missing": ", ".join(row["missing"]),
+            "prompt": row["task_prompt"] or "unknown",
+            "licence": row["license"] or "not stated",
+            "downloads": "" if row["downloads"] is None else f"{row['downloads']:,}",
+            "link": row["link"],
+            "same tags": row["repos"] > 1
+            and f"{row['repos'] - 1:,} more, such as {', '.join(row['same_schema'][:2])}",
+        }
+        for label, text in details.items():
+            if text:
+                say(f"   {label:<11}{text}")

@@ -1,0 +1,67 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokcensus.errors import TokcensusError
+
+DEFAULT_STORE = Path("data")
+_TAKE_SEVERAL = frozenset({"--repo", "--path", "--family", "--transformers", "--finding"})
+
+
+class TableFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+class TextFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
+StoreOption = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store.")]
+SnapshotOption = Annotated[
+    str | None, typer.Option("--snapshot", metavar="ID", help="A crawl other than the latest.")
+]
+TableFormatOption = Annotated[TableFormat, typer.Option("--format")]
+TextFormatOption = Annotated[TextFormat, typer.Option("--format")]
+WhereOption = Annotated[
+    str | None, typer.Option("--where", metavar="SQL", help="A predicate over `tokenizers`.")
+]
+FindingOption = Annotated[
+    list[str] | None,
+    typer.Option("--finding", metavar="CODE...", help="Tokenizers with any of these findings."),
+]
+CoverOption = Annotated[
+    str,
+    typer.Option(
+        "--cover", metavar="SHARE", help="Stop at this share of the matches' downloads: 0.9 or 90%."
+    ),
+]
+
+
+def parse_share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share <= 1:
+        raise TokcensusError(f"--cover takes a share above 0 and up to 1, such as 0.9 or 90%, not {text!r}")
+    return share
+
+
+def spread_values(arguments: list[str]) -> list[str]:
+    """Turns `--path a b` into `--path a --path b`, which is the only form that typer takes."""
+    spread: list[str] = []
+    option = None
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument if argument in _TAKE_SEVERAL else None
+        elif option and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread

@@ -1,0 +1,48 @@
+"""The commands that write a report."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption
+from tokcensus.cli.output import say
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Manifest
+
+if TYPE_CHECKING:
+    from tokcensus.report.figures import Answer
+
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="[default: STORE/report]")]
+
+
+def analyze(
+    store: StoreOption = DEFAULT_STORE, out: OutOption = None, snapshot: SnapshotOption = None
+) -> None:
+    """Run every query; write tables, plots, report.html and report.md."""
+    from tokcensus.analysis.survey import Survey
+    from tokcensus.report.build import build_report
+
+    survey, out = Survey(store, snapshot), out or store / "report"
+    print_headlines(survey.manifest, build_report(survey, out), out)
+
+
+def demo(store: StoreOption = DEFAULT_STORE / "demo", out: OutOption = None) -> None:
+    """Analyze constructed tokenizers, with no network."""
+    from tokcensus.demo.examples import write_demo
+
+    write_demo(Store(store))
+    analyze(store, out)
+
+
+def print_headlines(manifest: Manifest, answers: list[Answer], out: Path) -> None:
+    say(f"Crawl {manifest.summary}")
+    for found in answers:
+        if found.question.is_headline and found.rows:
+            say()
+            say(f"* {found.title}")
+            say(f"  {found.sentence}")
+    say()
+    say(f"Report: {out / 'report.html'}")

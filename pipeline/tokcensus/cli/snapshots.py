@@ -1,0 +1,55 @@
+"""The commands that look after snapshots."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TableFormat, TableFormatOption
+from tokcensus.cli.output import print_rows, say
+from tokcensus.store.layout import Store
+
+_COLUMNS = (
+    "snapshot_id",
+    "finished_at",
+    "kind",
+    "repo_count",
+    "is_complete",
+    "population",
+    "incomplete_reason",
+)
+
+
+def snapshots(store: StoreOption = DEFAULT_STORE, form: TableFormatOption = TableFormat.table) -> None:
+    """List the finished crawls, oldest first."""
+    rows = [[getattr(manifest, column) for column in _COLUMNS] for manifest in Store(store).manifests()]
+    print_rows(_COLUMNS, rows, form)
+
+
+def prune(
+    keep: Annotated[int, typer.Option(min=1, metavar="N", help="How many of the newest crawls stay.")],
+    store: StoreOption = DEFAULT_STORE,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+) -> None:
+    """Delete old snapshots, and the raw files that only they used."""
+    from tokcensus.store import snapshots
+
+    Store(store).manifest()  # a mistyped store is an error, not a success
+    removed = snapshots.prunable(Store(store), keep) if dry_run else snapshots.prune(Store(store), keep)
+    for manifest in removed:
+        say(f"{'Would remove' if dry_run else 'Removed'} {manifest.summary}")
+    if not removed:
+        say("Nothing to remove.")
+
+
+def export(
+    out: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    store: StoreOption = DEFAULT_STORE,
+    snapshot: SnapshotOption = None,
+) -> None:
+    """Write one crawl as flat Parquet, with a dataset card and checksums."""
+    from tokcensus.analysis.survey import Survey
+    from tokcensus.report.export import export_snapshot
+
+    counts = export_snapshot(Survey(store, snapshot), out)
+    say(f"Wrote {', '.join(f'{count:,} {view}' for view, count in counts.items())} to {out}")

@@ -1,0 +1,1 @@
+"""Presents query results: tables, plots and the report. Nothing here counts anything."""

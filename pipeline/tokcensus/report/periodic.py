@@ -1,0 +1,55 @@
+"""Keeps a dated report for each crawl, an index of them, and a link to the latest."""
+
+import os
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from tokcensus.analysis.survey import Survey
+from tokcensus.report.build import build_report
+from tokcensus.report.figures import Answer
+from tokcensus.report.pages import template
+from tokcensus.store.layout import write_atomically
+
+_SUMMARY = "summary.json"
+
+
+class _Summary(msgspec.Struct):
+    """Kept beside each report, so that the index outlives pruned snapshots."""
+
+    snapshot_id: str
+    finished_at: str
+    sequence: int
+    population: str
+    headlines: list[str]
+
+
+def publish_report(survey: Survey, reports: Path) -> list[Answer]:
+    """The link moves last, so a failure at any step leaves it on the last good report."""
+    manifest = survey.manifest
+    draft = reports / ".draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    answers = build_report(survey, draft)
+    headlines = [found.title for found in answers if found.question.is_headline and found.rows]
+    summary = _Summary(
+        manifest.snapshot_id, manifest.finished_at, manifest.sequence, manifest.population, headlines
+    )
+    write_atomically(draft / _SUMMARY, msgspec.json.encode(summary))
+    draft.rename(reports / manifest.snapshot_id)
+
+    summaries = [
+        msgspec.json.decode(path.read_bytes(), type=_Summary) for path in reports.glob(f"[0-9]*/{_SUMMARY}")
+    ]
+    summaries.sort(key=lambda entry: (entry.finished_at, entry.sequence), reverse=True)
+    write_atomically(reports / "index.html", template("index.html").render(summaries=summaries).encode())
+    _point(reports / "latest", manifest.snapshot_id)
+    return answers
+
+
+def _point(link: Path, target: str) -> None:
+    if link.is_dir() and not link.is_symlink():  # an archive or a copy has turned the link into a folder
+        shutil.rmtree(link)
+    fresh = link.with_name(f".latest-{os.getpid()}")
+    fresh.symlink_to(target, target_is_directory=True)
+    fresh.replace(link)

@@ -1,0 +1,1 @@
+"""Really loads one tokenizer of each variant under chosen builds of transformers."""

@@ -1,0 +1,84 @@
+"""Keeps a worker process within its limits, and replaces it after a crash or a hang."""
+
+import asyncio
+import contextlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tokcensus.errors import TokcensusError
+from tokcensus.verify.environments import Build
+
+_WORKER = Path(__file__).with_name("worker.py")
+_START_SECONDS = 300
+_MAX_REPLY_BYTES = 256 * 2**20
+_INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 60
+    memory_bytes: int = 4 * 2**30
+
+
+class Worker:
+    """Importing transformers takes seconds, so one process serves many loads."""
+
+    def __init__(self, build: Build, scratch: Path, limits: Limits) -> None:
+        self._build, self._scratch, self._limits = build, scratch, limits
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def load(self, folder: str) -> dict[str, Any]:
+        """`folder` is relative to the scratch folder, since version 4 guesses a model type from the path."""
+        process = self._process or await self._start()
+        assert process.stdin is not None
+        process.stdin.write(f"{folder}\n".encode())
+        try:
+            reply = await self._reply(self._limits.seconds)
+        except TimeoutError:
+            reply = {"outcome": "timeout", "error": f"no answer within {self._limits.seconds:g} s"}
+        if reply is None:
+            reply = {"outcome": "crash", "error": f"the process ended with status {await process.wait()}"}
+        if reply["outcome"] not in ("loads", "fails"):
+            await self.stop()
+        return reply
+
+    async def stop(self) -> None:
+        if self._process is not None:
+            with contextlib.suppress(ProcessLookupError):
+                self._process.kill()
+            await self._process.communicate()
+            self._process = None
+
+    async def _start(self) -> asyncio.subprocess.Process:
+        # Built from nothing, so that neither a token nor the file that holds one can be found.
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+            **dict.fromkeys(("HOME", "HF_HOME"), str(self._scratch)),
+            **dict.fromkeys(("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"), "1"),
+            **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
+        }
+        process = self._process = await asyncio.create_subprocess_exec(
+            *(self._build.python, "-I", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+            cwd=self._scratch,
+            env=environment,
+            limit=_MAX_REPLY_BYTES,
+        )
+        try:
+            greeting = await self._reply(_START_SECONDS)
+        except TimeoutError:
+            greeting = None
+        if greeting != {}:
+            cause = greeting["error"] if greeting else "its process died or hung; is --memory too low?"
+            raise TokcensusError(f"transformers {self._build.label} does not import: {cause}")
+        return process
+
+    async def _reply(self, seconds: float) -> dict[str, Any] | None:
+        assert self._process is not None
+        assert self._process.stdout is not None
+        line = await asyncio.wait_for(self._process.stdout.readline(), seconds)
+        return dict(json.loads(line)) if line.endswith(b"\n") else None

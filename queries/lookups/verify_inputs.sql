@@ -1,0 +1,15 @@
+-- Question: Which files does each of the table `chosen` consist of, and under which builds is it verified?
+-- Grain: a representative of a variant
+WITH settled AS (
+    SELECT variant_id, list(DISTINCT build_id) AS build_ids
+    FROM profile_verifications
+    WHERE outcome IN ('loads', 'fails')
+    GROUP BY variant_id
+)
+
+SELECT repo_id, subfolder, revision, fileset_id, files, coalesce(build_ids, []) AS build_ids
+FROM chosen
+JOIN crawl_folders USING (repo_id, subfolder)
+LEFT JOIN settled USING (variant_id)
+WHERE reading != 'single'
+ORDER BY covered_share, repo_id, subfolder

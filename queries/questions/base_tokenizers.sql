@@ -1,0 +1,14 @@
+-- Question: Which base vocabulary does each tokenizer derive from?
+-- Grain: a vocabulary, named by the oldest repo of this crawl that has it
+-- Chapter: lineage
+-- Order: 2
+-- Population: repos with a surveyed tokenizer
+-- Finding: Commonest base: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT coalesce(root, 'unknown') AS answer, counted.*
+    FROM counted
+    LEFT JOIN vocabulary_roots USING (vocabulary_id)
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

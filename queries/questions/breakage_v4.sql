@@ -1,0 +1,14 @@
+-- Question: What is predicted to break loading under transformers 4.57?
+-- Grain: a rule; a repo may break several
+-- Chapter: compatibility
+-- Order: 2
+-- Population: repos with a surveyed tokenizer
+-- Finding: Top predicted failure on 4.57: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT code AS answer, counted.*
+    FROM counted
+    LEFT JOIN (SELECT profile_key, code FROM profile_findings WHERE breaks_v4) USING (profile_key)
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

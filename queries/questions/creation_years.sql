@@ -1,0 +1,15 @@
+-- Question: How do tokenizers differ by the year their repo was created? The Hub dates all older repos
+--   2022.
+-- Grain: a year and a trait
+-- Chapter: time
+-- Order: 1
+-- Population: repos with a creation date
+-- Finding: {share} of repos created in {period} have {answer}
+-- Focus: a predicted failure on 4.57
+-- Plot: lines
+WITH periods AS (
+    SELECT year(created_at)::VARCHAR AS period, repo_key, profile_key FROM counted WHERE created_at IS NOT NULL
+)
+
+FROM traits('periods')
+ORDER BY period, answer

@@ -1,0 +1,12 @@
+-- Question: How was each repo found?
+-- Grain: a route of discovery
+-- Chapter: coverage
+-- Order: 2
+-- Population: repos considered
+-- Finding: Commonest route: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT found_by AS answer, * FROM crawled
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

@@ -1,0 +1,12 @@
+-- Question: Which sets of fields do Donut checkpoints extract?
+-- Grain: a distinct set of field names
+-- Chapter: donut
+-- Order: 1
+-- Population: repos with a Donut tokenizer
+-- Finding: Commonest Donut schema: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT coalesce(schema_label, 'no fields') AS answer, * FROM counted WHERE family = 'donut'
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

@@ -1,0 +1,15 @@
+-- Question: Which values of extra_ids are declared?
+-- Grain: a declared value
+-- Chapter: extra_ids
+-- Order: 1
+-- Population: repos with a T5-family tokenizer
+-- Finding: Commonest extra_ids: {answer} ({share} of T5 repos)
+-- Headline: yes
+WITH answers AS (
+    SELECT coalesce(extra_ids::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'not declared')) AS answer, *
+    FROM counted
+    WHERE family = 't5'
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

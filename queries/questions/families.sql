@@ -1,0 +1,12 @@
+-- Question: Which families do the tokenizers belong to?
+-- Grain: a family
+-- Chapter: coverage
+-- Order: 3
+-- Population: repos with any tokenizer
+-- Finding: Commonest family: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT family AS answer, * FROM candidates
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

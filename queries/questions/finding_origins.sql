@@ -1,0 +1,15 @@
+-- Question: Was an oddity inherited from the base tokenizer, or introduced afterwards?
+-- Grain: a rule and its origin
+-- Chapter: lineage
+-- Order: 3
+-- Population: repos with a warning or an error
+-- Finding: Commonest origin: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT concat(code, ': ', origin) AS answer, counted.*
+    FROM counted
+    JOIN placed_findings USING (placement_key)
+    WHERE severity != 'info'
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

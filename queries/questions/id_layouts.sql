@@ -1,0 +1,36 @@
+-- Question: Where do vocabulary, sentinels and custom tokens sit in the commonest layouts?
+-- Grain: a layout of ids
+-- Chapter: sentinels
+-- Order: 5
+-- Population: repos whose vocabulary size is known
+-- Finding: Commonest id layout: {answer} ({share} of repos)
+-- Plot: layouts
+WITH layouts AS (
+    SELECT
+        profile_key,
+        sentinel_first_id,
+        sentinel_last_id,
+        custom_first_id,
+        custom_last_id,
+        highest_id,
+        concat(
+            variant, ': ', highest_id + 1, ' ids',
+            ', sentinels ' || sentinel_first_id || '-' || sentinel_last_id,
+            ', custom ' || custom_first_id || '-' || custom_last_id
+        ) AS answer
+    FROM profiles
+    WHERE vocabulary_size IS NOT NULL
+),
+
+answers AS (
+    SELECT layouts.answer, counted.* FROM counted JOIN layouts USING (profile_key)
+),
+
+positions AS (
+    SELECT DISTINCT answer, sentinel_first_id, sentinel_last_id, custom_first_id, custom_last_id, highest_id
+    FROM layouts
+)
+
+FROM shares('answers')
+JOIN positions USING (answer)
+ORDER BY repos DESC, answer

@@ -1,0 +1,14 @@
+-- Question: How is the legacy flag set?
+-- Grain: a value
+-- Chapter: settings
+-- Order: 1
+-- Population: repos with a T5-family tokenizer
+-- Finding: Commonest legacy setting: {answer} ({share} of T5 repos)
+WITH answers AS (
+    SELECT coalesce(legacy::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, *
+    FROM counted
+    WHERE family = 't5'
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

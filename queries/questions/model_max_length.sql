@@ -1,0 +1,13 @@
+-- Question: Which model_max_length is saved? The 1e30 placeholder counts as unset.
+-- Grain: a value
+-- Chapter: settings
+-- Order: 2
+-- Population: repos with a surveyed tokenizer
+-- Finding: Commonest model_max_length: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT coalesce(model_max_length::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, *
+    FROM counted
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

@@ -1,0 +1,15 @@
+-- Question: Which tag names differ only in spaces or separators?
+-- Grain: a group of spellings
+-- Chapter: tags
+-- Order: 8
+-- Population: repos with paired tags
+-- Finding: Commonest near-duplicate: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT spellings AS answer, counted.*
+    FROM counted
+    LEFT JOIN near_duplicate_names USING (token_set_id)
+    WHERE tag_pair_count > 0
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

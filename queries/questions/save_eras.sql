@@ -1,0 +1,12 @@
+-- Question: Which releases of transformers saved them?
+-- Grain: a save era
+-- Chapter: coverage
+-- Order: 6
+-- Population: repos with a surveyed tokenizer
+-- Finding: Commonest save era: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT save_era AS answer, * FROM counted
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

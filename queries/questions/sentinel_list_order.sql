@@ -1,0 +1,14 @@
+-- Question: Does the saved list of names run the same way as the ids?
+-- Grain: a pair of id order and list order
+-- Chapter: sentinels
+-- Order: 2
+-- Population: T5-family repos with sentinels
+-- Finding: Commonest pairing: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, *
+    FROM counted
+    WHERE family = 't5' AND sentinel_count > 0
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

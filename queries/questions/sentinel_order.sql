@@ -1,0 +1,14 @@
+-- Question: How do sentinel ids run as N rises in <extra_id_N>?
+-- Grain: an order
+-- Chapter: sentinels
+-- Order: 1
+-- Population: repos with a T5-family tokenizer
+-- Finding: {share} of T5 repos number their sentinels in reverse
+-- Focus: reversed
+-- Headline: yes
+WITH answers AS (
+    SELECT sentinel_order AS answer, * FROM counted WHERE family = 't5'
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

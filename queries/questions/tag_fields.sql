@@ -1,0 +1,15 @@
+-- Question: Which names do paired tags carry most often?
+-- Grain: a tag name; a repo has many
+-- Chapter: tags
+-- Order: 3
+-- Population: repos with paired tags
+-- Finding: Commonest tag name: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT name AS answer, counted.*
+    FROM counted
+    JOIN tag_names USING (token_set_id)
+    WHERE is_paired
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

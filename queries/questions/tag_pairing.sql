@@ -1,0 +1,27 @@
+-- Question: Does every tag have its other half?
+-- Grain: a state of pairing
+-- Chapter: tags
+-- Order: 5
+-- Population: repos with opening or closing tags
+-- Finding: Every tag is paired in {share} of repos
+-- Focus: all paired, bar one prompt
+WITH halves AS (
+    SELECT
+        token_set_id,
+        CASE
+            WHEN bool_or(kind = 'close_tag' AND NOT is_paired) THEN 'a closer has no opener'
+            WHEN count(*) FILTER (kind = 'task_prompt' AND NOT is_base_prompt(token)) > 1 THEN 'several openers have no closer'
+            ELSE 'all paired, bar one prompt'
+        END AS answer
+    FROM token_sets
+    WHERE style IS NOT NULL
+    GROUP BY token_set_id
+    HAVING bool_or(kind IN ('open_tag', 'close_tag'))
+),
+
+answers AS (
+    SELECT answer, counted.* FROM counted JOIN halves USING (token_set_id)
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

@@ -1,0 +1,12 @@
+-- Question: Which whole sets of tags are shared?
+-- Grain: a distinct set of tag names
+-- Chapter: tags
+-- Order: 4
+-- Population: repos with paired tags
+-- Finding: The commonest set of tags is in {share} of repos
+WITH answers AS (
+    SELECT schema_label AS answer, * FROM counted WHERE tag_pair_count > 0
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

@@ -1,0 +1,12 @@
+-- Question: Which tokenizer classes are declared?
+-- Grain: a declared class
+-- Chapter: coverage
+-- Order: 5
+-- Population: repos with a surveyed tokenizer
+-- Finding: Commonest class: {answer} ({share} of repos)
+WITH answers AS (
+    SELECT coalesce(tokenizer_class, 'not declared') AS answer, * FROM counted
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

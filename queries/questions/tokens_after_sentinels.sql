@@ -1,0 +1,15 @@
+-- Question: How many tokens were added after the sentinels?
+-- Grain: a band of counts
+-- Chapter: sentinels
+-- Order: 4
+-- Population: T5-family repos with sentinels
+-- Finding: {share} of repos add no token after the sentinels
+-- Focus: 0
+WITH answers AS (
+    SELECT size_band(tokens_after_sentinels) AS answer, *
+    FROM counted
+    WHERE family = 't5' AND sentinel_count > 0
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

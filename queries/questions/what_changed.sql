@@ -1,0 +1,21 @@
+-- Question: What changed since the previous crawl?
+-- Grain: a kind of change
+-- Chapter: time
+-- Order: 3
+-- Population: repos that changed
+-- Finding: Commonest change: {answer} ({share} of changed repos)
+WITH answers AS (
+    SELECT
+        change AS answer,
+        dense_rank() OVER (ORDER BY changes.repo_id) AS repo_key,
+        hash(owner_of(changes.repo_id)) AS owner_key,
+        tokenizer_key,
+        placement_key,
+        changes.downloads
+    FROM changes
+    LEFT JOIN placements
+        ON placements.repo_id = changes.repo_id AND placements.subfolder = coalesce(changes.subfolder, '')
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

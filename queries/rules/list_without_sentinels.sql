@@ -1,0 +1,13 @@
+-- Checks: additional_special_tokens names no sentinel although extra_ids is above zero. add_special_tokens
+--   leaves it so.
+-- Severity: info
+-- Affects: 4.34.1 and earlier
+-- Remedy: Nothing, unless old releases must load it; then put the sentinels back in the list.
+SELECT
+    profile_id,
+    checked_if(
+        has_tokenizer_config IS NOT NULL,
+        is_t5_class(class_v4) AND expected_sentinels > 0 AND config_list_sentinels IS NOT DISTINCT FROM 0
+    ) AS fires,
+    concat('additional_special_tokens lists none of the ', expected_sentinels, ' sentinels') AS message
+FROM facts

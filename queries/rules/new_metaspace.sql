@@ -1,0 +1,9 @@
+-- Checks: The Metaspace step of tokenizer.json has no add_prefix_space. Every later save is like this.
+-- Severity: info
+-- Affects: 4.39 and earlier
+-- Remedy: Nothing, unless old releases must load it; then save it with one of them.
+SELECT
+    profile_id,
+    has_tokenizer_json AND has_new_metaspace AS fires,
+    'the Metaspace pre-tokenizer has prepend_scheme but no add_prefix_space' AS message
+FROM facts

@@ -1,0 +1,135 @@
+-- What a diff compares. Downloads and commits are left out: they move without the tokenizer changing.
+CREATE VIEW compared_facts AS
+SELECT
+    profile_key,
+    MAP {
+        'family': family,
+        'tokenizer_class': tokenizer_class,
+        'save_era': save_era,
+        'extra_ids': extra_ids::VARCHAR,
+        'sentinel_count': sentinel_count::VARCHAR,
+        'sentinel_order': sentinel_order,
+        'sentinel_0_id': sentinel_0_id::VARCHAR,
+        'tag_pair_count': tag_pair_count::VARCHAR,
+        'fields': nullif(array_to_string(fields, ', '), ''),
+        'task_prompt': task_prompt,
+        'added_token_count': added_token_count::VARCHAR,
+        'legacy': legacy::VARCHAR,
+        'model_max_length': model_max_length::VARCHAR,
+        'truncation_length': truncation_length::VARCHAR,
+        'loads_v4': loads_v4::VARCHAR,
+        'loads_v5': loads_v5::VARCHAR,
+        'finding_codes': nullif(array_to_string(finding_codes, ', '), ''),
+        'tokenizer_id': tokenizer_id
+    } AS facts
+FROM profiles;
+
+CREATE MACRO was_read(status) AS coalesce(status IN ('ok', 'no_tokenizer'), false);
+
+CREATE MACRO changes_between(old_id, new_id) AS TABLE
+WITH crawls AS (
+    SELECT
+        o.scope_id = n.scope_id AS is_same_scope,
+        o.kind AS old_kind,
+        n.kind AS new_kind,
+        o.is_listing_finished AS was_listed,
+        n.is_listing_finished AS is_listed,
+        o.started_at AS old_started_at
+    FROM snapshots AS o, snapshots AS n
+    WHERE o.snapshot_id = old_id AND n.snapshot_id = new_id
+),
+
+sides AS (
+    SELECT
+        repo_id,
+        o.status AS old_status,
+        n.status AS new_status,
+        n.reason,
+        coalesce(n.downloads, o.downloads) AS downloads,
+        try_cast(n.created_at AS TIMESTAMP) >= old_started_at AS is_younger,
+        crawls.*
+    FROM (FROM all_repos WHERE snapshot_id = old_id) AS o
+    FULL JOIN (FROM all_repos WHERE snapshot_id = new_id) AS n USING (repo_id)
+    CROSS JOIN crawls
+),
+
+-- An absence means removal only if a finished listing of the same, whole population lacks the repo.
+repo_changes AS (
+    SELECT
+        repo_id,
+        downloads,
+        CASE
+            WHEN new_status IS NULL THEN CASE
+                WHEN old_status = 'gone' THEN NULL
+                WHEN NOT is_listed THEN ['lost_coverage', 'the listing did not finish']
+                WHEN NOT is_same_scope THEN ['scope', 'outside what the newer crawl asked for']
+                WHEN new_kind IN ('top', 'sample') THEN ['scope', 'no longer among the repos drawn']
+                ELSE ['removed', 'no longer listed: deleted, private, renamed or untagged']
+            END
+            WHEN old_status IS NULL THEN CASE
+                WHEN NOT was_listed THEN ['regained_coverage', 'the older listing did not finish']
+                WHEN NOT is_same_scope THEN ['scope', 'outside what the older crawl asked for']
+                WHEN old_kind IN ('top', 'sample') AND is_younger IS NOT true THEN ['scope', 'now among the repos drawn']
+                ELSE ['new', reason]
+            END
+            WHEN new_status = 'gone' AND old_status != 'gone' THEN ['removed', reason]
+            WHEN was_read(old_status) AND NOT was_read(new_status) THEN ['lost_coverage', new_status || ': ' || reason]
+            WHEN was_read(new_status) AND old_status = 'gone' THEN ['new', reason]
+            WHEN was_read(new_status) AND NOT was_read(old_status) THEN ['regained_coverage', 'was ' || old_status]
+        END AS verdict
+    FROM sides
+),
+
+folders AS (
+    SELECT snapshot_id, repo_id, subfolder, is_copy, profile_key
+    FROM all_folders
+    JOIN fileset_profiles USING (fileset_id)
+    WHERE snapshot_id IN (old_id, new_id)
+),
+
+touched AS (
+    SELECT repo_id, subfolder, downloads, o.profile_key AS old_key, n.profile_key AS new_key
+    FROM (FROM folders WHERE snapshot_id = old_id) AS o
+    FULL JOIN (FROM folders WHERE snapshot_id = new_id) AS n USING (repo_id, subfolder)
+    JOIN sides USING (repo_id)
+    WHERE was_read(old_status) AND was_read(new_status)
+        AND o.profile_key IS DISTINCT FROM n.profile_key
+        AND (NOT o.is_copy OR NOT n.is_copy)
+),
+
+edits AS (
+    SELECT
+        repo_id,
+        subfolder,
+        downloads,
+        CASE WHEN old_key IS NULL THEN 'tokenizer added' WHEN new_key IS NULL THEN 'tokenizer deleted' END AS event,
+        [
+            {'fact': fact, 'old': o.facts[fact], 'new': n.facts[fact]}
+            FOR fact IN map_keys(coalesce(o.facts, n.facts))
+            IF o.facts[fact] IS DISTINCT FROM n.facts[fact]
+        ] AS facts
+    FROM touched
+    LEFT JOIN compared_facts AS o ON o.profile_key = old_key
+    LEFT JOIN compared_facts AS n ON n.profile_key = new_key
+)
+
+SELECT
+    repo_id,
+    subfolder,
+    'edited' AS change,
+    coalesce(
+        event,
+        nullif(array_to_string([
+            concat(f.fact, ': ', coalesce(left(f.old, 80), 'none'), ' -> ', coalesce(left(f.new, 80), 'none'))
+            FOR f IN facts IF f.fact != 'tokenizer_id'
+        ], '; '), ''),
+        'the files changed in other ways'
+    ) AS detail,
+    downloads,
+    facts
+FROM edits
+WHERE len(facts) > 0
+UNION ALL
+SELECT repo_id, NULL, verdict[1], verdict[2], downloads, []
+FROM repo_changes
+WHERE verdict IS NOT NULL;
