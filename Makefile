@@ -5,6 +5,7 @@ ARGS ?=
 
 VENV := .venv
 BIN := $(VENV)/bin
+HAS_CRAWL := $(shell ls "$(STORE)/snapshots" 2>/dev/null)
 
 .NOTPARALLEL:
 .PHONY: help install crawl analyze demo periodic notebook test lint bench
@@ -26,8 +27,8 @@ demo: $(VENV)/.with-verify ## Report on constructed tokenizers, with no network
 periodic: $(VENV)/.with-verify ## Crawl, then add a dated report to STORE/reports
 	$(BIN)/tokcensus periodic --store "$(STORE)" $(ARGS)
 
-notebook: $(VENV)/.with-notebook ## Start JupyterLab on the notebooks
-	TOKCENSUS_STORE="$$(cd "$(STORE)" && pwd)" $(BIN)/jupyter lab notebooks $(ARGS)
+notebook: $(VENV)/.with-notebook $(if $(HAS_CRAWL),,demo) ## Start JupyterLab on STORE, or else on the demo
+	TOKCENSUS_STORE="$$(cd "$(STORE)$(if $(HAS_CRAWL),,/demo)" && pwd)" $(BIN)/jupyter lab notebooks $(ARGS)
 
 test: $(VENV)/.with-test ## Run the tests
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
@@ -35,7 +36,7 @@ test: $(VENV)/.with-test ## Run the tests
 lint: $(VENV)/.with-lint ## Run ruff and mypy
 	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy
 
-bench: $(VENV)/.with-verify ## Measure against a Hub on loopback (about 20 minutes)
+bench: $(VENV)/.with-verify ## Measure against a Hub on loopback (about 15 minutes)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:

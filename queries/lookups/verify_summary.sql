@@ -36,5 +36,5 @@ SELECT
     failing_download_share
 FROM results
 JOIN repo_counts USING (transformers)
-GROUP BY ALL
+GROUP BY transformers, repos, failing_repos, failing_download_share
 ORDER BY list_position($builds, transformers)

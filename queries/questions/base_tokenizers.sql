@@ -3,7 +3,7 @@
 -- Chapter: lineage
 -- Order: 2
 -- Population: repos with a surveyed tokenizer
--- Finding: Commonest base: {answer} ({share} of repos)
+-- Finding: Commonest base vocabulary: {answer} ({share} of repos)
 WITH answers AS (
     SELECT coalesce(root, 'unknown') AS answer, counted.*
     FROM counted

@@ -3,7 +3,7 @@
 -- Grain: a year and a trait
 -- Chapter: time
 -- Order: 1
--- Population: repos with a creation date
+-- Population: repos created in the last year shown
 -- Finding: {share} of repos created in {period} have {answer}
 -- Focus: a predicted failure on 4.57
 -- Plot: lines

@@ -3,7 +3,7 @@
 -- Chapter: coverage
 -- Order: 2
 -- Population: repos considered
--- Finding: Commonest route: {answer} ({share} of repos)
+-- Finding: Commonest route of discovery: {answer} ({share} of repos)
 WITH answers AS (
     SELECT found_by AS answer, * FROM crawled
 )

@@ -3,7 +3,7 @@
 -- Chapter: donut
 -- Order: 3
 -- Population: repos with a Donut tokenizer
--- Finding: Commonest basis: {answer} ({share} of repos)
+-- Finding: Commonest source of the prompt: {answer} ({share} of Donut repos)
 WITH answers AS (
     SELECT task_prompt_basis AS answer, * FROM counted WHERE family = 'donut'
 )

@@ -3,7 +3,7 @@
 -- Chapter: donut
 -- Order: 1
 -- Population: repos with a Donut tokenizer
--- Finding: Commonest Donut schema: {answer} ({share} of repos)
+-- Finding: The commonest schema is in {share} of Donut repos
 WITH answers AS (
     SELECT coalesce(schema_label, 'no fields') AS answer, * FROM counted WHERE family = 'donut'
 )

@@ -3,7 +3,7 @@
 -- Chapter: lineage
 -- Order: 3
 -- Population: repos with a warning or an error
--- Finding: Commonest origin: {answer} ({share} of repos)
+-- Finding: Commonest origin: {answer} ({share} of repos with a fault)
 WITH answers AS (
     SELECT concat(code, ': ', origin) AS answer, counted.*
     FROM counted

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 8
 -- Population: repos with paired tags
--- Finding: Commonest near-duplicate: {answer} ({share} of repos)
+-- Finding: Commonest near-duplicate: {answer} ({share} of tagged repos)
 WITH answers AS (
     SELECT spellings AS answer, counted.*
     FROM counted

@@ -3,7 +3,7 @@
 -- Chapter: sentinels
 -- Order: 2
 -- Population: T5-family repos with sentinels
--- Finding: Commonest pairing: {answer} ({share} of repos)
+-- Finding: Commonest orders: {answer} ({share} of repos with sentinels)
 WITH answers AS (
     SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, *
     FROM counted

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 3
 -- Population: repos with paired tags
--- Finding: Commonest tag name: {answer} ({share} of repos)
+-- Finding: Commonest tag name: {answer} ({share} of tagged repos)
 WITH answers AS (
     SELECT name AS answer, counted.*
     FROM counted

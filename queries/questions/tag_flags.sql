@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 7
 -- Population: repos with paired tags
--- Finding: Commonest flags: {answer} ({share} of repos)
+-- Finding: Commonest tag flags: {answer} ({share} of tagged repos)
 WITH token_set_answers AS (
     SELECT
         token_set_id,

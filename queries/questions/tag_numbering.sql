@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 6
 -- Population: repos with paired tags
--- Finding: Commonest numbering: {answer} ({share} of repos)
+-- Finding: Commonest tag numbering: {answer} ({share} of tagged repos)
 WITH token_set_answers AS (
     SELECT
         token_set_id,

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 4
 -- Population: repos with paired tags
--- Finding: The commonest set of tags is in {share} of repos
+-- Finding: The commonest set of tags is in {share} of tagged repos
 WITH answers AS (
     SELECT schema_label AS answer, * FROM counted WHERE tag_pair_count > 0
 )

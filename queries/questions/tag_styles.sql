@@ -3,11 +3,16 @@
 -- Chapter: tags
 -- Order: 2
 -- Population: repos with tags or markers
--- Finding: Commonest style: {answer} ({share} of repos)
+-- Finding: Commonest tag style: {answer} ({share} of repos with tags or markers)
 WITH answers AS (
     SELECT style AS answer, counted.*
     FROM counted
-    JOIN (SELECT DISTINCT token_set_id, style FROM token_sets WHERE style IS NOT NULL) USING (token_set_id)
+    JOIN (
+        SELECT DISTINCT token_set_id, style
+        FROM token_sets
+        -- Every Donut tokenizer inherits these three, so they are not custom.
+        WHERE style IS NOT NULL AND token != '<sep/>' AND NOT is_base_prompt(token)
+    ) USING (token_set_id)
 )
 
 FROM shares('answers')

@@ -3,7 +3,7 @@
 -- Chapter: sentinels
 -- Order: 4
 -- Population: T5-family repos with sentinels
--- Finding: {share} of repos add no token after the sentinels
+-- Finding: {share} of repos with sentinels add no token after them
 -- Focus: 0
 WITH answers AS (
     SELECT size_band(tokens_after_sentinels) AS answer, *

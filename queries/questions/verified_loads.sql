@@ -2,12 +2,14 @@
 -- Grain: a version, its verified outcome and the prediction
 -- Chapter: compatibility
 -- Order: 6
--- Population: repos with a verified tokenizer
--- Finding: Commonest verified result: {answer} ({share} of repos)
+-- Population: repos with a surveyed tokenizer
+-- Finding: Commonest result of real loads: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT concat(transformers, ': ', outcome, ', predicted ', verdict_label(predicted)) AS answer, counted.*
+    SELECT
+        coalesce(transformers || ': ' || outcome || ', predicted ' || verdict_label(predicted), 'not verified') AS answer,
+        counted.*
     FROM counted
-    JOIN profile_verifications USING (profile_key)
+    LEFT JOIN profile_verifications USING (profile_key)
 )
 
 FROM shares('answers')

@@ -11,7 +11,7 @@ SELECT
     loads_v5,
     finding_codes,
     -- The short id keeps apart two schemas that begin alike.
-    concat(len(fields), ' fields: ', left(array_to_string(fields[:4], ', '), 80), if(len(fields) > 4, ', …', ''))
+    concat(left(array_to_string(fields[:4], ', '), 80), ' and ' || nullif(greatest(len(fields) - 4, 0), 0) || ' more')
     || ' [' || left(schema_id, 8) || ']' AS schema_label
 FROM facts
 JOIN verdicts USING (profile_id);

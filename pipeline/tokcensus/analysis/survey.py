@@ -23,10 +23,7 @@ class Survey:
         try:
             self.connection = open_views(self.store, self.manifest)
         except (duckdb.IOException, duckdb.InvalidInputException) as error:
-            raise TokcensusError(
-                f"cannot read the store {self.store.root}: {short_message(error)}. "
-                "If the file is under derived/, delete that folder; it is rebuilt."
-            ) from None
+            raise self.store.damaged(short_message(error)) from None
 
     def lookup(self, name: str, **parameters: Any) -> list[Row]:
         return fetch_rows(self.connection, lookup(name), parameters or None)

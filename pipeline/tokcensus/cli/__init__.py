@@ -1,5 +1,6 @@
 """The command line. Each command imports its libraries when it runs, so that `check` starts quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,7 @@ def root(version: bool = typer.Option(False, "--version", help="Print the versio
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # parsing makes millions of small objects, and none of them is in a cycle
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # tokens can be in any script, terminals cannot

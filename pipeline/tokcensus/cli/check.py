@@ -55,7 +55,9 @@ def check(
     if refused := next((finding for finding in findings if finding["code"] == "OVER_LIMIT"), None):
         raise TokcensusError(f"cannot check {target} fully: {refused['message']}")
     failing = ("error", "warning") if strict else ("error",)
-    raise typer.Exit(1 if any(finding["severity"] in failing for finding in findings) else 0)
+    was_repaired = any(result["notes"] for result in results)
+    if (strict and was_repaired) or any(finding["severity"] in failing for finding in findings):
+        raise typer.Exit(1)
 
 
 def _add_prevalence(findings: list[dict[str, Any]], store: Path | None) -> None:

@@ -1,6 +1,7 @@
 """The commands that ask a store a question."""
 
 from dataclasses import asdict
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -46,9 +47,21 @@ def queries(form: TableFormatOption = TableFormat.table) -> None:
     print_rows(["name", "question", "grain"], rows, form)
 
 
-def rules(form: TableFormatOption = TableFormat.table) -> None:
+class RulesFormat(StrEnum):
+    table = "table"
+    json = "json"
+    markdown = "markdown"
+
+
+def rules(form: Annotated[RulesFormat, typer.Option("--format")] = RulesFormat.table) -> None:
     """List the rules that findings come from."""
-    print_records([asdict(rule) for rule in catalog.rules().values()], ["code", "severity", "checks"], form)
+    if form is RulesFormat.markdown:
+        from tokcensus.report.pages import template
+
+        print(template("rules.md").render(rules=catalog.rules().values()), end="")
+    else:
+        records = [asdict(rule) for rule in catalog.rules().values()]
+        print_records(records, ["code", "severity", "checks"], TableFormat(form))
 
 
 def diff(

@@ -38,7 +38,7 @@ async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: C
             await probe_listing(client)
             await _walk_all(client, scope, journal, on_page)
         except RefusedError as error:
-            if state.cursors or scope.sample:
+            if state.cursors or scope.sample or error.http_status in (None, 429):
                 state.listing_problem = f"the listing did not finish: {error}"
             else:
                 state.uses_reference_repos = True

@@ -1,5 +1,6 @@
 """Builds tokenizer folders as each era of transformers saves them. They really load."""
 
+import functools
 import json
 import string
 from collections.abc import Sequence
@@ -41,6 +42,11 @@ def encode(files: Files) -> dict[str, bytes]:
 
 
 def sentencepiece(pieces: Sequence[str], model_type: int = 1) -> bytes:
+    return _serialized_model(tuple(pieces), model_type)
+
+
+@functools.lru_cache(32)
+def _serialized_model(pieces: tuple[str, ...], model_type: int) -> bytes:
     model = sentencepiece_model_pb2.ModelProto()
     for piece in pieces:
         kind = 2 if piece == "<unk>" else 3 if piece in _DONUT_CORE else 1

@@ -6,13 +6,14 @@ hides the redirect that names a file's hash, and costs four times the CPU a requ
 
 import asyncio
 import contextlib
+import functools
 import json
 import platform
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 from urllib.parse import quote
-from urllib.request import getproxies
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from huggingface_hub import constants, get_token
@@ -77,8 +78,6 @@ class HubClient:
             headers={"User-Agent": _USER_AGENT},
             connector=aiohttp.TCPConnector(limit=0),  # the callers bound the concurrency
             cookie_jar=aiohttp.DummyCookieJar(),
-            # Looking for a proxy costs two thread hops a request, so it is done only when one is set.
-            trust_env=not getproxies().keys().isdisjoint({"http", "https"}),
         )
         return self
 
@@ -160,7 +159,7 @@ class HubClient:
             # Some of these print the URL, whose query may be a signature.
             detail = f": {error.os_error}" if isinstance(error, aiohttp.ClientConnectorError) else ""
             raise TransientError(f"the connection failed ({type(error).__name__}{detail})") from None
-        raise RefusedError("failed", f"HTTP 429 {_MAX_429S} times in a row")
+        raise RefusedError("failed", f"HTTP 429, after {_MAX_429S} tries", 429)
 
     async def _send(
         self, url: URL, bucket: Bucket, headers: dict[str, str], patience: Patience
@@ -174,7 +173,13 @@ class HubClient:
         response = None
         try:
             self.requests += 1
-            response = await self._session.get(url, headers=headers, allow_redirects=False, timeout=timeout)
+            response = await self._session.get(
+                url,
+                headers=headers,
+                allow_redirects=False,
+                timeout=timeout,
+                proxy=_proxy(url.scheme, url.host or ""),
+            )
             self._has_answered = True
             return response
         finally:
@@ -246,6 +251,14 @@ async def read_body(response: aiohttp.ClientResponse) -> bytes:
         if len(body) > MAX_FILE_BYTES:
             raise OversizeError(size_refusal(len(body)))
     return bytes(body)
+
+
+@functools.cache
+def _proxy(scheme: str, host: str) -> str | None:
+    """aiohttp's own look-up costs two thread hops a request, skips ALL_PROXY and adds logins from .netrc."""
+    proxies = getproxies()
+    address = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")
+    return address if address is None or "://" in address else f"http://{address}"
 
 
 def _jittered(first_delay: float, tries: int) -> float:

@@ -59,9 +59,6 @@ def _save_era(saved: Saved) -> str:
 
 
 def _file_facts(saved: Saved) -> dict[str, Any]:
-    is_config_known = saved.has(names.TOKENIZER_CONFIG) is not None and not saved.is_damaged(
-        names.TOKENIZER_CONFIG
-    )
     has_generation_config = saved.has(names.GENERATION_CONFIG)
     if has_generation_config and names.GENERATION_CONFIG not in saved.model_files_read:
         has_generation_config = None
@@ -72,10 +69,10 @@ def _file_facts(saved: Saved) -> dict[str, Any]:
             saved.is_damaged(name) for name in saved.present.intersection(names.TOKENIZER_FILES)
         ),
         "is_adapter": names.ADAPTER_CONFIG in saved.present,
-        "has_tokenizer_config": saved.has(names.TOKENIZER_CONFIG) if is_config_known else None,
+        "has_tokenizer_config": saved.has(names.TOKENIZER_CONFIG) if saved.is_config_known else None,
         "has_tokenizer_json": saved.has(names.TOKENIZER_JSON),
         "has_sentencepiece": saved.has(*names.SENTENCEPIECE_FILES),
-        "has_added_tokens_decoder": saved.has_decoder if is_config_known else None,
+        "has_added_tokens_decoder": saved.has_decoder if saved.is_config_known else None,
         "has_generation_config": has_generation_config,
         "unfetched_files": [
             name for name in names.TOKENIZER_FILES if name in saved.present and name not in saved.content_ids

@@ -92,7 +92,8 @@ class Facts(msgspec.Struct, kw_only=True):
 
     # Oddities of single files
     config_keys: list[str]
-    bad_values: str
+    bad_values_v4: str
+    bad_values_v5: str
     bad_extra_ids: str | None
     extra_special_tokens_type: str | None
     map_object_entries: int

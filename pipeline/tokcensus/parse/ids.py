@@ -66,6 +66,12 @@ def as_written(saved: Saved, loader: Loader) -> Layout:
 
 
 def _base_vocabulary(saved: Saved, loader: Loader, file: str | None) -> Vocabulary | None:
+    if (
+        loader.tokenizer_class in (T5, MT5, BYT5)
+        and file != names.TOKENIZER_JSON
+        and not saved.is_config_known
+    ):
+        return None  # the ids hang on an extra_ids that we cannot see
     if loader.tokenizer_class == BYT5:
         return _BYTE_VOCABULARY
     if file == names.VOCAB_JSON:

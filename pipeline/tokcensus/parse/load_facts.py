@@ -8,7 +8,7 @@ from tokcensus.parse.conflicts import examples
 from tokcensus.parse.loaded import Loaded
 from tokcensus.parse.loaders import BYT5, SOURCE_FILES, Loader
 from tokcensus.parse.saved import Saved
-from tokcensus.parse.settings import NEW_LIST, object_entries
+from tokcensus.parse.settings import NAMED_TOKENS, NEW_LIST, OLD_LIST, object_entries
 from tokcensus.parse.values import Token, quoted
 
 _JSON_TYPES = {list: "list", dict: "object", type(None): "null", str: "string"}
@@ -22,7 +22,6 @@ def load_facts(loaded: Loaded) -> dict[str, Any]:
         "expected_sentinels": loaded.v4.extra_ids or loaded.v5.extra_ids,
         "config_list_sentinels": _count_sentinels(saved.config.old_list),
         "config_keys": sorted(filter(None, map(as_text, values))),
-        "bad_values": examples([*saved.config.bad_values, *saved.legacy_map.bad_values]),
         "bad_extra_ids": None if isinstance(extra_ids, int) else quoted(extra_ids),
         "extra_special_tokens_type": _new_list_type(saved),
         "map_object_entries": len(object_entries(saved.legacy_map)),
@@ -50,6 +49,7 @@ def load_facts(loaded: Loaded) -> dict[str, Any]:
             f"is_modelled_{version}": loader.tokenizer_class in SOURCE_FILES,
             f"vocabulary_files_{version}": list(loader.vocabulary_files),
             f"files_read_{version}": _files_read(saved, loader, version),
+            f"bad_values_{version}": _bad_values(saved, loader, version),
             f"checked_sentinels_{version}": _count_sentinels(checked),
             f"checked_list_size_{version}": None if checked is None else len(checked),
         }
@@ -58,6 +58,15 @@ def load_facts(loaded: Loaded) -> dict[str, Any]:
 
 def _count_sentinels(tokens: list[Token] | None) -> int | None:
     return None if tokens is None else sum("<extra_id_" in token.content for token in tokens)
+
+
+def _bad_values(saved: Saved, loader: Loader, version: str) -> str:
+    """The wrong values that reach this loader's constructor."""
+    overridden = saved.legacy_map.values.keys() & set(NAMED_TOKENS)
+    if version == "v5" and (saved.config.new_list or loader.tokenizer_class == BYT5):
+        overridden.add(OLD_LIST)
+    in_config = {key: text for key, text in saved.config.bad_values.items() if key not in overridden}
+    return examples(sorted((in_config | saved.legacy_map.bad_values).values()))
 
 
 def _new_list_type(saved: Saved) -> str | None:

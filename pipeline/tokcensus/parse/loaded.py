@@ -6,8 +6,9 @@ from tokcensus.files import names
 from tokcensus.files.json_text import as_int
 from tokcensus.parse.family import family_and_variant
 from tokcensus.parse.ids import Layout, as_written, lay_out
-from tokcensus.parse.loaders import T5, XLM_ROBERTA, Loader, loader_v4, loader_v5
+from tokcensus.parse.loaders import GENERIC, T5, XLM_ROBERTA, Loader, declared_class, loader_v4, loader_v5
 from tokcensus.parse.saved import Saved
+from tokcensus.parse.settings import NEW_LIST
 
 _CLASS_OF_FILE = {names.SPIECE_MODEL: T5, names.SENTENCEPIECE_BPE_MODEL: XLM_ROBERTA}
 
@@ -17,7 +18,7 @@ class Loaded:
     saved: Saved
     v4: Loader
     v5: Loader
-    # The ids that the facts report: v4's where its vocabulary is at hand, else v5's, else as written.
+    # The ids that the facts report: v4's where it can read the files, else v5's, else as written.
     loader: Loader
     layout: Layout
     family: str
@@ -26,12 +27,15 @@ class Loaded:
 
 def load(saved: Saved) -> Loaded:
     v4, v5 = loader_v4(saved), loader_v5(saved)
-    for loader in (v4, v5, _fallback_loader(saved, v4)):
+    is_for_v5 = (
+        not isinstance(saved.config.values.get(NEW_LIST, {}), dict) or declared_class(saved) == GENERIC
+    )
+    for loader in ((v5, v4) if is_for_v5 else (v4, v5)) + (_fallback_loader(saved, v4),):
         if layout := lay_out(saved, loader):
             break
     else:
-        # v4 cannot rebuild without its source file, so then only v5's way of adding tokens matters.
-        loader = v5 if v5.vocabulary_files == (names.TOKENIZER_JSON,) != v4.vocabulary_files else v4
+        only_v5_reads_json = v5.vocabulary_files == (names.TOKENIZER_JSON,) != v4.vocabulary_files
+        loader = v5 if is_for_v5 or only_v5_reads_json else v4
         layout = as_written(saved, loader)
     return Loaded(saved, v4, v5, loader, layout, *family_and_variant(saved, layout))
 

@@ -92,7 +92,12 @@ def loader_v4(saved: Saved) -> Loader:
         listed = [*(listed or []), *(token for key, token in fresh.items() if key not in seen)]
     extra_ids = _extra_ids(saved, name)
     return Loader(
-        name, _files(name, reads_json), True, extra_ids, listed, _with_sentinels(name, listed, extra_ids)
+        name,
+        _files(saved, name, reads_json),
+        True,
+        extra_ids,
+        listed,
+        _with_sentinels(name, listed, extra_ids),
     )
 
 
@@ -106,9 +111,7 @@ def loader_v5(saved: Saved) -> Loader:
     checked = config.old_list if values.get(NEW_LIST) else None
     if OLD_LIST in saved.legacy_map.values:
         checked = saved.legacy_map.old_list
-    files = _files(name, reads_json)
-    if not reads_json and name != BYT5 and names.TOKENIZER_MODEL in saved.present:
-        files = (names.TOKENIZER_MODEL,)
+    files = _files(saved, name, reads_json)
     if files and files[0] in names.SENTENCEPIECE_FILES and files[0] in saved.present:
         checked = None  # replaced by the SentencePiece model's own control pieces
 
@@ -134,12 +137,17 @@ def _registered(saved: Saved, version: int) -> str | None:
     return _REGISTERED.get(saved.model.model_type, (UNKNOWN_CLASS, UNKNOWN_CLASS))[version]
 
 
-def _files(name: str | None, reads_json: bool) -> tuple[str, ...]:
-    return (names.TOKENIZER_JSON,) if reads_json and name != BYT5 else SOURCE_FILES.get(name or "", ())
+def _files(saved: Saved, name: str | None, reads_json: bool) -> tuple[str, ...]:
+    if reads_json and name != BYT5:
+        return (names.TOKENIZER_JSON,)
+    own = SOURCE_FILES.get(name or "", ())
+    # Without tokenizer.json, both versions take a tokenizer.model in place of the class's own file.
+    is_replaced = names.TOKENIZER_MODEL in saved.present and names.TOKENIZER_JSON not in saved.present
+    return (names.TOKENIZER_MODEL,) if own and is_replaced else own
 
 
 def _extra_ids(saved: Saved, name: str | None) -> int:
-    if name not in _DEFAULT_EXTRA_IDS:
+    if name not in _DEFAULT_EXTRA_IDS or not saved.is_config_known:
         return 0
     return max(as_int(saved.config.values.get("extra_ids", _DEFAULT_EXTRA_IDS[name])) or 0, 0)
 

@@ -46,6 +46,11 @@ class Saved:
         return any(damage.file == file for damage in self.damage)
 
     @property
+    def is_config_known(self) -> bool:
+        """Read, or certainly absent. Otherwise no default may be assumed for what it would have said."""
+        return self.has(names.TOKENIZER_CONFIG) is not None and not self.is_damaged(names.TOKENIZER_CONFIG)
+
+    @property
     def has_decoder(self) -> bool:
         return self.config.decoder is not None
 

@@ -27,7 +27,8 @@ class Settings:
     old_list: list[Token] | None = None
     new_list: list[Token] | None = None
     decoder: list[Token] | None = None
-    bad_values: list[str] = field(default_factory=list)
+    # The first wrong value under each key, described.
+    bad_values: dict[str, str] = field(default_factory=dict)
 
     @property
     def listed(self) -> list[Token]:
@@ -44,9 +45,11 @@ def read_tokenizer_config(values: JsonObject) -> Settings:
         settings.decoder = _read_decoder(values["added_tokens_decoder"], settings.bad_values)
     for key in ("padding_side", "truncation_side"):
         if values.get(key, "right") not in ("left", "right"):
-            settings.bad_values.append(f"{key} is {quoted(values[key])}")
+            settings.bad_values.setdefault(key, f"{key} is {quoted(values[key])}")
     if not isinstance(values.get("tokenizer_class"), str | None):
-        settings.bad_values.append(f"tokenizer_class is {quoted(values['tokenizer_class'])}")
+        settings.bad_values.setdefault(
+            "tokenizer_class", f"tokenizer_class is {quoted(values['tokenizer_class'])}"
+        )
     return settings
 
 
@@ -77,10 +80,10 @@ def _read_token_names(values: JsonObject, *, needs_type_mark: bool) -> Settings:
     def read(key: str, value: Any) -> Token | None:
         is_token_object = isinstance(value, dict) and isinstance(value.get("content"), str)
         if not (isinstance(value, str) or is_token_object):
-            settings.bad_values.append(f"{key} holds {quoted(value)}")
+            settings.bad_values.setdefault(key, f"{key} holds {quoted(value)}")
         elif is_token_object and needs_type_mark and value.get("__type") != "AddedToken":
-            settings.bad_values.append(
-                f'{key} holds {quoted(value["content"])} as an object without "__type"'
+            settings.bad_values.setdefault(
+                key, f'{key} holds {quoted(value["content"])} as an object without "__type"'
             )
         return as_token(value)
 
@@ -98,20 +101,22 @@ def _read_token_names(values: JsonObject, *, needs_type_mark: bool) -> Settings:
             settings.named[key] = token
     settings.old_list, settings.new_list = read_list(OLD_LIST), read_list(NEW_LIST)
     if not isinstance(values.get(OLD_LIST), list | dict | None):
-        settings.bad_values.append(f"{OLD_LIST} is {quoted(values[OLD_LIST])}")
+        settings.bad_values.setdefault(OLD_LIST, f"{OLD_LIST} is {quoted(values[OLD_LIST])}")
     return settings
 
 
-def _read_decoder(decoder: object, bad_values: list[str]) -> list[Token]:
+def _read_decoder(decoder: object, bad_values: dict[str, str]) -> list[Token]:
     if not isinstance(decoder, dict):
-        bad_values.append(f"added_tokens_decoder is {quoted(decoder)}")
+        bad_values.setdefault("added_tokens_decoder", f"added_tokens_decoder is {quoted(decoder)}")
         return []
     refuse_too_many(decoder)
     tokens = []
     for key, entry in decoder.items():
         token_id = int(key) if key.isdecimal() and len(key) < 16 else None
         if token_id is None or not isinstance(entry, dict) or not isinstance(entry.get("content", ""), str):
-            bad_values.append(f"added_tokens_decoder[{quoted(key)}] is {quoted(entry)}")
+            bad_values.setdefault(
+                "added_tokens_decoder", f"added_tokens_decoder[{quoted(key)}] is {quoted(entry)}"
+            )
         if token_id is not None and (token := as_token(entry, token_id)):
             tokens.append(token)
     return by_id(tokens)

@@ -49,8 +49,8 @@ def answer(survey: Survey, question: Question) -> Answer:
         question, rows, len(records), question.question, "", _source(survey.manifest), text.getvalue()
     )
     if not rows:
-        found.title = "Nothing to show in this crawl"
-        found.sentence = f"The query found nothing to count among {question.population}."
+        found.title = f"{question.question} Nothing to count."
+        found.sentence = f"This crawl has no such case among {question.population}."
     elif found.is_drawable:
         _state_finding(found)
     return found

@@ -118,8 +118,8 @@ def _labelled_rows(answer: Answer, axis_label: str) -> tuple[Figure, Axes]:
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for y, row in enumerate(rows):
         count = f"{row['repos']:,} ({percent(row['repo_share'])})"
-        axes.text(0, y - 0.24, fitted(str(row["answer"]), 66 - len(count)), size=10)
-        axes.text(1, y - 0.24, count, ha="right", size=10, color=_MUTED)
+        axes.text(0, y - 0.27, fitted(str(row["answer"]), 66 - len(count)), size=10)
+        axes.text(1, y - 0.27, count, ha="right", size=10, color=_MUTED)
     return figure, axes
 
 

@@ -15,7 +15,7 @@ from tokcensus.store.blobs import BlobStore
 from tokcensus.store.derived import done_mark
 from tokcensus.store.layout import Store, new_part, parts_in, write_atomically
 from tokcensus.store.manifest import Manifest
-from tokcensus.store.parquet import scan, to_frame, write_part
+from tokcensus.store.parquet import naming_damage, scan, to_frame, write_part
 
 _FLUSH_TOKENS = 100_000
 
@@ -74,7 +74,7 @@ class FactWriter:
 
 
 def derive(store: Store, manifests: list[Manifest], directory: Path) -> None:
-    with filelock.FileLock(directory / "derive.lock"):
+    with filelock.FileLock(directory / "derive.lock"), naming_damage(store):
         writer = FactWriter(directory)
         reader = FolderReader(BlobStore(store.blobs).get)
         for manifest in manifests:

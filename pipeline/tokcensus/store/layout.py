@@ -66,15 +66,24 @@ class Store:
             raise TokcensusError(f"snapshot {manifest.snapshot_id} is damaged: its {table} files are missing")
         return parts
 
+    def damaged(self, cause: str) -> TokcensusError:
+        return TokcensusError(
+            f"cannot read the store {self.root}: {cause}. "
+            "If the damaged file is under derived/, delete that folder; it is rebuilt."
+        )
+
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the one writer's lock. The system drops it when the process dies, however it dies."""
-        import filelock  # slow to import, and `check` never writes
+        # Both are slow to import, and `check` never writes.
+        import filelock
+
+        from tokcensus.store.parquet import naming_damage
 
         self.manifests()  # refuses a newer format before anything is written
         try:
             self.root.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self.root / "crawl.lock", timeout=0):
+            with filelock.FileLock(self.root / "crawl.lock", timeout=0), naming_damage(self):
                 yield
         except filelock.Timeout:
             raise TokcensusError(
@@ -84,6 +93,10 @@ class Store:
         except (OSError, sqlite3.OperationalError) as error:
             raise TokcensusError(
                 f"cannot write to {self.root}: {error}. Finished work is kept; the same command resumes."
+            ) from None
+        except sqlite3.DatabaseError as error:
+            raise TokcensusError(
+                f"the unfinished crawl in {self.work} is damaged ({error}); delete that folder"
             ) from None
 
 

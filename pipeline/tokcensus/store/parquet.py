@@ -1,7 +1,8 @@
 """Records to polars frames to Parquet parts."""
 
+import contextlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 import polars as pl
 
 from tokcensus.store.columns import column_types
-from tokcensus.store.layout import write_atomically
+from tokcensus.store.layout import Store, write_atomically
 
 _SCALARS = {"BOOLEAN": pl.Boolean, "BIGINT": pl.Int64, "VARCHAR": pl.String}
 
@@ -32,6 +33,14 @@ def write_part(path: Path, frame: pl.DataFrame, row_group_size: int | None = Non
 
 def scan(paths: list[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+@contextlib.contextmanager
+def naming_damage(store: Store) -> Iterator[None]:
+    try:
+        yield
+    except pl.exceptions.PolarsError as error:
+        raise store.damaged(str(error).partition("\n")[0]) from None
 
 
 def _dtype(column: Any) -> Any:

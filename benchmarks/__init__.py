@@ -1,0 +1,1 @@
+"""Measurements against a Hub on loopback. Run them with `make bench`."""

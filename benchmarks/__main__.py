@@ -1,0 +1,25 @@
+"""Runs the named benchmarks, or all, and prints a Markdown table."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import analysis, crawling
+
+CASES = {
+    case.__name__: case
+    for case in (
+        *(crawling.cold, crawling.quota, crawling.recrawl, crawling.faults, crawling.scale),
+        *(analysis.whole_hub, analysis.check),
+    )
+}
+
+if unknown := set(sys.argv[1:]) - CASES.keys():
+    sys.exit(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(CASES)}")
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}; Hub on loopback.\n")
+print("| Case | Measured | Target | |\n|---|---|---|---|")
+for name in sys.argv[1:] or CASES:
+    with tempfile.TemporaryDirectory(prefix="tokcensus-bench-") as scratch:
+        CASES[name](Path(scratch))

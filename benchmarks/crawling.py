@@ -1,0 +1,148 @@
+"""The crawler against the baseline, and at scale."""
+
+import random
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import tokcensus
+from benchmarks.measure import baseline, crawl, environment, folder_bytes, python, report
+from tests.hub_server import FakeHub
+from tests.hub_server.population import population
+from tests.hub_server.server import FAULTS
+
+REPOS = 500
+
+
+def change_some(hub: FakeHub, share: float = 0.02) -> None:
+    """Half of the changes edit the card and half the tokenizer; every download count moves."""
+    chance = random.Random(1)
+    repos = list(hub.repos.values())
+    for number, repo in enumerate(chance.sample(repos, round(len(repos) * share))):
+        config = repo.files["tokenizer_config.json"].read().replace(b"{", b'{"edit": %d,' % number, 1)
+        repo.commit({"README.md": b"edited"} if number % 2 else {"tokenizer_config.json": config})
+    for repo in repos:
+        repo.downloads += chance.randrange(50)
+
+
+def cold(scratch: Path) -> None:
+    with FakeHub(population(REPOS)[0], latency=0.05) as hub:
+        rounds = [(baseline(hub), crawl(hub, scratch / f"store-{number}")) for number in range(3)]
+    theirs, ours = (statistics.median(run.seconds for run in side) for side in zip(*rounds, strict=True))
+    report(
+        "Cold, 50 ms: time",
+        f"{theirs / ours:.1f}x ({ours:.1f} s against {theirs:.1f} s)",
+        "4x",
+        theirs >= 4 * ours,
+    )
+    naive, run = rounds[0]
+    each = f"{run.bytes / REPOS / 1e3:.1f} kB against {naive.bytes / REPOS / 1e6:.2f} MB a repo"
+    figure = f"{naive.bytes / run.bytes:.0f}x ({each})"
+    report("Cold, 50 ms: bytes", figure, "30x", naive.bytes >= 30 * run.bytes)
+    report(
+        "Cold: file requests a repo",
+        f"{run.file_requests / REPOS:.1f} against {naive.file_requests / REPOS:.1f}",
+    )
+
+
+def quota(scratch: Path) -> None:
+    """Windows used, counting the last by the share of it that was spent. Both sides idle in every window."""
+    quotas, windows = {"api": 60, "resolvers": 300}, {}
+    repos = population(REPOS)[0]
+    for side in ("baseline", "tokcensus"):
+        with FakeHub(repos, latency=0.01, quotas=quotas, window=4) as hub:
+            run = baseline(hub) if side == "baseline" else crawl(hub, scratch / "store")
+        spent = {number: count for (bucket, number), count in hub.spent.items() if bucket == "resolvers"}
+        windows[side] = len(spent) - 1 + min(spent[max(spent)] / quotas["resolvers"], 1)
+        if side == "baseline":  # its retries must not count against it
+            windows[side] = min(
+                windows[side], (len(hub.requests("resolve", "cache")) - run.refusals) / quotas["resolvers"]
+            )
+    ratio = windows["baseline"] / windows["tokcensus"]
+    rates = " against ".join(f"{REPOS / windows[side]:.0f}" for side in ("tokcensus", "baseline"))
+    report("Quota-bound, 1:5: repos a window", f"{ratio:.2f}x ({rates})", "2x, aiming at 3x", ratio >= 2)
+    report(
+        "Quota-bound: 429s",
+        f"{run.refusals} of {run.requests:,}",
+        "under 1%",
+        run.refusals < run.requests / 100,
+    )
+
+
+def recrawl(scratch: Path) -> None:
+    with FakeHub(population(REPOS)[0]) as hub:
+        baseline(hub, scratch / "cache")
+        crawl(hub, scratch / "store")
+        same = crawl(hub, scratch / "store")
+        change_some(hub)
+        naive, run = baseline(hub, scratch / "cache"), crawl(hub, scratch / "store")
+    report("Re-crawl, unchanged", f"{same.file_requests} file requests", "none", same.file_requests == 0)
+    figure = (
+        f"{naive.requests / run.requests:.0f}x ({run.requests} against {naive.requests:,} with a warm cache)"
+    )
+    report("Re-crawl, 2% changed: requests", figure, "30x", naive.requests >= 30 * run.requests)
+
+
+def faults(scratch: Path) -> None:
+    chance = random.Random(2)
+    with FakeHub(population(REPOS)[0], latency=0.02, page_size=50) as hub:
+        clean = crawl(hub, scratch / "clean")
+        hub.fault = lambda kind, request: chance.choice(FAULTS) if chance.random() < 0.05 else None
+        command = [
+            sys.executable,
+            "-m",
+            "tokcensus",
+            "crawl",
+            "--limit",
+            "all",
+            "--store",
+            str(scratch / "rough"),
+        ]
+        for requests in (6, clean.requests // 3, clean.requests // 3):
+            hub.log.clear()
+            with subprocess.Popen(command, env=environment(hub), stderr=subprocess.DEVNULL) as process:
+                while len(hub.log) < requests and process.poll() is None:
+                    time.sleep(0.005)
+                process.kill()
+            assert process.returncode < 0, "the crawl ended before it could be killed"
+        crawl(hub, scratch / "rough")
+    first, second = tokcensus.open(scratch / "clean"), tokcensus.open(scratch / "rough")
+    views = ("repos", "tokenizers", "tokens", "findings")
+    is_same = all(getattr(first, view).equals(getattr(second, view)) for view in views)
+    report(
+        "5% broken replies, three kills",
+        "the same tables" if is_same else "other tables",
+        "the same",
+        is_same,
+    )
+
+
+def scale(scratch: Path) -> None:
+    runs = {}
+    for count in (5_000, 50_000):
+        store = scratch / str(count)
+        with FakeHub(population(count)[0]) as hub:
+            run = runs[count] = crawl(hub, store)
+            figure = f"{run.seconds:.0f} s, {run.peak_mib:.0f} MiB"
+            report(f"Crawl of {count:,}", figure, "under 1 GiB", run.peak_mib < 1024)
+            before = folder_bytes(store)
+            change_some(hub)
+            crawl(hub, store)
+    ratio = runs[50_000].seconds / runs[5_000].seconds
+    report("Time for ten times the repos", f"{ratio:.1f}x", "linear", ratio <= 11)
+    growth = (folder_bytes(store) - before) / count
+    report(
+        "Further snapshot at 2% change",
+        f"{growth:.0f} bytes a repo (first: {before / count:.0f})",
+        "under 300",
+        growth < 300,
+    )
+    run = python("-m", "tokcensus", "analyze", "--store", store)
+    report("`analyze`, 50,000 repos", f"{run.seconds:.1f} s", "under 15 s", run.seconds < 15)
+    size = (store / "report/report.html").stat().st_size / 1e6
+    report("report.html, 50,000 repos", f"{size:.1f} MB", "under 10 MB", size < 10)
+    (store / "derived").rename(scratch / "old-facts")
+    run = python("-m", "tokcensus", "sql", "SELECT 1", "--store", store)
+    report("Deriving the facts of 50,000 again", f"{run.seconds:.0f} s")

@@ -1,0 +1,74 @@
+"""Runs a command as a user would, and records its time, memory and traffic."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.hub_server import FakeHub
+
+_TIME_LIMIT = 1800
+# A child's peak memory starts from its parent's, so a small process stands between.
+_REPORT_PEAK = (
+    "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:], stdout=2); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code)"
+)
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mib: float
+    requests: int = 0
+    file_requests: int = 0
+    bytes: int = 0
+    refusals: int = 0
+
+
+def environment(hub: FakeHub | None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    quiet = ("HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_PROGRESS_BARS", "HF_HUB_DISABLE_IMPLICIT_TOKEN")
+    where = {"HF_ENDPOINT": hub.url, "NO_PROXY": "127.0.0.1"} if hub else {"HF_HUB_OFFLINE": "1"}
+    return inherited | dict.fromkeys((*quiet, "HF_HUB_DISABLE_XET"), "1") | where
+
+
+def python(*arguments: object, hub: FakeHub | None = None) -> Run:
+    if hub:
+        hub.log.clear()
+    command = [sys.executable, "-c", _REPORT_PEAK, sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
+    result = subprocess.run(
+        command, env=environment(hub), capture_output=True, text=True, timeout=_TIME_LIMIT
+    )
+    seconds = time.perf_counter() - start
+    if result.returncode:
+        raise RuntimeError(result.stderr[-3000:])
+    run = Run(seconds, int(result.stdout) / (2**20 if sys.platform == "darwin" else 2**10))
+    if hub:
+        run.requests, run.file_requests = len(hub.log), len(hub.file_requests)
+        run.bytes, run.refusals = (
+            sum(seen.size for seen in hub.log),
+            sum(seen.status == 429 for seen in hub.log),
+        )
+    return run
+
+
+def crawl(hub: FakeHub, store: Path) -> Run:
+    return python("-m", "tokcensus", "crawl", "--limit", "all", "--store", store, hub=hub)
+
+
+def baseline(hub: FakeHub, cache: Path | None = None) -> Run:
+    with tempfile.TemporaryDirectory() as cold:
+        return python(Path(__file__).with_name("baseline.py"), cache or cold, hub=hub)
+
+
+def folder_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def report(case: str, figure: str, target: str = "", is_met: bool | None = None) -> None:
+    verdict = {True: "met", False: "MISSED", None: ""}[is_met]
+    print(f"| {case} | {figure} | {target} | {verdict} |", flush=True)

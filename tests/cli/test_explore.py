@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+from tests.helpers import cli_json, crawl, run_cli
+from tests.hub_server import FakeHub, FakeRepo
+from tokcensus.analysis.impact import impact
+from tokcensus.analysis.search import label_fields, search
+from tokcensus.analysis.survey import Survey
+from tokcensus.demo.builders import donut, pairs, t5
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    receipt = donut([*pairs("total_price", "Date", "line1"), "<s_receipt>"])
+    repos = [
+        FakeRepo("a/new", t5("new"), downloads=60),
+        FakeRepo("a/moved", t5("new", name_or_path="/elsewhere"), downloads=30),
+        FakeRepo("b/new-small", t5("new", count=4), downloads=10),
+        FakeRepo("c/old", t5("old"), downloads=80),
+        FakeRepo("d/receipts", receipt, tags=("donut", "license:mit"), downloads=5),
+        FakeRepo("d/receipts-copy", receipt, tags=("donut",), downloads=1),
+        FakeRepo("d/dates", donut(pairs("date", "line2")), tags=("donut",), downloads=14),
+    ]
+    store = tmp_path_factory.mktemp("shop")
+    with FakeHub(repos) as hub:
+        crawl(hub, store)
+    return store
+
+
+def test_sql_in_each_format(shop):
+    query = "SELECT '=1+1' AS a, -2 AS b, NULL AS c, 1.5 AS d"
+    assert cli_json("sql", query, "--store", shop) == [{"a": "=1+1", "b": -2, "c": None, "d": 1.5}]
+    assert run_cli("sql", query, "--store", shop, "--format", "csv").stdout == "a,b,c,d\n'=1+1,-2,,1.5\n"
+    assert "reversed" in run_cli("sql", "sentinel_order", "--store", shop).stdout
+
+
+def test_impact_counts_the_matches_and_names_one_repo_for_each_variant(shop):
+    result = cli_json("impact", "--where", "NOT loads_v4", "--store", shop)
+    assert [result[key] for key in ("repos", "repo_total", "owners", "downloads", "download_share")] == [
+        3,
+        7,
+        2,
+        100,
+        0.5,
+    ]
+    assert [(row["repo_id"], row["subfolder"], row["repos"]) for row in result["representatives"]] == [
+        ("a/new", "", 2),
+        ("b/new-small", "", 1),
+    ]
+    assert (
+        f"a/new@{result['representatives'][0]['revision']}"
+        in run_cli("impact", "--where", "true", "--store", shop).stdout
+    )
+
+
+@pytest.mark.parametrize(("cover", "count"), [(0.5, 1), (0.9, 1), (0.91, 2), (1, 2)])
+def test_impact_stops_at_a_share_of_downloads(shop, cover, count):
+    assert len(impact(Survey(shop), None, ["extra_special_list"], cover)["representatives"]) == count
+
+
+def test_impact_with_no_match(shop):
+    result = impact(Survey(shop), "false -- nothing", [], 1)
+    assert (result["repos"], result["representatives"]) == (0, [])
+
+
+def test_search_forgives_case_separators_and_typos_but_not_numbers(shop):
+    best, second = cli_json("search", "Total Pirce", "date", "line1", "iban", "--store", shop)
+    assert (best["repo_id"], best["matched_as"], best["missing"]) == (
+        "d/receipts",
+        ["total_price", "Date", "line1"],
+        ["iban"],
+    )
+    assert (best["task_prompt"], best["license"], best["same_schema"]) == (
+        "<s_receipt>",
+        "mit",
+        ["d/receipts-copy"],
+    )
+    assert best["link"].endswith(f"/d/receipts/tree/{best['revision']}")
+    assert (second["repo_id"], second["matched"]) == ("d/dates", ["date"])
+    assert search(Survey(shop), ["rate", "it's"], 10) == []
+
+
+LABEL = {"menu": [{"name": "tea"}], "total": 3}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + json.dumps(LABEL, indent=2),
+        json.dumps([LABEL]),
+        "\n".join(
+            [json.dumps({"file_name": "a.png", "ground_truth": json.dumps({"gt_parse": LABEL, "meta": {}})})]
+            * 2
+        ),
+    ],
+)
+def test_fields_come_from_a_label_in_any_usual_wrapping(tmp_path, text):
+    (tmp_path / "label").write_text(text)
+    assert label_fields(tmp_path / "label") == ["menu", "name", "total"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["sql", "SELEC 1"], "syntax error"),
+        (["sql", "sentinel_ordr"], "did you mean sentinel_order"),
+        (["impact", "--where", "famly = 't5'"], "famly"),
+        (["impact", "--where", "true; DROP TABLE facts"], "not a predicate"),
+        (["impact", "--finding", "COUNT_MISMACH"], "did you mean COUNT_MISMATCH"),
+        (["impact", "--where", "true", "--cover", "90"], "0.9 or 90%"),
+        (["search"], "at least one field"),
+        (["diff"], "needs two crawls"),
+        (["verify", "--transformers", "latest"], "not a version"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(shop, arguments, cause):
+    error = run_cli(*arguments, "--store", shop, code=2).stderr
+    assert cause in error
+    assert error.count("\n") == 1
+
+
+def test_an_empty_store_says_how_to_fill_it(store):
+    assert "holds no finished crawl" in run_cli("search", "total", "--store", store, code=2).stderr

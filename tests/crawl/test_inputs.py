@@ -1,0 +1,60 @@
+import pytest
+
+from tokcensus.crawl.inputs import distinct_repos, parse_repo, read_repos_file
+from tokcensus.errors import TokcensusError
+
+
+@pytest.mark.parametrize(
+    ("text", "spec"),
+    [
+        (" t5-small ", "t5-small"),
+        ("a/b@refs/pr/1", "a/b@refs/pr/1"),
+        ("https://huggingface.co/a/b/?library=x#use", "a/b"),
+        ("hf.co/a/b/blob/main/tokenizer.json", "a/b"),
+        ("https://huggingface.co/a/b/tree/v1.0", "a/b@v1.0"),
+        ("https://huggingface.co/t5-small/tree/main", "t5-small"),
+    ],
+)
+def test_parse_repo(text, spec):
+    assert parse_repo(text) == spec
+
+
+@pytest.mark.parametrize(
+    "text", ["", "a/b/c", "../x", "a b", "a/b@..", "https://huggingface.co/datasets/a/b"]
+)
+def test_what_is_no_model_is_refused(text):
+    with pytest.raises(TokcensusError):
+        parse_repo(text)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf# caf\xe9\r\n\r\n  a/b  # first\r\nc/d\r\nA/B\r\n",
+        "a/b\nhttps://huggingface.co/c/d\n".encode("utf-16"),
+        b'downloads,model_id\n5,"a/b"\n,\n7,c/d\n',
+        b"My models;;\nsep=;\nRank;Repo ID;Note\n1;a/b;x/y\n2;c/d;\n",
+        b"a/b\t12\nc/d\t3",
+        b"a/b, c/d,",
+    ],
+)
+def test_lists_as_people_save_them(tmp_path, data):
+    (tmp_path / "list").write_bytes(data)
+    assert distinct_repos(read_repos_file(tmp_path / "list")) == ("a/b", "c/d")
+
+
+def test_a_csv_may_pin_revisions(tmp_path):
+    (tmp_path / "list").write_text("repo_id,revision\na/b,abc\nc/d,\n")
+    assert read_repos_file(tmp_path / "list") == ["a/b@abc", "c/d"]
+
+
+@pytest.mark.parametrize(("text", "cause"), [("a/b\nnot an id\n", "line 2"), ("# none\n", "names no repos")])
+def test_a_bad_list_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "list").write_text(text)
+    with pytest.raises(TokcensusError, match=cause):
+        read_repos_file(tmp_path / "list")
+
+
+def test_two_revisions_of_one_repo_are_refused():
+    with pytest.raises(TokcensusError, match="two revisions"):
+        distinct_repos(["a/b@v1", "a/b@v2"])

@@ -1,0 +1,91 @@
+import os
+
+import pytest
+
+from tests.helpers import (
+    ADDED,
+    CONFIG,
+    JSON,
+    MAP,
+    MODEL,
+    SPIECE,
+    crawl_paths,
+    rows,
+    run_cli,
+    without,
+    write_folder,
+)
+from tokcensus.demo.builders import encode, pairs, t5
+
+TAGGED = t5(added=pairs("a", prefix=""))
+
+
+def test_repo_ids_are_relative_paths_or_names(tmp_path, store):
+    for folder in ("tree/run", "tree/run/checkpoint-5", "tree/.git/x", "one/model", "two/model"):
+        write_folder(tmp_path / folder, t5())
+    crawl_paths(
+        store,
+        tmp_path / "tree",
+        tmp_path / "one/model",
+        tmp_path / "two/model",
+        tmp_path / "tree/run" / CONFIG,
+    )
+    assert rows(store, "SELECT repo_id, subfolder, is_counted FROM tokenizers ORDER BY 1") == [
+        ("one/model", "", True),
+        ("run", "", True),
+        ("run/checkpoint-5", "", False),
+        (CONFIG, "", True),
+        ("two/model", "", True),
+    ]
+
+
+@pytest.mark.parametrize("name", [CONFIG, MAP, ADDED, JSON, SPIECE])
+def test_a_loose_file_is_known_by_its_content(tmp_path, store, name):
+    (tmp_path / "pasted").write_bytes(encode(TAGGED)[name])
+    crawl_paths(store, tmp_path / "pasted")
+    assert rows(store, "SELECT repo_id, files FROM tokenizers") == [("pasted", [name])]
+
+
+def test_a_repaired_folder_is_the_same_tokenizer_with_a_note(tmp_path, store):
+    write_folder(tmp_path / "in/clean", TAGGED)
+    copied = ("Files / config\n" + encode(TAGGED)[CONFIG].decode()).replace("\n", "\r\n").encode("utf-16")
+    write_folder(tmp_path / "in/copied", without(TAGGED, CONFIG) | {"tokenizer_config (1).json.txt": copied})
+    notes = run_cli("crawl", "--store", store, "--path", tmp_path / "in").stderr
+    assert f"copied: {CONFIG}: repaired UTF-16 encoding, page text above the JSON" in notes
+    assert (
+        len(rows(store, "SELECT DISTINCT tokenizer_id, tag_pair_count, finding_codes FROM tokenizers")) == 1
+    )
+
+
+def test_what_cannot_be_read_is_named_and_the_rest_is_kept(tmp_path, store):
+    write_folder(
+        tmp_path, {"cut.txt": encode(TAGGED)[CONFIG][:500], "model.json": TAGGED[MODEL], "ok": TAGGED[CONFIG]}
+    )
+    paths = [tmp_path / name for name in ("cut.txt", "model.json", "ok")]
+    errors = run_cli("crawl", "--store", store, "--path", *paths).stderr
+    assert "cut.txt: it is not valid JSON" in errors
+    assert "model.json: it is JSON, but none of the files" in errors
+    assert rows(store, "SELECT status FROM repos ORDER BY repo_id") == [
+        ("unreadable",),
+        ("unreadable",),
+        ("ok",),
+    ]
+
+
+def test_a_pipe_is_passed_over_and_a_dead_link_is_a_failure(tmp_path, store):
+    os.mkfifo(write_folder(tmp_path / "in/pipe", t5(slow=True)) / JSON)
+    (write_folder(tmp_path / "in/link", t5(slow=True)) / JSON).symlink_to("nowhere")
+    crawl_paths(store, tmp_path / "in")
+    assert dict(rows(store, "SELECT repo_id, status FROM repos")) == {"pipe": "ok", "link": "failed"}
+
+
+def test_a_pipeline_tokenizer_is_checked_against_its_text_encoder(tmp_path, store):
+    write_folder(tmp_path / "flux/tokenizer_2", without(TAGGED, MODEL))
+    write_folder(tmp_path / "flux/text_encoder_2", {MODEL: {"model_type": "t5", "vocab_size": 143}})
+    crawl_paths(store, tmp_path / "flux")
+    assert ("tokenizer_2", "ID_BEYOND_VOCAB") in rows(store, "SELECT repo_id, code FROM findings")
+
+
+def test_a_missing_path_is_refused_before_anything_is_written(tmp_path, store):
+    assert "no such file" in run_cli("crawl", "--store", store, "--path", tmp_path / "typo", code=2).stderr
+    assert not store.exists()

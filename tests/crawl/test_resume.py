@@ -1,0 +1,94 @@
+import contextlib
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+import tokcensus
+from tests.helpers import cli_command, cli_environment, crawl, rows, run_cli
+from tests.hub_server.population import population
+from tokcensus.store.layout import Store
+
+COUNT = 120
+
+
+@pytest.fixture
+def hub(serve):
+    return serve(*population(COUNT, vocabulary_size=60)[0], page_size=10)
+
+
+def arguments(store):
+    return ("crawl", "--store", store, "--limit", "all", "--workers", "4")
+
+
+@contextlib.contextmanager
+def stuck_crawl(hub, store, kind, after):
+    """A crawl in its own process, held up once the Hub has answered so many requests of one kind."""
+    hub.fault = lambda asked, request: "hang" if asked == kind and len(hub.requests(kind)) >= after else None
+    command = cli_command(*arguments(store))
+    with subprocess.Popen(command, env=cli_environment(hub), stderr=subprocess.PIPE, text=True) as process:
+        try:
+            deadline = time.monotonic() + 60
+            while len(hub.requests(kind)) <= after:
+                assert process.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+            yield process
+        finally:
+            process.kill()
+    hub.fault = lambda asked, request: None
+    hub.log.clear()
+
+
+def assert_whole(store):
+    assert rows(store, "SELECT count(*), count(DISTINCT repo_id) FROM tokenizers") == [(COUNT, COUNT)]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_fetching_resumes_where_it_stopped(hub, store, stop):
+    with stuck_crawl(hub, store, "tree", 80) as process:
+        process.send_signal(stop)
+        error = process.communicate(timeout=30)[1]
+    assert stop == signal.SIGKILL or (process.returncode, "resumes" in error) == (130, True)
+    assert Store(store).manifests() == []
+    assert "Resuming" in run_cli(*arguments(store), hub=hub).stderr
+    assert hub.requests("listing") == []
+    assert len(hub.requests("tree")) <= COUNT - 80 + 4
+    assert_whole(store)
+
+
+@pytest.mark.parametrize("has_cursor_expired", [False, True])
+def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
+    with stuck_crawl(hub, store, "listing", 7):
+        hub.cursor_epoch += has_cursor_expired
+    run_cli(*arguments(store), hub=hub)
+    first_pages = [seen for seen in hub.log if "filter=t5&" in seen.path and "cursor" not in seen.path]
+    assert len(first_pages) == has_cursor_expired
+    assert_whole(store)
+
+
+def test_a_second_crawl_is_refused_while_readers_go_on(hub, store):
+    crawl(hub, store, limit=5)
+    hub.log.clear()
+    notebook = tokcensus.open(store)
+    with stuck_crawl(hub, store, "tree", 30):
+        assert "another crawl is already running" in run_cli(*arguments(store), hub=hub, code=2).stderr
+        assert tokcensus.open(store).repos.height == 5
+    crawl(hub, store)
+    assert notebook.repos.height == 5
+    assert_whole(store)
+
+
+def test_a_full_disk_is_a_message_and_the_crawl_resumes(hub, store):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+
+    command = cli_command(*arguments(store))
+    result = subprocess.run(
+        command, env=cli_environment(hub), capture_output=True, text=True, preexec_fn=fill_the_disk
+    )
+    assert (result.returncode, "cannot write to" in result.stderr) == (2, True)
+    assert "Resuming" in run_cli(*arguments(store), hub=hub).stderr
+    assert_whole(store)

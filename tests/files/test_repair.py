@@ -1,0 +1,58 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tokcensus.files.json_text import UnreadableError
+from tokcensus.files.repair import load_repaired
+
+DOCUMENT = {"tokens": ["<a1>", "▁合計", {"id": 4}], "ids": [7, 8, 9], "model_max_length": 512}
+TEXT = json.dumps(DOCUMENT, indent=2, ensure_ascii=False)
+
+
+def numbered(text, between="", line_end=""):
+    return "".join(f"{number}{between}{line}{line_end}" for number, line in enumerate(text.split("\n"), 1))
+
+
+@pytest.mark.parametrize(
+    ("data", "repair"),
+    [
+        (TEXT.encode("utf-8-sig"), "byte-order mark"),
+        (TEXT.encode("utf-16"), "UTF-16"),
+        (TEXT.encode("utf-16-be"), "UTF-16"),
+        (f"owner/model {{main}} / config\n2.3 kB\n{TEXT}".encode(), "page text above"),
+        (f"```json\n{TEXT}\n```\n".encode(), "page text below"),
+        (f"Title\n\n{numbered(TEXT)}".encode(), "line numbers"),
+        (numbered(TEXT, "\t", "\r\n").encode("utf-16"), "line numbers"),
+        (numbered(TEXT, "\n", "\n").encode(), "line numbers"),
+        (TEXT.replace("  ", "\u00a0\u00a0").encode(), "no-break spaces"),
+    ],
+)
+def test_a_copied_file_reads_as_the_clean_one(data, repair):
+    document, repairs = load_repaired(data)
+    assert document == DOCUMENT
+    assert repair in ", ".join(repairs)
+
+
+def test_crlf_needs_no_repair():
+    assert load_repaired(TEXT.replace("\n", "\r\n").encode()) == (DOCUMENT, [])
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-50, 10**31) | st.floats(allow_nan=False) | st.text(max_size=6),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=4), inner, max_size=4),
+)
+
+
+@given(st.dictionaries(st.text(max_size=4), VALUES, min_size=1))
+def test_fused_line_numbers_never_change_a_value(document):
+    assert load_repaired(numbered(json.dumps(document, indent=2)).encode())[0] == document
+
+
+@pytest.mark.parametrize(
+    "text", ['Title\n{\n"list": [\n{\n"content": "<a>"\n}', '{"a": 1}\n{"a": 2}', '"list": [\n{\n"a": 1\n}']
+)
+def test_a_part_of_a_damaged_file_is_not_taken_for_the_whole(text):
+    with pytest.raises(UnreadableError):
+        load_repaired(text.encode())

@@ -1,0 +1,115 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tokcensus
+from tokcensus.analysis.check import check_folders
+from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
+from tokcensus.crawl.local import find_inputs, read_input
+from tokcensus.crawl.publish import publish_files
+from tokcensus.demo.builders import encode
+from tokcensus.files.records import FileRef, Folder, whole_blob
+from tokcensus.hub.client import HubClient
+from tokcensus.parse.describe import describe
+from tokcensus.parse.reader import FolderReader
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Scope
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "corpus").is_dir(), reason="the corpus in ../shared is absent"
+)
+
+CONFIG, MAP, ADDED, JSON = (
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "tokenizer.json",
+)
+SPIECE, MODEL = "spiece.model", "config.json"
+LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
+
+
+def without(files, *names):
+    return {name: value for name, value in files.items() if name not in names}
+
+
+def edited(files, name, **changes):
+    return files | {name: files.get(name, {}) | changes}
+
+
+def unset(files, *keys):
+    return files | {CONFIG: without(files[CONFIG], *keys)}
+
+
+def write_folder(folder, files):
+    for name, data in encode(files).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def in_memory(files, reading="exact"):
+    blobs = {name: whole_blob(data) for name, data in sorted(encode(files).items())}
+    folder = Folder("", tuple(FileRef(name, blob.key) for name, blob in blobs.items()), reading)
+    return folder, {blob.key: blob for blob in blobs.values()}.__getitem__
+
+
+def described(files, reading="exact"):
+    folder, lookup = in_memory(files, reading)
+    reader = FolderReader(lookup)
+    return describe(reader, reader.profile(folder))
+
+
+def facts_of(files, reading="exact"):
+    return described(files, reading)[0]
+
+
+def checked(files, reading="exact"):
+    folder, lookup = in_memory(files, reading)
+    return check_folders([folder], lookup)[0]
+
+
+def crawl(hub, store, *, token=None, tuning=None, **scope):
+    source = "repos" if "inputs" in scope else "listing"
+    scope = Scope(source, hub.url, **({"families": ("t5", "donut")} if source == "listing" else {}) | scope)
+    return crawl_hub(Store(store), HubClient(hub.url, token), scope, tuning or Tuning())
+
+
+def crawl_paths(store, *paths):
+    return publish_files(Store(store), Scope("paths"), map(read_input, find_inputs(paths)))
+
+
+def rows(store, sql):
+    with tokcensus.open(store) as census:
+        return census.sql(sql).rows()
+
+
+def cli_environment(hub=None, **variables):
+    """Offline unless given a Hub on loopback, so that no test reaches the live one by accident."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    where = {"HF_ENDPOINT": hub.url, "NO_PROXY": "127.0.0.1"} if hub else {"HF_HUB_OFFLINE": "1"}
+    return inherited | {"HF_HOME": os.devnull, "HF_TOKEN_PATH": os.devnull} | where | variables
+
+
+def cli_command(*arguments):
+    return [sys.executable, "-m", "tokcensus", *map(str, arguments)]
+
+
+def run_cli(*arguments, hub=None, code=0, **variables):
+    environment = cli_environment(hub, **variables)
+    result = subprocess.run(
+        cli_command(*arguments), env=environment, capture_output=True, text=True, timeout=300
+    )
+    assert result.returncode == code, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def cli_json(*arguments, **options):
+    return json.loads(run_cli(*arguments, "--format", "json", **options).stdout)

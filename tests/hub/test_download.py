@@ -1,0 +1,122 @@
+import json
+
+import pytest
+
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    MODEL,
+    SPIECE,
+    crawl,
+    crawl_paths,
+    rows,
+    run_cli,
+    without,
+    write_folder,
+)
+from tests.hub_server import Content, FakeRepo
+from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.demo.builders import encode, sentinels, t5, words
+
+LARGE = words(8000)
+FACTS = """SELECT sentinel_count, sentinel_order, sentinel_0_id, added_token_count, loads_v4, loads_v5
+FROM tokenizers"""
+
+
+def served(hub, name):
+    return sum(seen.size for seen in hub.file_requests if name in seen.path)
+
+
+def test_only_the_ends_of_a_large_tokenizer_json_are_read(serve, store):
+    hub = serve(FakeRepo("o/m", t5("old", vocabulary=LARGE)))
+    crawl(hub, store)
+    assert rows(store, FACTS) == [(100, "reversed", 8102, 103, True, True)]
+    assert served(hub, JSON) < 50_000 < hub.repos["o/m"].files[JSON].size / 5
+    assert served(hub, SPIECE) == 0
+    assert ("NEW_METASPACE",) not in rows(store, "SELECT code FROM findings")
+
+
+def model_first(files):
+    return files | {JSON: {"model": files[JSON]["model"]} | files[JSON]}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        t5("new", vocabulary=LARGE, added=[f"<t{n}>" for n in range(3000)]),
+        model_first(t5("new", vocabulary=LARGE)),
+        t5("old", vocabulary=LARGE, count=0, block=[f"▁{s}" for s in sentinels(100)][::-1]),
+        without(t5("old", vocabulary=[*sentinels(100), *LARGE], count=0), SPIECE),
+        t5("old", vocabulary=LARGE, slow=True),
+        t5(vocabulary=LARGE) | {JSON: encode(t5(vocabulary=LARGE))[JSON][:-900]},
+        t5() | {JSON: b""},
+    ],
+    ids=["many tokens", "model first", "pieces", "sentinels mid-file", "slow", "cut short", "empty"],
+)
+@pytest.mark.parametrize("options", [{}, {"is_plain": True, "ignores_range": True}], ids=["hub", "mirror"])
+def test_the_hub_gives_the_facts_that_the_whole_files_give(serve, tmp_path, files, options):
+    crawl(serve(FakeRepo("o/m", files), **options), tmp_path / "hub")
+    crawl_paths(tmp_path / "disk", write_folder(tmp_path / "folder", files))
+    assert rows(tmp_path / "hub", FACTS) == rows(tmp_path / "disk", FACTS)
+
+
+@pytest.mark.parametrize("use_trees", [True, False])
+def test_a_body_is_fetched_once_however_many_repos_hold_it(serve, store, use_trees):
+    hub = serve(*(FakeRepo(f"o/m{n}", t5("old", slow=True)) for n in range(20)), latency=0.01)
+    crawl(hub, store, tuning=Tuning(use_trees=use_trees))
+    assert len(hub.requests("cache")) == 4
+    assert len(hub.requests("resolve")) == (4 if use_trees else 80)
+    assert [seen for seen in hub.log if seen.status == 404] == []
+
+
+@pytest.mark.parametrize("options", [{}, {"is_direct": True}])
+def test_content_that_does_not_match_its_hash_is_never_stored(serve, store, options):
+    hub = serve(FakeRepo("o/m", t5()), **options)
+    hub.fault = lambda kind, request: "garbage" if request.path.endswith(CONFIG) else None
+    crawl(hub, store, tuning=Tuning(use_trees=False))
+    assert rows(store, "SELECT status, reason FROM repos") == [
+        ("failed", f"{CONFIG}: the content did not match its hash, after 7 tries")
+    ]
+
+
+def test_the_token_goes_to_the_hub_alone_and_is_never_stored(serve, store, capfd):
+    files = t5("old", slow=True)
+    other = serve()
+    repos = [FakeRepo(f"o/m{n}", files | {SPIECE: Content(files[SPIECE], is_lfs=True)}) for n in range(3)]
+    hub = serve(*repos, page_size=2, link_origin=other.url)
+    assert crawl(hub, store, token=hub.token).repo_count == 3
+    assert {(seen.kind == "cdn", seen.authorization) for seen in hub.log} == {
+        (True, None),
+        (False, f"Bearer {hub.token}"),
+    }
+    assert hub.requests("cdn")[0].path.endswith("Signature=a%2Fb~c")
+    assert other.log == []
+    assert all(seen.user_agent.startswith("tokcensus/") for seen in hub.log)
+    assert hub.token not in "".join(capfd.readouterr())
+    assert not any(hub.token.encode() in path.read_bytes() for path in store.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("use_trees", [True, False])
+def test_a_file_over_the_limit_is_refused_unread(serve, store, use_trees):
+    huge = Content(*[b" " * 2**20] * 300)
+    hub = serve(FakeRepo("o/huge", t5() | {JSON: huge}), FakeRepo("o/fine", t5()))
+    assert crawl(hub, store, tuning=Tuning(use_trees=use_trees)).is_complete
+    assert served(hub, JSON) < 2**20
+    assert rows(store, "SELECT repo_id, code FROM findings") == [("o/huge", "OVER_LIMIT")]
+    assert (
+        "over the limit of 256 MiB" in rows(store, "SELECT reason FROM repos WHERE repo_id = 'o/huge'")[0][0]
+    )
+
+
+def test_a_file_from_the_hub_is_not_repaired(serve, store):
+    crawl(serve(FakeRepo("o/m", t5() | {MODEL: json.dumps(t5()[MODEL]).encode("utf-8-sig")})), store)
+    assert rows(store, "SELECT finding_codes, loads_v4, loads_v5 FROM tokenizers") == [
+        (["UNREADABLE"], True, False)
+    ]
+
+
+def test_the_proxy_variables_are_honoured(serve, store):
+    hub, proxy = serve(), serve(FakeRepo("o/m", t5()), is_direct=True)
+    names = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
+    run_cli("crawl", "--store", store, "--repo", "o/m", hub=hub, **names)
+    assert (hub.log, rows(store, "SELECT status FROM repos")) == ([], [("ok",)])

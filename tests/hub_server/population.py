@@ -1,0 +1,113 @@
+"""Generates a mix of repos whose right answers are known by construction."""
+
+import base64
+import functools
+import json
+import random
+from typing import NamedTuple
+
+from tests.hub_server.repos import Content, FakeRepo, as_content
+from tokcensus.demo.builders import donut, pairs, sentinels, t5, words
+
+# Of the repos, the share with tokenizer files of their own, and of those, with a vocabulary of their own.
+OWN_FILES, OWN_VOCABULARY = 0.10, 0.05
+_FIELDS = [f"field_{number}" for number in range(60)]
+_KINDS = {
+    "old": 22,
+    "old-slow": 6,
+    "mid": 36,
+    "mid-slow": 8,
+    "new": 10,
+    "ascending": 3,
+    "mt5": 3,
+    "donut": 12,
+}
+_WEIGHTS = Content(b"weights", is_lfs=True)
+_README = Content(b"# A model\n")
+
+
+class Truth(NamedTuple):
+    family: str
+    extra_ids: int | None
+    sentinel_count: int
+    sentinel_order: str
+    tag_pair_count: int
+
+
+def _build(kind, vocabulary, fields=()):
+    era, _, speed = kind.partition("-")
+    if kind == "donut":
+        return donut(pairs(*fields), vocabulary=vocabulary), Truth("donut", None, 0, "none", len(fields))
+    if kind == "mt5":
+        block = [f"▁{name}" for name in reversed(sentinels(100))]
+        return t5(count=0, block=block, vocabulary=vocabulary, model_type="mt5"), Truth(
+            "t5", 0, 100, "reversed", 0
+        )
+    if kind == "ascending":
+        return t5(block=sentinels(100), vocabulary=vocabulary), Truth("t5", 100, 100, "ascending", 0)
+    files = t5(era, vocabulary=vocabulary, slow=bool(speed), added=pairs(*fields, prefix=""))
+    return files, Truth("t5", 100, 100, "reversed", len(fields))
+
+
+@functools.cache
+def _vocabulary(size, stem):
+    return words(size, stem)
+
+
+@functools.cache
+def _rest_of_json(kind, size, stem):
+    """All of tokenizer.json after its added tokens, with a normalizer table as large as T5's."""
+    document = _build(kind, _vocabulary(size, stem))[0]["tokenizer.json"]
+    table = base64.b64encode(random.Random(0).randbytes(size * 7)).decode()
+    document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": table}
+    text = json.dumps(document, indent=2, ensure_ascii=False).encode()
+    return text[text.index(b'  "normalizer"') :]
+
+
+@functools.cache
+def _sentencepiece(kind, size, stem):
+    return Content(_build(kind, _vocabulary(size, stem))[0]["spiece.model"], is_lfs=True)
+
+
+def _tokenizer(kind, size, stem, fields, max_length):
+    files, truth = _build(kind, _vocabulary(size, stem), fields)
+    if max_length:
+        files["tokenizer_config.json"] |= {"max_length": max_length, "truncation_strategy": "longest_first"}
+    if document := files.get("tokenizer.json"):
+        truncation = {"direction": "Right", "max_length": max_length, "strategy": "LongestFirst", "stride": 0}
+        head = {"version": "1.0", "truncation": truncation if max_length else None, "padding": None}
+        text = json.dumps(head | {"added_tokens": document["added_tokens"]}, indent=2).encode()
+        files["tokenizer.json"] = Content(text[:-2] + b",\n", _rest_of_json(kind, size, stem))
+    if "spiece.model" in files:
+        files["spiece.model"] = _sentencepiece("mt5" if kind == "mt5" else "old", size, stem)
+    return {
+        name: value if name == "config.json" else as_content(value) for name, value in files.items()
+    }, truth
+
+
+def population(count, *, vocabulary_size=32_000, seed=0):
+    """Repos and their truths. Each config.json is distinct; by default tokenizer.json is over 1 MB."""
+    chance = random.Random(seed)
+    stock = {kind: _tokenizer(kind, vocabulary_size, "w", (), None) for kind in _KINDS}
+    repos, truths = [], {}
+    for number in range(count):
+        kind = chance.choices(list(_KINDS), list(_KINDS.values()))[0]
+        files, truth = stock[kind]
+        if chance.random() < OWN_FILES:
+            has_tags = kind == "donut" or chance.random() < 0.3
+            fields = chance.sample(_FIELDS, chance.randint(1, 20)) if has_tags else ()
+            stem = f"v{chance.randrange(12)}x" if chance.random() < OWN_VOCABULARY else "w"
+            files, truth = _tokenizer(kind, vocabulary_size, stem, fields, 16 + number)
+        repo_id = f"owner-{chance.randrange(count // 3 + 1)}/model-{chance.getrandbits(40):x}"
+        config = files["config.json"] | {"_name_or_path": repo_id} | {f"setting_{n}": n for n in range(50)}
+        tag = "vision-encoder-decoder" if kind == "donut" else "mt5" if kind == "mt5" else "t5"
+        repo = FakeRepo(
+            repo_id,
+            files | {"config.json": config, "README.md": _README, "model.safetensors": _WEIGHTS},
+            tags=(tag, "license:mit"),
+            downloads=int(chance.paretovariate(0.7)) % 10**8,
+            created_at=f"{2022 + 5 * number // count}-{chance.randint(1, 11):02}-15T00:00:00.000Z",
+        )
+        repos.append(repo)
+        truths[repo_id] = truth
+    return repos, truths

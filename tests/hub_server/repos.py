@@ -1,0 +1,110 @@
+"""What the loopback Hub holds."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+
+
+class Content:
+    """A file as parts, so that thousands of large files can share most of their bytes."""
+
+    def __init__(self, *parts, is_lfs=False):
+        self.parts, self.is_lfs = parts, is_lfs
+        self.size = sum(map(len, parts))
+
+    @cached_property
+    def oid(self):
+        checksum = hashlib.sha256() if self.is_lfs else hashlib.sha1(b"blob %d\0" % self.size)
+        for part in self.parts:
+            checksum.update(part)
+        return checksum.hexdigest()
+
+    def read(self, start=0, stop=None):
+        stop = self.size if stop is None else stop
+        pieces = []
+        for part in self.parts:
+            pieces.append(part[max(start, 0) : max(stop, 0)])
+            start, stop = start - len(part), stop - len(part)
+        return b"".join(pieces)
+
+
+def as_content(value):
+    if isinstance(value, Content):
+        return value
+    return Content(
+        value if isinstance(value, bytes) else json.dumps(value, indent=2, ensure_ascii=False).encode()
+    )
+
+
+@dataclass
+class FakeRepo:
+    id: str
+    files: dict
+    tags: tuple = ("t5",)
+    downloads: int = 0
+    created_at: str = "2023-05-01T00:00:00.000Z"
+    gated: bool = False
+    disabled: bool = False
+    base_model: str | None = None
+    # Fields that replace those of the listing row, for rows that lie or are odd.
+    overrides: dict = field(default_factory=dict)
+    number: int = 0
+
+    def __post_init__(self):
+        self.commit(self.files)
+
+    def commit(self, changes):
+        """Write these files; None deletes one."""
+        self.files = {
+            path: as_content(value) for path, value in (self.files | changes).items() if value is not None
+        }
+        self.__dict__.pop("sha", None)
+
+    @cached_property
+    def sha(self):
+        listing = [self.id, *((path, content.oid) for path, content in sorted(self.files.items()))]
+        return hashlib.sha1(repr(listing).encode()).hexdigest()
+
+    def row(self, blobs=False):
+        siblings = [
+            {"rfilename": path} | (self._blob_fields(content) if blobs else {})
+            for path, content in self.files.items()
+        ]
+        row = {
+            "_id": f"{self.number:024x}",
+            "id": self.id,
+            "sha": self.sha,
+            "tags": list(self.tags),
+            "downloads": self.downloads,
+            "createdAt": self.created_at,
+            "gated": "manual" if self.gated else False,
+            "disabled": self.disabled,
+            "private": False,
+            "siblings": siblings,
+            "config": {"model_type": self.tags[0]} if self.tags and "config.json" in self.files else {},
+        }
+        if self.base_model:
+            row["baseModels"] = {"relation": "adapter", "models": [{"id": self.base_model}]}
+        return row | self.overrides
+
+    def tree(self):
+        folders = sorted({path.rpartition("/")[0] for path in self.files} - {""})
+        return [{"type": "directory", "path": folder, "oid": "0" * 40, "size": 0} for folder in folders] + [
+            {"type": "file", "path": path, "size": content.size, "oid": content.oid[:40]}
+            | (
+                {"lfs": {"oid": content.oid, "size": content.size, "pointerSize": 130}}
+                if content.is_lfs
+                else {}
+            )
+            for path, content in self.files.items()
+        ]
+
+    @staticmethod
+    def _blob_fields(content):
+        large = (
+            {"lfs": {"sha256": content.oid, "size": content.size, "pointerSize": 130}}
+            if content.is_lfs
+            else {}
+        )
+        return {"blobId": content.oid[:40], "size": content.size} | large

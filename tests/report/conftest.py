@@ -1,0 +1,36 @@
+import pytest
+
+from tests.helpers import crawl, run_cli
+from tests.hub_server import FakeHub, FakeRepo
+from tokcensus.demo.builders import donut, t5
+
+AWKWARD = [
+    "</script><script>alert(1)</script>",
+    "$x^$",
+    "=1+1",
+    "a|b",
+    "[/INST](x)",
+    "\x1b[31m",
+    "合計ยอดรวม",
+    "w" * 300,
+]
+
+
+@pytest.fixture(scope="session")
+def awkward_report(tmp_path_factory):
+    """A report where strangers chose the prompts and folder names: (folder, terminal output, tokens)."""
+    repos = [
+        FakeRepo(f"o/d{number}", donut([token], start=token), tags=("donut",))
+        for number, token in enumerate(AWKWARD)
+    ]
+    repos += [FakeRepo(f"o/t{n:02}", t5(count=n + 1), downloads=n) for n in range(30)]
+    repos += [
+        FakeRepo(
+            f"o/x{n}", {f"<img src=x onerror=alert(1)>\x1b/{name}": value for name, value in t5().items()}
+        )
+        for n in range(2)
+    ]
+    store = tmp_path_factory.mktemp("awkward")
+    with FakeHub(repos) as hub:
+        crawl(hub, store)
+    return store / "report", run_cli("analyze", "--store", store).stdout, AWKWARD

@@ -1,0 +1,90 @@
+"""Real tokenizer folders and pasted files, with answers recorded from transformers."""
+
+import csv
+import tarfile
+
+import pytest
+
+import tokcensus
+from tests.helpers import SHARED, crawl, crawl_paths, needs_shared, rows
+from tests.hub_server import FakeHub, FakeRepo
+
+pytestmark = needs_shared
+COLUMNS = (
+    "family",
+    "sentinel_count",
+    "sentinel_order",
+    "sentinel_0_id",
+    "tag_pair_count",
+    "loads_v4",
+    "loads_v5",
+)
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    with tarfile.open(SHARED / "corpus/folders.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    with (SHARED / "corpus/expected.tsv").open() as file:
+        return folder, {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
+
+
+def from_disk(folder, expected, store):
+    crawl_paths(store, folder)
+    return {name: name for name in expected}
+
+
+def from_the_hub(folder, expected, store):
+    names = {f"corpus/folder-{number}": name for number, name in enumerate(expected)}
+    repos = [
+        FakeRepo(repo_id, {path.name: path.read_bytes() for path in (folder / name).iterdir()})
+        for repo_id, name in names.items()
+    ]
+    with FakeHub(repos) as hub:
+        crawl(hub, store)
+    return names
+
+
+@pytest.mark.parametrize("read", [from_disk, from_the_hub])
+def test_every_expectation_is_met(corpus, store, read):
+    folder, expected = corpus
+    names = read(folder, expected, store)
+    census = tokcensus.open(store)
+    faulty = set(census.sql("SELECT repo_id FROM findings WHERE severity != 'info'")["repo_id"])
+    assert census.tokenizers.height == len(expected)
+    misses = []
+    for row in census.tokenizers.iter_rows(named=True):
+        wanted = expected[names[row["repo_id"]]]
+        cells = {column: "" if row[column] is None else str(row[column]).lower() for column in COLUMNS}
+        misses += [
+            (wanted["folder"], column, cell)
+            for column, cell in cells.items()
+            if wanted[column] not in ("?", cell)
+        ]
+        if wanted["finding"] not in (
+            "?",
+            *row["finding_codes"],
+            *([] if row["repo_id"] in faulty else ["clean"]),
+        ):
+            misses.append((wanted["folder"], "finding", row["finding_codes"]))
+    assert misses == []
+
+
+def test_the_pasted_samples(store):
+    crawl_paths(store, SHARED / "samples")
+    columns = "family, extra_ids, sentinel_count, sentinel_order, sentinel_0_id, tag_pair_count"
+    assert rows(store, f"SELECT {columns} FROM tokenizers ORDER BY repo_id") == [
+        ("t5", None, 100, "unknown", None, 0),
+        ("t5", 48, 48, "reversed", 50047, 0),
+        ("t5", 100, 100, "reversed", 110099, 0),
+        ("t5", 0, 0, "none", None, 11),
+        ("donut", None, 0, "none", None, 35),
+    ]
+    assert rows(store, "SELECT count(*) FROM tokens WHERE repo_id LIKE '003%' AND kind = 'lone_marker'") == [
+        (3,)
+    ]
+    assert (
+        "sus pension and suspension"
+        in rows(store, "SELECT message FROM findings WHERE severity = 'warning'")[0][0]
+    )

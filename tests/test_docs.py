@@ -1,0 +1,62 @@
+import re
+
+import pytest
+import typer
+
+import tokcensus
+from tests.helpers import ROOT, run_cli
+from tokcensus.analysis.database import PUBLIC_VIEWS
+from tokcensus.cli import app
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def sections(page):
+    parts = re.split(r"^## (.+)\n", (ROOT / "docs" / page).read_text(), flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+@pytest.mark.parametrize("view", PUBLIC_VIEWS)
+def test_the_data_dictionary_names_exactly_the_columns_of_each_view(demo_store, view):
+    first_cells = re.findall(r"^\| (`.*?) \|", sections("data.md")[view], flags=re.MULTILINE)
+    documented = re.findall(r"`(\w+)`", " ".join(first_cells))
+    assert sorted(documented) == sorted(tokcensus.open(demo_store).sql(view).columns)
+
+
+def test_the_rule_reference_is_current():
+    assert (ROOT / "docs/rules.md").read_text() == run_cli("rules", "--format", "markdown").stdout
+
+
+def test_the_manual_has_every_command_and_option():
+    manual, text = sections("commands.md"), (ROOT / "docs/commands.md").read_text()
+    for name, command in typer.main.get_command(app).commands.items():
+        assert any(name in heading.split(", ") for heading in manual)
+        assert [
+            option
+            for param in command.params
+            for option in param.opts
+            if option[0] == "-" and option not in text
+        ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_public_surface_is_what_was_promised():
+    assert tokcensus.__all__ == ["Census", "TokcensusError", "__version__", "open"]
+    public = {name for name in vars(tokcensus.Census) if not name.startswith("_")}
+    assert public == {
+        "snapshot_id",
+        "repos",
+        "tokenizers",
+        "tokens",
+        "findings",
+        "queries",
+        "sql",
+        "query",
+        "plot",
+        "close",
+    }

@@ -1,0 +1,31 @@
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from tests.helpers import ROOT, crawl_paths, write_folder
+from tokcensus.demo.builders import t5
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def execute(path, store, monkeypatch):
+    monkeypatch.setenv("TOKCENSUS_STORE", str(store))
+    notebook = nbformat.read(path, as_version=4)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    NotebookClient(notebook, timeout=120).execute()
+    return {
+        kind
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        for kind in output.get("data", {})
+    }
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_shows_tables_and_plots(path, demo_store, monkeypatch):
+    assert {"text/html", "image/png"} <= execute(path, demo_store, monkeypatch)
+
+
+def test_the_donut_notebook_runs_on_a_store_without_donuts(tmp_path, store, monkeypatch):
+    crawl_paths(store, write_folder(tmp_path / "model", t5()))
+    assert "image/png" in execute(ROOT / "notebooks/donut_schemas.ipynb", store, monkeypatch)
