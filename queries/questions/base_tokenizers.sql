@@ -5,7 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest base vocabulary: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT coalesce(root, 'unknown') AS answer, counted.*
+    SELECT coalesce('as in ' || root, 'unknown') AS answer, counted.*
     FROM counted
     LEFT JOIN vocabulary_roots USING (vocabulary_id)
 )

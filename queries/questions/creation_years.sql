@@ -1,10 +1,10 @@
--- Question: How do tokenizers differ by the year their repo was created? The Hub dates all older repos
---   2022.
+-- Question: How do tokenizers differ by the year their repo was created?
 -- Grain: a year and a trait
 -- Chapter: time
 -- Order: 1
 -- Population: repos created in the last year shown
 -- Finding: {share} of repos created in {period} have {answer}
+-- Empty: No repo of this crawl has a creation date.
 -- Focus: a predicted failure on 4.57
 -- Plot: lines
 WITH periods AS (

@@ -12,4 +12,4 @@ WITH answers AS (
 )
 
 FROM shares('answers')
-ORDER BY repos DESC, answer
+ORDER BY try_cast(regexp_extract(answer, '\d+') AS INTEGER), answer

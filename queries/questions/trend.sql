@@ -4,6 +4,7 @@
 -- Order: 2
 -- Population: repos in the latest comparable crawl
 -- Finding: {share} of repos in crawl {period} have {answer}
+-- Empty: There is no complete crawl of this scope yet.
 -- Focus: a predicted failure on 4.57
 -- Plot: lines
 WITH comparable AS (

@@ -4,6 +4,7 @@
 -- Order: 3
 -- Population: repos that changed
 -- Finding: Commonest change: {answer} ({share} of changed repos)
+-- Empty: Nothing changed, or this is the first crawl.
 WITH answers AS (
     SELECT
         change AS answer,

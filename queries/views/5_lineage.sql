@@ -1,15 +1,19 @@
 -- The oldest repo of the crawl with each vocabulary.
 CREATE VIEW vocabulary_roots AS
 WITH oldest AS (
-    SELECT vocabulary_id, arg_min(placement_key, (coalesce(created_at, 'infinity'), placement_key)) AS root_key
+    SELECT vocabulary_id, arg_min(placement_key, (coalesce(created_at, 'infinity'), placement_key)) AS oldest_key
     FROM candidates
     WHERE vocabulary_id IS NOT NULL
     GROUP BY vocabulary_id
 )
 
-SELECT vocabulary_id, root_key, location(repo_id, subfolder) AS root
+SELECT
+    vocabulary_id,
+    location(repo_id, subfolder) AS root,
+    -- Without a date it only lends the vocabulary its name; nothing says that it came first.
+    if(created_at IS NULL, NULL, oldest_key) AS root_key
 FROM oldest
-JOIN placements ON placement_key = root_key;
+JOIN placements ON placement_key = oldest_key;
 
 -- A tokenizer's base: the one in its declared base model if that was crawled, else its vocabulary's root.
 CREATE VIEW bases AS

@@ -28,6 +28,7 @@ def test_strict_repairs_nothing(tmp_path):
         ({}, "typo/tokenizer.json", "no such file"),
         ({"notes.txt": b"hello"}, "", "no tokenizer files"),
         ({"notes.txt": b"hello"}, "notes.txt", "not valid JSON"),
+        ({"pasted": {"<a>": "7"}}, "pasted", "not a whole number"),
         (t5(extra_ids=10**9), "", "over the limit"),
     ],
 )

@@ -36,6 +36,7 @@ def test_what_is_no_model_is_refused(text):
         b"My models;;\nsep=;\nRank;Repo ID;Note\n1;a/b;x/y\n2;c/d;\n",
         b"a/b\t12\nc/d\t3",
         b"a/b, c/d,",
+        b"```csv\nrepo,downloads\n,a month\na/b,1\nc/d,2\nTotal,3\n```",
     ],
 )
 def test_lists_as_people_save_them(tmp_path, data):

@@ -25,6 +25,7 @@ def numbered(text, between="", line_end=""):
         (f"```json\n{TEXT}\n```\n".encode(), "page text below"),
         (f"Title\n\n{numbered(TEXT)}".encode(), "line numbers"),
         (numbered(TEXT, "\t", "\r\n").encode("utf-16"), "line numbers"),
+        (f"Title\r{numbered(TEXT)}".encode(), "line numbers"),
         (numbered(TEXT, "\n", "\n").encode(), "line numbers"),
         (TEXT.replace("  ", "\u00a0\u00a0").encode(), "no-break spaces"),
     ],

@@ -23,6 +23,8 @@ MT5 = t5("old", count=0, block=PIECES, model_type="mt5")
         (without(t5("old"), CONFIG, MAP, JSON), ("t5", None, 100, "reversed", 142, SPIECE)),
         (t5("old", slow=True) | {CONFIG: b"{"}, ("t5", None, 100, "unknown", None, None)),
         (t5("old", count=4) | {CONFIG: b"{"}, ("t5", None, 4, "reversed", 46, JSON)),
+        (without(t5(count=0), JSON, SPIECE), ("t5", 0, None, "unknown", None, None)),
+        (without(t5(count=0, added=["<a>"]), JSON, SPIECE), ("t5", 0, 0, "none", None, None)),
         (byt5(), ("byt5", 0, 125, "ascending", 259, CONFIG)),
         (
             unset(t5(tokenizer_class="RobertaTokenizer"), "extra_ids"),

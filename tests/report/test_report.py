@@ -64,6 +64,12 @@ def test_tokens_stay_text_in_markdown(awkward_report):
     assert any(pinned.fullmatch(child.attrs["href"]) for child in inline if child.type == "link_open")
 
 
+def test_a_long_label_stops_short_of_its_count(awkward_report):
+    figure = tokcensus.open(awkward_report[0].parent).plot("donut_prompts")
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert all(label.x1 < count.x0 for label, count in zip(boxes[::2], boxes[1::2], strict=True))
+
+
 def test_a_character_that_no_font_has_is_spelled_out():
     assert drawable("a\U0010fffd") == r"a\U0010fffd"
 

@@ -42,6 +42,7 @@ class Question:
     order: int
     population: str
     finding: str
+    when_empty: str
     focus: str | None
     plot: str
     is_headline: bool
@@ -75,6 +76,7 @@ def questions() -> dict[str, Question]:
                 order=int(header.get("Order", 99)),
                 population=header.get("Population", "repos"),
                 finding=header.get("Finding", "Commonest: {answer} ({share} of repos)"),
+                when_empty=header.get("Empty", "Nothing to count in this crawl."),
                 focus=header.get("Focus"),
                 plot=header.get("Plot", "bars"),
                 is_headline="Headline" in header,

@@ -52,7 +52,10 @@ def check(
         for result in results:
             _print_result(result)
 
-    if refused := next((finding for finding in findings if finding["code"] == "OVER_LIMIT"), None):
+    # Damage in a folder is a finding about it; a damaged single file leaves nothing to check.
+    is_single = all(folder.reading == "single" for _, folder in located)
+    unusable = ("OVER_LIMIT", "UNREADABLE") if is_single else ("OVER_LIMIT",)
+    if refused := next((finding for finding in findings if finding["code"] in unusable), None):
         raise TokcensusError(f"cannot check {target} fully: {refused['message']}")
     failing = ("error", "warning") if strict else ("error",)
     was_repaired = any(result["notes"] for result in results)

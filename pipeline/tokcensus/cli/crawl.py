@@ -18,7 +18,7 @@ from tokcensus.store.manifest import Manifest, Scope
 if TYPE_CHECKING:
     from tokcensus.hub.client import HubClient
 
-# At the worst eight resolver units a repo, this fits the anonymous 3,000 of one window.
+# Four new files a repo, at two resolver units each, still fit the anonymous 3,000 of one window.
 DEFAULT_LIMIT = 350
 _SHOWN_PROBLEMS = 20
 

@@ -27,6 +27,8 @@ _ID_COLUMNS = (
     "name",
 )
 _REVISION_COLUMNS = ("revision", "sha", "commit", "rev")
+# What the id column holds in a row of units or sums.
+_NOT_REPOS = ("", "total", "grand total", "sum")
 _ROUTES = ("tree", "blob", "resolve", "raw", "commit")
 
 
@@ -85,7 +87,7 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str]]:
     rows = [
         (number, line)
         for number, raw in enumerate(lines, 1)
-        if (line := re.sub(r"(^|\s)#.*", "", raw.replace("\ufeff", ""))).strip(" \t\u00a0,;\x1a")
+        if (line := re.sub(r"(^|\s)#.*|^```.*", "", raw.replace("\ufeff", ""))).strip(" \t\u00a0,;\x1a")
     ]
     # A spreadsheet export may have a title or a `sep=` line above its header.
     for position, (_, line) in enumerate(rows[:5]):
@@ -96,8 +98,9 @@ def _cells(lines: list[str]) -> Iterator[tuple[int, str]]:
             for number, row in rows[position + 1 :]:
                 cells = dict(zip(header, _split(row, delimiter), strict=False))
                 revision = cells.get(revision_column) if revision_column else None
-                if row != line:
-                    yield number, cells.get(id_column, "") + (f"@{revision}" if revision else "")
+                repo_id = cells.get(id_column, "")
+                if row != line and repo_id.lower() not in _NOT_REPOS:
+                    yield number, repo_id + (f"@{revision}" if revision else "")
             return
         if "/" in line:
             break

@@ -34,7 +34,9 @@ def read_target(target: str, *, exact: bool) -> tuple[list[Repo], MemoryBlobs]:
                 if repo.found_by == "named" and repo.status != "no_tokenizer"
                 else ""
             )
-            raise TokcensusError(f"cannot check {repo.repo_id}: {repo.reason}{hint}")
+            raise TokcensusError(
+                f"cannot check {repo.repo_id}: {repo.reason.removeprefix(f'{repo.repo_id}: ')}{hint}"
+            )
     return repos, blobs
 
 

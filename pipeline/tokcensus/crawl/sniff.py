@@ -46,6 +46,8 @@ def _json_kind(document: JsonObject) -> str | None:
     if document and all(type(value) is int for value in document.values()) and "extra_ids" not in document:
         is_vocabulary = min(document.values()) == 0 and max(document.values()) == len(document) - 1 > 256
         return names.VOCAB_JSON if is_vocabulary else names.ADDED_TOKENS
+    if any(key.startswith("<") for key in document):  # the parser will name the id that is wrong
+        return names.ADDED_TOKENS
     if document and all(key.endswith(("_token", "_special_tokens")) for key in document):
         return names.SPECIAL_TOKENS_MAP
     is_config = not _CONFIG_KEYS.isdisjoint(document) or any(key.endswith("_token") for key in document)

@@ -32,7 +32,7 @@ def decoded(data: bytes) -> str:
 
 
 def _mend(data: bytes) -> tuple[str, list[str]]:
-    text, repairs = decoded(data), []
+    text, repairs = re.sub(r"\r\n?", "\n", decoded(data)), []
     if (encoding := json.detect_encoding(data)) != "utf-8":
         repairs.append("a byte-order mark" if encoding == "utf-8-sig" else f"{encoding[:6].upper()} encoding")
     if "\u00a0" in text and (spaced := _PAGE_INDENT.sub(lambda indent: " " * len(indent[0]), text)) != text:
@@ -74,7 +74,7 @@ def _without_line_numbers(text: str) -> str:
             line += 1
             value_expected = True
         else:
-            ends_the_line = following != "," and not following.startswith(("\n", "\r"))
+            ends_the_line = following != "," and not following.startswith("\n")
             if ends_the_line and lexeme != number and lexeme.endswith(number):
                 lexeme = lexeme.removesuffix(number) + "\n"
                 line += 1

@@ -32,7 +32,7 @@ def family_and_variant(saved: Saved, layout: Layout) -> tuple[str, str]:
     # Before the class was saved, extra_ids was the one mark of a T5 class.
     is_t5_class = stem in _T5_CLASSES or (not stem and "extra_ids" in saved.config.values)
     if not (is_t5_class or t5_type or sentinels):
-        return "other", model.model_type or stem.lower() or "unknown"
+        return "other", model.model_type or stem.lower().replace("pretrained", "generic") or "unknown"
     if stem in _T5_CLASSES and stem != "T5":
         return "t5", _T5_CLASSES[stem]
     if stem == "Roberta":

@@ -8,6 +8,8 @@ from tokcensus.parse.loaded import Loaded
 from tokcensus.parse.loaders import BYT5
 from tokcensus.parse.values import SENTINEL, sentinel_name, sentinel_number
 
+_T5_CORE = frozenset({"<pad>", "</s>", "<unk>"})
+
 
 def sentinel_facts(loaded: Loaded) -> dict[str, Any]:
     saved, layout = loaded.saved, loaded.layout
@@ -77,7 +79,9 @@ def _absence_is_known(loaded: Loaded) -> bool:
     if loaded.family != "t5":
         return not (saved.tokenizer_json and any(map(SENTINEL.fullmatch, saved.tokenizer_json.last_pieces)))
     has_vocabulary = not saved.present.isdisjoint(names.VOCABULARY_FILES)
-    return saved.has_decoder and not has_vocabulary and loaded.variant != "mt5"
+    # With no vocabulary to look in, a config that numbers tokens of its own is taken as a full inventory.
+    has_own_tokens = {token.content for token in saved.config.decoder or []} - _T5_CORE
+    return bool(has_own_tokens) and not has_vocabulary and loaded.variant != "mt5"
 
 
 def _id_source(loaded: Loaded) -> str:

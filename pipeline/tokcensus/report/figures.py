@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from tokcensus.analysis.catalog import Question
 from tokcensus.analysis.engine import Row
@@ -49,8 +50,7 @@ def answer(survey: Survey, question: Question) -> Answer:
         question, rows, len(records), question.question, "", _source(survey.manifest), text.getvalue()
     )
     if not rows:
-        found.title = f"{question.question} Nothing to count."
-        found.sentence = f"This crawl has no such case among {question.population}."
+        found.sentence = question.when_empty
     elif found.is_drawable:
         _state_finding(found)
     return found
@@ -109,4 +109,6 @@ def _source(manifest: Manifest) -> str:
         "local": "Local files, not Hub figures",
         "constructed": "Constructed examples, not Hub figures",
     }[manifest.kind]
+    if manifest.scope.endpoint:
+        kind += f", {urlsplit(manifest.scope.endpoint).hostname}"
     return f"{kind}, {manifest.finished_at[:10]}" + ("" if manifest.is_complete else ". INCOMPLETE crawl")

@@ -1,9 +1,11 @@
 """Makes any token fit a plot: short enough, and in glyphs that an installed font has."""
 
 import functools
+from bisect import bisect
+from itertools import accumulate
 
 from matplotlib import font_manager
-from rich.cells import cell_len, chop_cells
+from matplotlib.ft2font import LoadFlags
 
 from tokcensus.escaping import escape_character, visible
 
@@ -28,29 +30,43 @@ def font_families() -> list[str]:
 
 
 @functools.cache
-def _has_glyph(character: str) -> bool:
-    paths = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in font_families())
-    return any(font_manager.get_font(path).get_char_index(ord(character)) for path in paths)
+def _advance(character: str) -> float | None:
+    """The character's width in ems, or None if no installed font has it."""
+    for name in font_families():
+        font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[name])))
+        if font.get_char_index(ord(character)):
+            font.set_size(10, 72)
+            return font.load_char(ord(character), LoadFlags.NO_HINTING).horiAdvance / 640
+    return None
 
 
 def drawable(text: str) -> str:
     """An escape such as \\u4e2d still tells two tokens apart, where two empty boxes would not."""
-    return "".join(c if c.isascii() or _has_glyph(c) else escape_character(c) for c in visible(text))
+    return "".join(escape_character(c) if _advance(c) is None else c for c in visible(text))
 
 
-def fitted(text: str, cells: int) -> str:
+def ems(text: str) -> float:
+    return sum(_advance(character) or 0 for character in text)
+
+
+def _leading(text: str, width: float) -> str:
+    return text[: max(bisect(list(accumulate(map(ems, text))), width), 1)]
+
+
+def fitted(text: str, width: float) -> str:
     """Cut in the middle, since long names tend to differ at their ends."""
-    text = drawable(text[:400])
-    if cell_len(text) <= cells:
+    text = drawable(text if len(text) < 400 else text[:200] + text[-200:])
+    if ems(text) <= width:
         return text
-    return chop_cells(text, cells - 13)[0] + "…" + chop_cells(text[::-1], 12)[0][::-1]
+    return _leading(text, width - 8) + "…" + _leading(text[::-1], 7)[::-1]
 
 
-def wrapped(text: str, cells: int) -> list[str]:
-    lines = [""]
-    for word in drawable(text).split(" "):
-        for piece in chop_cells(word, cells):
-            if lines[-1] and cell_len(lines[-1]) + cell_len(piece) >= cells:
-                lines.append("")
-            lines[-1] = f"{lines[-1]} {piece}".lstrip()
+def wrapped(text: str, width: float) -> list[str]:
+    rest, lines = drawable(text), []
+    while rest:
+        line = _leading(rest, width)
+        if line != rest and " " in line:
+            line = line.rpartition(" ")[0] or line
+        lines.append(line)
+        rest = rest[len(line) :].lstrip(" ")
     return lines

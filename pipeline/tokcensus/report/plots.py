@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from tokcensus.analysis.engine import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.formats import percent
-from tokcensus.report.plot_text import fitted, font_families, wrapped
+from tokcensus.report.plot_text import ems, fitted, font_families, wrapped
 
 # Okabe and Ito's palette; shapes repeat what the colours say.
 _SKY, _BLUE, _ORANGE, _VERMILION, _GREEN, _GREY = (
@@ -83,14 +83,18 @@ def draw(answer: Answer) -> Figure:
             figure, axes = _frame(answer, 0.5, footer=0.1)
             axes.set_axis_off()
             note = answer.sentence or "This query has no shares to draw; see its table."
-            axes.text(0, 0.5, "\n".join(wrapped(note, 70)), va="center", color=_MUTED)
+            axes.text(0, 0.5, "\n".join(wrapped(note, _ems_across(10.5))), va="center", color=_MUTED)
             return figure
         return {"bars": _bars, "layouts": _layouts, "lines": _lines}[answer.question.plot](answer)
 
 
+def _ems_across(points: float) -> float:
+    return (_WIDTH - 2 * _MARGIN) * 72 / points
+
+
 def _frame(answer: Answer, height: float, footer: float = 0.9, left: float = _MARGIN) -> tuple[Figure, Axes]:
-    title = wrapped(answer.title, 54)
-    caption = [line for part in answer.caption.splitlines() for line in wrapped(part, 82)]
+    title = wrapped(answer.title, _ems_across(12.5) / 1.15)  # bold is wider
+    caption = [line for part in answer.caption.splitlines() for line in wrapped(part, _ems_across(9.5))]
     title_height = 0.15 + 0.24 * len(title)
     total = title_height + 0.18 * len(caption) + 0.15 + height + footer
     figure = Plot(figsize=(_WIDTH, total), facecolor="white")
@@ -118,7 +122,7 @@ def _labelled_rows(answer: Answer, axis_label: str) -> tuple[Figure, Axes]:
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for y, row in enumerate(rows):
         count = f"{row['repos']:,} ({percent(row['repo_share'])})"
-        axes.text(0, y - 0.27, fitted(str(row["answer"]), 66 - len(count)), size=10)
+        axes.text(0, y - 0.27, fitted(str(row["answer"]), _ems_across(10) - ems(count) - 2), size=10)
         axes.text(1, y - 0.27, count, ha="right", size=10, color=_MUTED)
     return figure, axes
 
