@@ -12,7 +12,7 @@ from benchmarks.measure import crawl, python, report
 from tests.hub_server import FakeHub
 from tests.hub_server.population import population
 from tokcensus.demo.builders import encode, t5, words
-from tokcensus.store.derived import done_mark, ensure_derived
+from tokcensus.store.fact_cache import done_mark, ensure_derived
 from tokcensus.store.layout import MANIFEST, Store, new_part, parts_in, write_atomically
 
 REPOS, DISTINCT, PART = 3_000_000, 300_000, 100_000

@@ -7,7 +7,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 )
 # An underscore between letters or digits is never emphasis, so names stay readable in the source.
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|$~&#@]|(?<![^\W_])_|_(?![^\W_])|:(?=[/\w]\S*)|(?<=www)\.")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|$~&#@]|(?<![^\W_])_|_(?![^\W_])|:(?=[/\w])|(?<=www)\.")
 
 
 def escape_character(character: str) -> str:

@@ -11,6 +11,7 @@ from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
 from tokcensus.crawl.hub_crawl import Tuning
 from tokcensus.demo.builders import t5
+from tokcensus.hub.client import HubClient, Patience
 from tokcensus.store.layout import Store
 
 TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
@@ -37,6 +38,7 @@ def test_every_repo_ends_as_a_row(serve, store):
         FakeRepo("o/no-siblings", t5(), overrides={"siblings": []}),
         FakeRepo("o/no-sha", t5(), overrides={"sha": None}),
         FakeRepo("o/weights", {"config.json": {}}),
+        FakeRepo("o/phantom", {}, overrides={"siblings": [{"rfilename": CONFIG}]}),
         FakeRepo("o/gated", t5(), gated=True),
         FakeRepo("o/disabled", t5(), disabled=True),
         FakeRepo("o/vanished", t5(count=5)),
@@ -52,9 +54,10 @@ def test_every_repo_ends_as_a_row(serve, store):
         **dict.fromkeys(["o/ok", "o--x/odd", "o/no-siblings"], "ok"),
         **{"o/weights": "no_tokenizer", "o/gated": "gated", "o/disabled": "disabled", "o/vanished": "gone"},
         **dict.fromkeys(["o/no-sha", "o/broken"], "failed"),
+        "o/phantom": "no_tokenizer",
     }
     assert rows(store, "SELECT count(*) FROM repos WHERE reason = ''") == [(0,)]
-    assert manifest.incomplete_reason == "2 of 9 repos could not be fetched"
+    assert manifest.incomplete_reason == "2 of 10 repos could not be fetched"
     assert crawl(hub, store, tuning=Tuning(max_failed=2)).is_complete
 
 
@@ -86,8 +89,6 @@ def test_broken_replies_give_the_tables_of_a_clean_run(serve, tmp_path):
 
 
 def test_a_hung_request_times_out_and_is_tried_again(serve, store, monkeypatch):
-    from tokcensus.hub.client import HubClient, Patience
-
     monkeypatch.setattr(HubClient.hop.__wrapped__, "__defaults__", (None, Patience(3, 0, 0.5)))
     hub, hangs = serve(FakeRepo("o/m", t5())), ["hang"]
     hub.fault = lambda kind, request: hangs.pop() if hangs and kind == "cache" else None

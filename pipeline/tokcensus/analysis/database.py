@@ -7,7 +7,7 @@ import msgspec
 
 from tokcensus.analysis.catalog import scripts
 from tokcensus.analysis.engine import Connection, connect, create_table, judge
-from tokcensus.store.derived import ensure_derived
+from tokcensus.store.fact_cache import ensure_derived
 from tokcensus.store.layout import Store, parts_in
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.verifications import Verification

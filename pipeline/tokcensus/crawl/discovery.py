@@ -10,9 +10,9 @@ from tokcensus.crawl.journal import Journal
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.files.records import Repo
-from tokcensus.hub.catalogue import Listed, listing_page, listing_url, probe_listing
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.hub.metadata import Listed, listing_page, listing_url, probe_listing
 from tokcensus.resources import resource
 from tokcensus.store.manifest import Scope
 

@@ -11,8 +11,8 @@ from tokcensus.crawl.hub_crawl import earlier_results
 from tokcensus.crawl.journal import Journal
 from tokcensus.crawl.progress import Progress
 from tokcensus.files import names
-from tokcensus.hub.catalogue import Listed
 from tokcensus.hub.client import HubClient
+from tokcensus.hub.metadata import Listed
 from tokcensus.parse.needs import FIRST_FILES
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope

@@ -10,10 +10,10 @@ from cachetools import LRUCache
 from tokcensus.files import names
 from tokcensus.files.limits import MAX_FOLDERS_PER_REPO
 from tokcensus.files.records import ENDS_SUFFIX, FileRef, Folder, Repo
-from tokcensus.hub.catalogue import Listed, RemoteFile, describe_repo, object_id, read_tree
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
-from tokcensus.hub.errors import RefusedError, RevisionGoneError, TransientError
+from tokcensus.hub.errors import FileGoneError, RefusedError, RevisionGoneError, TransientError
+from tokcensus.hub.metadata import Listed, RemoteFile, describe_repo, object_id, read_tree
 from tokcensus.parse.loaded import load
 from tokcensus.parse.needs import FIRST_FILES, next_file
 from tokcensus.parse.reader import FolderReader
@@ -77,7 +77,10 @@ class RepoFetcher:
             Folder(subfolder, await self._fetch_folder(repo, paths, files), is_copy=subfolder in copies)
             for subfolder, paths in found.items()
         ]
-        return repo.with_folders(folders)
+        # A listing may name files that the commit turns out not to have.
+        return repo.with_folders(
+            [f for f in folders if any(ref.name in names.TOKENIZER_FILES for ref in f.files)]
+        )
 
     async def _files(self, listed: Listed) -> dict[str, RemoteFile]:
         if listed.files is None:
@@ -113,6 +116,8 @@ class RepoFetcher:
                 )
             except OversizeError as error:
                 refs[name] = FileRef(name, refusal=str(error))
+            except FileGoneError:
+                del refs[name]
             except TransientError as error:
                 raise TransientError(f"{path}: {error}") from None
             except RefusedError as error:

@@ -15,7 +15,7 @@ from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.store.blobs import BlobStore
-from tokcensus.store.derived import ensure_derived
+from tokcensus.store.fact_cache import ensure_derived
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot

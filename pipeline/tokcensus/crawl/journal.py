@@ -8,7 +8,7 @@ from typing import Self
 import msgspec
 
 from tokcensus.files.records import Blob, Repo, digest
-from tokcensus.hub.catalogue import Listed
+from tokcensus.hub.metadata import Listed
 from tokcensus.resources import resource
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
 from tokcensus.store.manifest import Scope

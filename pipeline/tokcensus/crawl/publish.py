@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tokcensus.files.records import Blob, Repo
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
-from tokcensus.store.derived import ensure_derived
+from tokcensus.store.fact_cache import ensure_derived
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Kind, Manifest, Scope
 from tokcensus.store.snapshots import next_identity, now, write_snapshot

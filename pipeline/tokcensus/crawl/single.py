@@ -58,8 +58,8 @@ def _fetch(target: str, blobs: MemoryBlobs) -> Repo:
     import asyncio
 
     from tokcensus.crawl.fetch import RepoFetcher
-    from tokcensus.hub.catalogue import Listed
     from tokcensus.hub.client import HubClient
+    from tokcensus.hub.metadata import Listed
 
     try:
         repo_id, _, revision = parse_repo(target).partition("@")

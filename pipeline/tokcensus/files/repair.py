@@ -6,7 +6,7 @@ import re
 from tokcensus.files.json_text import JsonObject, OverLimitError, UnreadableError, load_object
 
 _JSON_START = re.compile(r'^[ \t]*(1\s*)?\{\s*(?:\d+\s*)?["}]', re.MULTILINE)
-_JSON_MEMBER = re.compile(r'"\s*:|^\s*\[\s*$', re.MULTILINE)
+_JSON_MEMBER = re.compile(r'"\s*:|^[ \t]*+\[[ \t]*$', re.MULTILINE)
 _LEXEME = re.compile(r'"(?:[^"\\]|\\.)*+"?|-?\d[\d.eE+-]*|\s+|.', re.DOTALL)
 _PAGE_INDENT = re.compile(r"^[ \u00a0]+", re.MULTILINE)
 

@@ -21,7 +21,13 @@ from yarl import URL
 
 from tokcensus.errors import TokcensusError
 from tokcensus.files.limits import MAX_FILE_BYTES, size_refusal
-from tokcensus.hub.errors import RefusedError, RevisionGoneError, StopCrawlError, TransientError
+from tokcensus.hub.errors import (
+    FileGoneError,
+    RefusedError,
+    RevisionGoneError,
+    StopCrawlError,
+    TransientError,
+)
 from tokcensus.hub.pacing import Limiter, read_quota
 from tokcensus.version import __version__
 
@@ -223,6 +229,8 @@ class HubClient:
             return RefusedError("disabled", f"the Hub has disabled the repo ({said})", status)
         if code == "RevisionNotFound":
             return RevisionGoneError("gone", f"no such revision ({said})", status)
+        if code == "EntryNotFound":
+            return FileGoneError("failed", f"no such file ({said})", status)
         if status == 401 or code == "RepoNotFound":
             return RefusedError("gone", f"deleted, private or never existed ({said})", status)
         return RefusedError("failed", f"the endpoint refused ({said})", status)

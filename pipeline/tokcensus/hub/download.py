@@ -12,7 +12,6 @@ from yarl import URL
 
 from tokcensus.files.limits import size_refusal
 from tokcensus.files.records import ENDS_SUFFIX, Blob, Repo, digest, git_blob_id
-from tokcensus.hub.catalogue import RemoteFile, object_id
 from tokcensus.hub.client import (
     MAX_REDIRECTS,
     HubClient,
@@ -23,6 +22,7 @@ from tokcensus.hub.client import (
 )
 from tokcensus.hub.ends import HEAD_BYTES, cut_ends, read_ends
 from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.hub.metadata import RemoteFile, object_id
 
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-(\d+)/(\d+)")
 

@@ -21,5 +21,9 @@ class RevisionGoneError(RefusedError):
     """The commit is no longer there, as after a force-push."""
 
 
+class FileGoneError(RefusedError):
+    """The commit has no such file, whatever the listing said."""
+
+
 class StopCrawlError(TokcensusError):
     """No further request can succeed."""

@@ -19,7 +19,6 @@ class Quota:
     remaining: int
     reset_seconds: int
     limit: int | None
-    window_seconds: int | None
 
 
 def is_cached(headers: Mapping[str, str]) -> bool:
@@ -35,7 +34,7 @@ def read_quota(headers: Mapping[str, str]) -> Quota | None:
     )
     if info is None:
         return None
-    return Quota(info.remaining, min(info.reset_in_seconds, _LONGEST_WAIT), info.limit, info.window_seconds)
+    return Quota(info.remaining, min(info.reset_in_seconds, _LONGEST_WAIT), info.limit)
 
 
 class Limiter:

@@ -12,7 +12,7 @@ from tokcensus.parse.facts import Facts
 from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.tokens import AddedToken
 from tokcensus.store.blobs import BlobStore
-from tokcensus.store.derived import done_mark
+from tokcensus.store.fact_cache import done_mark
 from tokcensus.store.layout import Store, new_part, parts_in, write_atomically
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import naming_damage, scan, to_frame, write_part

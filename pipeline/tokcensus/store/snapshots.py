@@ -10,7 +10,7 @@ import polars as pl
 
 from tokcensus.files.records import Folder, Repo
 from tokcensus.store.blobs import drop_unreferenced
-from tokcensus.store.derived import drop_outdated
+from tokcensus.store.fact_cache import drop_outdated
 from tokcensus.store.layout import MANIFEST, Store, write_atomically
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import scan, to_frame, write_part

@@ -6,9 +6,9 @@ from tokcensus.analysis.engine import Row
 from tokcensus.crawl.fetch import content_id_of, is_whole
 from tokcensus.files import names
 from tokcensus.files.records import FileRef, Repo
-from tokcensus.hub.catalogue import RemoteFile
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
+from tokcensus.hub.metadata import RemoteFile
 
 # Only these fixed names ever become paths, and none of them is code.
 _LOADED_FILES = frozenset({*names.TOKENIZER_FILES, names.MERGES, names.MODEL_CONFIG})
