@@ -75,7 +75,7 @@ def test_the_funnel_adds_up(census):
         ("model_max_length", {"512": 4, "unset": 1}),
         ("loads_v4", {"fails": 3, "loads": 2}),
         ("breakage_v4", {"COUNT_MISMATCH": 3, "RESERVED_KEY": 1}),
-        ("base_tokenizers", {"a/base": 4, "d/donut": 1}),
+        ("base_tokenizers", {"as in a/base": 4, "as in d/donut": 1}),
     ],
 )
 def test_answers(census, name, expected):

@@ -36,7 +36,7 @@ def _advance(character: str) -> float | None:
         font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[name])))
         if font.get_char_index(ord(character)):
             font.set_size(10, 72)
-            return font.load_char(ord(character), LoadFlags.NO_HINTING).horiAdvance / 640
+            return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 2**16 / 10
     return None
 
 
