@@ -16,7 +16,17 @@ GROUP BY token_set_id, style, name;
 
 -- The runs of digits must match too, so that 1.1 and 11 stay two names.
 CREATE TABLE near_duplicate_names AS
+WITH names AS (
+    SELECT name, without_separators(name) AS plain, regexp_extract_all(name, '\d+') AS numbers
+    FROM (SELECT DISTINCT name FROM tag_names)
+),
+
+ambiguous AS (
+    FROM names QUALIFY count(*) OVER (PARTITION BY plain, numbers) > 1
+)
+
 SELECT token_set_id, string_agg(name, ' and ' ORDER BY name) AS spellings
 FROM tag_names
-GROUP BY token_set_id, style, without_separators(name), regexp_extract_all(name, '\d+')
+JOIN ambiguous USING (name)
+GROUP BY token_set_id, style, plain, numbers
 HAVING count(DISTINCT lower(name)) > 1;

@@ -14,7 +14,7 @@ WITH comparable AS (
 ),
 
 periods AS (
-    SELECT snapshot_id AS period, repo_id AS repo_key, profile_key
+    SELECT snapshot_id AS period, hash(repo_id) AS repo_key, profile_key
     FROM all_folders
     JOIN comparable USING (snapshot_id)
     JOIN fileset_profiles USING (fileset_id)

@@ -61,7 +61,7 @@ def test_fetching_resumes_where_it_stopped(hub, store, stop):
 
 @pytest.mark.parametrize("has_cursor_expired", [False, True])
 def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
-    with stuck_crawl(hub, store, "listing", 7):
+    with stuck_crawl(hub, store, "listing", 20):
         hub.cursor_epoch += has_cursor_expired
     run_cli(*arguments(store), hub=hub)
     first_pages = [seen for seen in hub.log if "filter=t5&" in seen.path and "cursor" not in seen.path]

@@ -10,6 +10,7 @@ from tokcensus.parse.facts import Facts
 from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.tokens import AddedToken
 
+_FEW_TOKENS = 5000
 _SHOWN_FACTS = (
     *(
         "family",
@@ -43,6 +44,8 @@ def check_folders(folders: list[Folder], blobs: BlobLookup) -> list[Row]:
         if token.kind != "word"  # no rule reads plain words, and there may be a million
     ]
     with connect() as connection:
+        if len(tags) < _FEW_TOKENS:
+            connection.execute("PRAGMA disable_optimizer")  # on so few rows it costs more than it saves
         create_table(connection, "facts", Facts, [facts for facts, _ in described.values()])
         create_table(connection, "token_sets", _TokenRow, tags)
         judge(connection)

@@ -1,5 +1,6 @@
 """Fills the journal with the repos that a scope asks for."""
 
+import asyncio
 import re
 from collections.abc import Callable
 
@@ -75,8 +76,12 @@ async def _walk_all(
     client: HubClient, scope: Scope, journal: Journal, on_page: Callable[[int], None]
 ) -> None:
     is_whole = "all" in scope.families or scope.discovery == "complete"
-    for tag in [None] if is_whole else [tag for family in scope.families for tag in FAMILY_TAGS[family]]:
-        await _walk(client, scope, journal, tag, on_page)
+    tags = [None] if is_whole else [tag for family in scope.families for tag in FAMILY_TAGS[family]]
+    # One query's failure lets the others finish, so that an incomplete crawl still covers all it can.
+    walks = (_walk(client, scope, journal, tag, on_page) for tag in tags)
+    for outcome in await asyncio.gather(*walks, return_exceptions=True):
+        if outcome is not None:
+            raise outcome
 
 
 async def _walk(
@@ -108,6 +113,8 @@ async def _walk(
         public = [listed for listed in rows if not listed.is_private]
         for listed in public:
             if not classifies:
+                if tag:  # by the row and not by the query, since the queries race
+                    listed.repo.found_by = _tag_clue(listed, scope.families) or listed.repo.found_by
                 journal.add(listed)
             elif clue := _clue(listed, scope.families):
                 listed.repo.found_by = clue
@@ -123,13 +130,15 @@ async def _walk(
         on_page(sum(state.seen.values()))
 
 
+def _tag_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
+    tags = (tag for family in families for tag in FAMILY_TAGS[family])
+    return next((f"tag {tag}" for tag in tags if tag in listed.tags or tag == listed.model_type), None)
+
+
 def _clue(listed: Listed, families: tuple[str, ...]) -> str | None:
     """Why a row of the whole listing is a candidate. Its files decide the family later."""
-    for family in families:
-        if tag := next(
-            (tag for tag in FAMILY_TAGS[family] if tag in listed.tags or tag == listed.model_type), None
-        ):
-            return f"tag {tag}"
+    if clue := _tag_clue(listed, families):
+        return clue
     folders = names.tokenizer_folders(listed.files or {})
     root = folders.get("", {})
     if "t5" in families:
