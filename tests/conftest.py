@@ -1,5 +1,4 @@
 import contextlib
-import os
 
 import pytest
 from hypothesis import settings
@@ -9,7 +8,6 @@ from tests.hub_server import FakeHub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 
 @pytest.fixture

@@ -5,7 +5,10 @@ from tests.hub_server import Content, FakeRepo
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_the_real_client_lists_and_downloads(serve, tmp_path):
+def test_the_real_client_lists_and_downloads(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True
+    )  # it would call the live Hub
     files = {"config.json": b"{}", "sub/spiece.model": Content(b"large", is_lfs=True)}
     hub = serve(*(FakeRepo(f"o/m{n}", files, downloads=n) for n in range(5)), page_size=2)
     api = HfApi(endpoint=hub.url, token=False)
