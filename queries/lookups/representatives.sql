@@ -33,7 +33,14 @@ running AS (
     FROM weighted
 )
 
-SELECT chosen.repo_id, chosen.subfolder, chosen.revision, variant_id, repos, downloads, share(covered, total) AS covered_share
+SELECT
+    chosen.repo_id,
+    chosen.subfolder,
+    chosen.revision,
+    variant_id,
+    repos,
+    downloads,
+    share(covered, total) AS covered_share
 FROM running
 WHERE $cover >= 1 OR (covered - weight) / total < $cover
 ORDER BY weight DESC, repos DESC, chosen

@@ -10,7 +10,8 @@ WITH halves AS (
         token_set_id,
         CASE
             WHEN bool_or(kind = 'close_tag' AND NOT is_paired) THEN 'a closer has no opener'
-            WHEN count(*) FILTER (kind = 'task_prompt' AND NOT is_base_prompt(token)) > 1 THEN 'several openers have no closer'
+            WHEN count(*) FILTER (kind = 'task_prompt' AND NOT is_base_prompt(token)) > 1
+                THEN 'several openers have no closer'
             ELSE 'all paired (a lone prompt aside)'
         END AS answer
     FROM token_sets

@@ -5,10 +5,14 @@
 -- Remedy: Set extra_ids to the number of sentinels listed, or list each sentinel exactly once.
 SELECT
     profile_id,
-    checked_if(has_tokenizer_config IS NOT NULL, miscounts(class_v4, expected_sentinels, checked_sentinels_v4, checked_list_size_v4))
-        AS breaks_v4,
-    checked_if(has_tokenizer_config IS NOT NULL, miscounts(class_v5, expected_sentinels, checked_sentinels_v5, checked_list_size_v5))
-        AS breaks_v5,
+    checked_if(
+        has_tokenizer_config IS NOT NULL,
+        miscounts(class_v4, expected_sentinels, checked_sentinels_v4, checked_list_size_v4)
+    ) AS breaks_v4,
+    checked_if(
+        has_tokenizer_config IS NOT NULL,
+        miscounts(class_v5, expected_sentinels, checked_sentinels_v5, checked_list_size_v5)
+    ) AS breaks_v5,
     checked_if(NOT is_single_file OR has_added_tokens_decoder, breaks_v4 OR breaks_v5) AS fires,
     concat(
         'extra_ids is ', expected_sentinels, if(extra_ids IS NULL, ' by default', ''),

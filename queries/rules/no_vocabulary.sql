@@ -14,8 +14,7 @@ SELECT
         WHEN breaks_v4 OR breaks_v5 THEN true
         WHEN has_vocabulary(files) OR is_modelled_v4 AND NOT is_single_file THEN false
     END AS fires,
-    concat(
-        'there is no tokenizer.json and no ',
-        coalesce(nullif(array_to_string(list_filter(if(class_v4 = 'TokenizersBackend', [], vocabulary_files_v4), lambda f: f NOT IN files), ' or '), ''), 'other vocabulary')
-    ) AS message
+    [file FOR file IN vocabulary_files_v4 IF file NOT IN files AND class_v4 != 'TokenizersBackend'] AS missing,
+    'there is no tokenizer.json and no ' || if(missing = [], 'other vocabulary', array_to_string(missing, ' or '))
+        AS message
 FROM facts

@@ -7,6 +7,7 @@ SELECT
     profile_id,
     nullif(sentinel_order, 'unknown') = 'irregular' AS fires,
     concat(
-        'the ', sentinel_count, ' sentinels lie in no regular order between ids ', sentinel_first_id, ' and ', sentinel_last_id
+        'the ', sentinel_count, ' sentinels lie in no regular order between ids ',
+        sentinel_first_id, ' and ', sentinel_last_id
     ) AS message
 FROM facts

@@ -13,8 +13,10 @@ SELECT
     saved_vocab_file IS NOT NULL
     AND NOT is_single_file
     AND coalesce(vocabulary_files_v4[1] != 'tokenizer.json', false) AS hides_vocabulary,
-    checked_if(has_tokenizer_config IS NOT NULL AND (saved_vocab_file IS NULL OR NOT is_single_file), hides_json OR hides_vocabulary)
-        AS breaks_v4,
+    checked_if(
+        has_tokenizer_config IS NOT NULL AND (saved_vocab_file IS NULL OR NOT is_single_file),
+        hides_json OR hides_vocabulary
+    ) AS breaks_v4,
     breaks_v4 AS fires,
     if(hides_json, 'tokenizer_file is ' || saved_tokenizer_file, 'vocab_file is ' || saved_vocab_file) AS message
 FROM facts

@@ -64,7 +64,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             else f"{count} from {frame}",
             "top": f"the {count} most downloaded of {frame}",
             "sample": f"a random sample (seed {scope.seed}) of {count} from {self.listed_count:,}, {frame}",
-            "named": f"{count} chosen by name, which say nothing about the Hub as a whole",
+            "named": f"{count} chosen by name; that is no sample of the Hub",
             "local": f"{self.repo_count:,} local folders or files; these are not Hub figures",
             "constructed": f"{self.repo_count:,} constructed example repos; these are not Hub figures",
         }[self.kind]
