@@ -1,6 +1,7 @@
 import contextlib
 import resource
 import signal
+import sqlite3
 import subprocess
 import time
 
@@ -9,7 +10,12 @@ import pytest
 import tokcensus
 from tests.helpers import cli_command, cli_environment, crawl, rows, run_cli
 from tests.hub_server.population import population
+from tokcensus.crawl.journal import Journal, StagedBlobs
+from tokcensus.files.records import Repo, whole_blob
+from tokcensus.hub.metadata import Listed
+from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Scope
 
 COUNT = 120
 
@@ -92,3 +98,18 @@ def test_a_full_disk_is_a_message_and_the_crawl_resumes(hub, store):
     assert (result.returncode, "cannot write to" in result.stderr) == (2, True)
     assert "Resuming" in run_cli(*arguments(store), hub=hub).stderr
     assert_whole(store)
+
+
+def test_nothing_is_committed_after_a_write_has_failed(tmp_path):
+    with Journal(tmp_path / "journal.sqlite", Scope("repos")) as journal:
+        journal.add(Listed(Repo("o/m", "named")))
+        journal.commit()
+        blobs = StagedBlobs(journal, BlobStore(tmp_path / "blobs"))
+        blobs.add(whole_blob(b"lost in the rollback"))
+        journal.database.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(sqlite3.OperationalError, match="full"):
+            blobs.add(whole_blob(b"x" * 100_000))
+        with pytest.raises(sqlite3.OperationalError, match="full"):
+            journal.finish("o/m", Repo("o/m", "named", status="ok"))
+    with Journal(tmp_path / "journal.sqlite", Scope("repos")) as journal:
+        assert journal.count_pending() == 1

@@ -1,9 +1,10 @@
 """The working state of unfinished crawls, committed repo by repo so that any kill can be resumed."""
 
+import contextlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -31,13 +32,41 @@ class State(msgspec.Struct):
     published_as: str | None = None
 
 
+class _CautiousConnection(sqlite3.Connection):
+    """Commits nothing after an error.
+
+    A full disk rolls back every worker's open writes, though memory still counts on them. A later commit
+    could then record a cursor or a result whose rows and files are gone.
+    """
+
+    _error: sqlite3.Error | None = None
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        with self._keeping_error():
+            return super().execute(sql, parameters)
+
+    def commit(self) -> None:
+        if self._error is not None:
+            raise self._error
+        with self._keeping_error():
+            super().commit()
+
+    @contextlib.contextmanager
+    def _keeping_error(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            self._error = error
+            raise
+
+
 class Journal:
     """One scope's rows in a SQLite file that all scopes share, so that fetched files serve them all."""
 
     def __init__(self, path: Path, scope: Scope) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._path, self._scope = path, scope.id
-        self.database = sqlite3.connect(path)
+        self.database = sqlite3.connect(path, factory=_CautiousConnection)
         self.database.executescript(resource("queries/journal.sql").read_text(encoding="utf-8"))
         row = self._execute("SELECT state FROM crawls WHERE scope = ?").fetchone()
         self.is_resumed = row is not None
