@@ -120,3 +120,15 @@ def test_the_proxy_variables_are_honoured(serve, store):
     names = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
     run_cli("crawl", "--store", store, "--repo", "o/m", hub=hub, **names)
     assert (hub.log, rows(store, "SELECT status FROM repos")) == ([], [("ok",)])
+
+
+def test_a_tail_garbled_on_the_way_is_not_blamed_on_the_repo(serve, store):
+    hub, faults = serve(FakeRepo("o/m", t5("old", vocabulary=LARGE))), ["garbage"]
+
+    def garble_the_first_tail(kind, request):
+        is_tail = not request.headers.get("Range", "bytes=0-").startswith("bytes=0-")
+        return faults.pop() if is_tail and faults else None
+
+    hub.fault = garble_the_first_tail
+    crawl(hub, store)
+    assert (faults, rows(store, FACTS)) == ([], [(100, "reversed", 8102, 103, True, True)])

@@ -15,7 +15,10 @@ async def read_ends(head: bytes, size: int, read: RangeReader) -> tuple[bytes, b
     """Head and tail, or the whole file and None where the ends would not do."""
     while len(head) + TAIL_BYTES < size:
         if any(key == "added_tokens" for key, _ in leading_members(head)):
-            return head, await read(size - TAIL_BYTES, size)
+            tail = await read(size - TAIL_BYTES, size)
+            if tail.rstrip().endswith(b"}"):
+                return head, tail
+            break  # only the whole file's hash can tell damage in the repo from damage on the way
         if b'"added_tokens"' not in head:
             break
         head += await read(len(head), min(len(head) * _GROWTH, size))
