@@ -19,6 +19,15 @@ CREATE TABLE IF NOT EXISTS repos (
 );
 CREATE INDEX IF NOT EXISTS repos_by_hub_id ON repos (scope, hub_id);
 
+-- The rows that each listing query has given, so that a repeated row counts once, even after a resume.
+CREATE TABLE IF NOT EXISTS sightings (
+    scope TEXT NOT NULL,
+    query TEXT NOT NULL,
+    row_id TEXT NOT NULL,
+    PRIMARY KEY (scope, query, row_id)
+) WITHOUT ROWID;
+
 CREATE TABLE IF NOT EXISTS blobs (key TEXT PRIMARY KEY, data BLOB NOT NULL, tail BLOB);
 
 CREATE TEMPORARY TABLE earlier (repo_id TEXT, revision TEXT, result BLOB, UNIQUE (repo_id, revision));
+CREATE TEMPORARY TABLE baseline (repo_id TEXT PRIMARY KEY, found_by TEXT, revision TEXT, status TEXT);

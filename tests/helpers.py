@@ -90,6 +90,14 @@ def rows(store, sql):
         return census.sql(sql).rows()
 
 
+def statuses(store):
+    return dict(rows(store, "SELECT repo_id, status FROM repos"))
+
+
+def changes(store):
+    return dict(rows(store, "SELECT repo_id, change FROM changes"))
+
+
 def cli_environment(hub=None, **variables):
     """Offline unless given a Hub on loopback, so that no test reaches the live one by accident."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}

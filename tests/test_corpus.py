@@ -8,6 +8,7 @@ import pytest
 import tokcensus
 from tests.helpers import SHARED, crawl, crawl_paths, needs_shared, rows
 from tests.hub_server import FakeHub, FakeRepo
+from tokcensus.crawl.hub_crawl import Tuning
 
 pytestmark = needs_shared
 COLUMNS = (
@@ -35,15 +36,20 @@ def from_disk(folder, expected, store):
     return {name: name for name in expected}
 
 
-def from_the_hub(folder, expected, store):
-    names = {f"corpus/folder-{number}": name for number, name in enumerate(expected)}
-    repos = [
-        FakeRepo(repo_id, {path.name: path.read_bytes() for path in (folder / name).iterdir()})
-        for repo_id, name in names.items()
+def as_repos(folder, names, prefix=""):
+    return [
+        FakeRepo(
+            f"corpus/folder-{number}",
+            {prefix + path.name: path.read_bytes() for path in (folder / name).iterdir()},
+        )
+        for number, name in enumerate(names)
     ]
-    with FakeHub(repos) as hub:
+
+
+def from_the_hub(folder, expected, store):
+    with FakeHub(as_repos(folder, expected)) as hub:
         crawl(hub, store)
-    return names
+    return dict(zip(hub.repos, expected, strict=True))
 
 
 @pytest.mark.parametrize("read", [from_disk, from_the_hub])
@@ -69,6 +75,30 @@ def test_every_expectation_is_met(corpus, store, read):
         ):
             misses.append((wanted["folder"], "finding", row["finding_codes"]))
     assert misses == []
+
+
+@pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
+def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
+    folder, expected = corpus
+    with FakeHub(as_repos(folder, expected, prefix)) as hub:
+        crawl(hub, tmp_path / "full")
+        crawl(hub, tmp_path / "lean", tuning=Tuning(skips_config=True))
+    full, lean = (tokcensus.open(tmp_path / name) for name in ("full", "lean"))
+    differing = {
+        (column, row["repo_id"], value, whole[column])
+        for row, whole in zip(
+            lean.tokenizers.iter_rows(named=True), full.tokenizers.iter_rows(named=True), strict=True
+        )
+        for column, value in row.items()
+        if column not in ("finding_codes", "variant_id") and value not in (None, "unknown", whole[column])
+    }
+    assert differing == set()
+    assert lean.tokenizers["family"].equals(full.tokenizers["family"])
+    fired, lean_fired = (
+        set(census.sql("SELECT repo_id, code FROM findings").rows()) for census in (full, lean)
+    )
+    assert lean_fired - fired == set()
+    assert fired - lean_fired - set(lean.sql("SELECT repo_id, code FROM unchecked").rows()) == set()
 
 
 def test_the_pasted_samples(store):

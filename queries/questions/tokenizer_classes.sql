@@ -5,7 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest class: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT coalesce(tokenizer_class, 'not declared') AS answer, * FROM counted
+    SELECT coalesce(tokenizer_class, if(has_unread_config, 'unknown', 'not declared')) AS answer, * FROM counted
 )
 
 FROM shares('answers')

@@ -11,6 +11,8 @@ WITH comparable AS (
     SELECT snapshots.snapshot_id
     FROM snapshots, current_snapshot AS shown
     WHERE snapshots.scope_id = shown.scope_id AND snapshots.sequence <= shown.sequence AND snapshots.is_complete
+        -- A crawl that reads config.json can predict failures that one without it cannot.
+        AND snapshots.skips_config = shown.skips_config
 ),
 
 periods AS (

@@ -8,7 +8,7 @@ SELECT
     family = 'donut'
     AND checked_if(model_vocab_size IS NOT NULL, coalesce(start_token NOT IN ('<s>', '</s>', '<pad>', '<unk>'), false))
     AND has_generation_config
-    AND generation_start_id IS DISTINCT FROM start_id AS fires,
+    AND checked_if(NOT has_unread_config, generation_start_id IS DISTINCT FROM start_id) AS fires,
     concat(
         'config.json starts from ', start_token, ' (id ', start_id, '), but generation_config.json has ',
         coalesce('id ' || generation_start_id, 'no start id')

@@ -3,6 +3,10 @@ CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);
 
 CREATE MACRO location(repo_id, subfolder) AS concat_ws('/', repo_id, nullif(subfolder, ''));
 
+-- A cast alone would take 'infinity', 'epoch' and years that no calendar library holds.
+CREATE MACRO creation_time(text) AS
+    if(try_cast(text AS TIMESTAMP) BETWEEN '2000-01-01' AND '2100-01-01', try_cast(text AS TIMESTAMP), NULL);
+
 CREATE MACRO is_base_prompt(token) AS token IN ('<s_iitcdip>', '<s_synthdog>');
 
 -- A search for T5 and Donut also meets TrOCR, CLIP and others. They are recorded but not surveyed.

@@ -33,7 +33,7 @@ CREATE TABLE ranked_repos AS
 SELECT
     row_number() OVER (ORDER BY downloads DESC NULLS LAST, repo_id)::INTEGER AS repo_key,
     hash(owner_of(repo_id)) AS owner_key,
-    * EXCLUDE (snapshot_id) REPLACE (try_cast(created_at AS TIMESTAMP) AS created_at)
+    * EXCLUDE (snapshot_id) REPLACE (creation_time(created_at) AS created_at)
 FROM crawl_repos;
 
 -- One row for each (repo, folder). The lowest key of a group is its most downloaded member.

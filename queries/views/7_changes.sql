@@ -2,6 +2,7 @@
 CREATE VIEW compared_facts AS
 SELECT
     profile_key,
+    has_unread_config,
     MAP {
         'family': family,
         'tokenizer_class': tokenizer_class,
@@ -24,16 +25,21 @@ SELECT
     } AS facts
 FROM profiles;
 
+CREATE MACRO depends_on_config(fact) AS
+    fact IN ('family', 'tokenizer_class', 'task_prompt', 'loads_v4', 'loads_v5', 'finding_codes');
+
 CREATE MACRO was_read(status) AS coalesce(status IN ('ok', 'no_tokenizer'), false);
 
 CREATE MACRO changes_between(old_id, new_id) AS TABLE
 WITH crawls AS (
     SELECT
         o.scope_id = n.scope_id AS is_same_scope,
+        (o.scope_id, n.scope_id) IN (SELECT (narrow_scope_id, wide_scope_id) FROM widenings) AS is_wider,
         o.kind AS old_kind,
         n.kind AS new_kind,
         o.is_listing_finished AS was_listed,
         n.is_listing_finished AS is_listed,
+        o.endpoint = n.endpoint AS is_from_hub,
         o.started_at AS old_started_at
     FROM snapshots AS o, snapshots AS n
     WHERE o.snapshot_id = old_id AND n.snapshot_id = new_id
@@ -45,8 +51,10 @@ sides AS (
         o.status AS old_status,
         n.status AS new_status,
         n.reason,
+        n.found_by,
+        coalesce(o.revision = n.revision AND is_from_hub, false) AS is_same_commit,
         coalesce(n.downloads, o.downloads) AS downloads,
-        try_cast(n.created_at AS TIMESTAMP) >= old_started_at AS is_younger,
+        creation_time(n.created_at) >= old_started_at AS is_younger,
         crawls.*
     FROM (FROM all_repos WHERE snapshot_id = old_id) AS o
     FULL JOIN (FROM all_repos WHERE snapshot_id = new_id) AS n USING (repo_id)
@@ -62,13 +70,16 @@ repo_changes AS (
             WHEN new_status IS NULL THEN CASE
                 WHEN old_status = 'gone' THEN NULL
                 WHEN NOT is_listed THEN ['lost_coverage', 'the listing did not finish']
-                WHEN NOT is_same_scope THEN ['scope', 'outside what the newer crawl asked for']
+                WHEN NOT (is_same_scope OR is_wider) THEN ['scope', 'outside what the newer crawl asked for']
                 WHEN new_kind IN ('top', 'sample') THEN ['scope', 'no longer among the repos drawn']
                 ELSE ['removed', 'no longer listed: deleted, private, renamed or untagged']
             END
             WHEN old_status IS NULL THEN CASE
                 WHEN NOT was_listed THEN ['regained_coverage', 'the older listing did not finish']
+                WHEN is_wider AND is_younger AND found_by LIKE 'tag %' THEN ['new', reason]
                 WHEN NOT is_same_scope THEN ['scope', 'outside what the older crawl asked for']
+                WHEN found_by = 'unlisted files' AND is_younger IS NOT true
+                    THEN ['scope', 'now a candidate, because the listing does not show all its files']
                 WHEN old_kind IN ('top', 'sample') AND is_younger IS NOT true THEN ['scope', 'now among the repos drawn']
                 ELSE ['new', reason]
             END
@@ -93,6 +104,8 @@ touched AS (
     FULL JOIN (FROM folders WHERE snapshot_id = new_id) AS n USING (repo_id, subfolder)
     JOIN sides USING (repo_id)
     WHERE was_read(old_status) AND was_read(new_status)
+        -- One commit can give other facts only because more of it was read.
+        AND NOT is_same_commit
         AND o.profile_key IS DISTINCT FROM n.profile_key
         AND (NOT o.is_copy OR NOT n.is_copy)
 ),
@@ -107,6 +120,7 @@ edits AS (
             {'fact': fact, 'old': o.facts[fact], 'new': n.facts[fact]}
             FOR fact IN map_keys(coalesce(o.facts, n.facts))
             IF o.facts[fact] IS DISTINCT FROM n.facts[fact]
+            AND NOT (depends_on_config(fact) AND coalesce(o.has_unread_config != n.has_unread_config, false))
         ] AS facts
     FROM touched
     LEFT JOIN compared_facts AS o ON o.profile_key = old_key

@@ -1,6 +1,7 @@
 import pytest
+from aiohttp import web
 
-from tests.helpers import CONFIG, MODEL, crawl, rows, run_cli, without
+from tests.helpers import CONFIG, MODEL, changes, crawl, rows, run_cli, without
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import donut, t5
 from tokcensus.errors import TokcensusError
@@ -19,7 +20,7 @@ def mixed_hub(serve):
         FakeRepo("o/child", adapter, tags=(), base_model="o/base"),
         FakeRepo("o/base", t5(), downloads=5),
         FakeRepo("o/receipts", donut(), tags=("vision-encoder-decoder", "donut"), downloads=9),
-        FakeRepo("o/multi", t5(), tags=("mt5",), downloads=7),
+        FakeRepo("o/multi", t5(model_type="mt5"), tags=("mt5",), downloads=7),
         FakeRepo("o/bare", without(t5("new"), MODEL), tags=()),
         FakeRepo(
             "o/flux", {f"tokenizer_2/{name}": value for name, value in t5("new").items()}, tags=("diffusers",)
@@ -81,3 +82,74 @@ def test_a_dry_run_fetches_and_stores_nothing(serve, store):
     assert "3 repos, of which 3 need fetching" in output
     assert "anonymous" in output
     assert ({seen.kind for seen in hub.log}, store.exists()) == ({"listing"}, False)
+
+
+def hub_that_tags_miss(serve):
+    logs = {f"logs/{n}.txt": b"" for n in range(1200)}
+    return serve(
+        FakeRepo("o/tagged", t5()),
+        FakeRepo("o/deleted", t5()),
+        FakeRepo("google/umt5-base", t5(model_type="umt5"), tags=()),
+        FakeRepo("Salesforce/blip2-flan-t5-xl", t5(model_type="blip-2"), tags=("blip-2",)),
+        FakeRepo("o/many-files", logs | t5(model_type="llava"), tags=()),
+        FakeRepo("o/no-file-list", without(t5(), MODEL), tags=(), overrides={"siblings": []}),
+        FakeRepo("o/many-bert-files", logs | BERT, tags=("bert",)),
+        FakeRepo("o/bert", BERT, tags=("bert",)),
+    )
+
+
+def test_all_means_all_and_the_wider_scope_is_no_news(serve, store):
+    hub = hub_that_tags_miss(serve)
+    run_cli("crawl", "--store", store, "--limit", "all", "--discovery", "tags", hub=hub)
+    assert set(found(store)) == {"o/tagged", "o/deleted"}
+    crawl(hub, store, inputs=("o/bert",))
+    del hub.repos["o/deleted"]
+    hub.add(FakeRepo("o/fresh", t5(), created_at="2099-01-01T00:00:00.000Z"))
+    run_cli("crawl", "--store", store, "--limit", "all", hub=hub)
+    missed = {"google/umt5-base", "Salesforce/blip2-flan-t5-xl", "o/many-files", "o/no-file-list"}
+    counted = {repo_id for (repo_id,) in rows(store, "SELECT repo_id FROM tokenizers WHERE is_counted")}
+    assert counted == {"o/tagged", "o/fresh", *missed}
+    assert changes(store) == {
+        **dict.fromkeys([*missed, "o/many-bert-files"], "scope"),
+        **{"o/fresh": "new", "o/deleted": "removed"},
+    }
+
+
+def test_a_repeated_row_counts_once_towards_a_limit(serve, store):
+    hub = serve(*(FakeRepo(f"o/m{n}", t5(), downloads=n) for n in range(9)), row_copies=3, page_size=4)
+    assert crawl(hub, store, limit=5).kind == "top"
+    assert set(found(store)) == {f"o/m{n}" for n in range(4, 9)}
+
+
+@pytest.mark.parametrize("is_empty", [True, False])
+def test_paging_that_brings_nothing_new_ends(serve, store, is_empty):
+    hub = serve(FakeRepo("o/m", t5()))
+
+    def endless(kind, request):
+        page = [] if is_empty and "cursor" in request.query else [hub.repos["o/m"].row()]
+        link = f'<{hub.url}/api/models?cursor={len(hub.log)}>; rel="next"'
+        return web.json_response(page, headers={"Link": link}) if kind == "listing" else None
+
+    hub.fault = endless
+    manifest = crawl(hub, store, discovery="complete")
+    assert "10 pages in a row brought no new repo" in manifest.incomplete_reason
+    assert (len(hub.requests("listing")), manifest.is_listing_finished) == (12, False)
+
+
+def test_a_file_tree_that_repeats_itself_is_a_failure(serve, store):
+    hub = serve(FakeRepo("o/m", t5(), overrides={"siblings": []}))
+    link = {"Link": f'<{hub.url}/api/models/o/m/tree/main?cursor=1>; rel="next"'}
+    hub.fault = lambda kind, request: (
+        web.json_response([{"path": "a"}], headers=link) if kind == "tree" else None
+    )
+    assert not crawl(hub, store).is_complete
+    assert len(hub.requests("tree")) == 2
+
+
+def test_impossible_dates_and_counts_are_unknown(serve, store):
+    dates = ["infinity", "-infinity", "epoch", "0000-01-01", "99999-01-01", "soon"]
+    odd = [FakeRepo(f"o/odd{n}", t5(), created_at=date, downloads=2**52) for n, date in enumerate(dates)]
+    crawl(serve(FakeRepo("o/m", t5(), downloads=3), *odd), store)
+    assert rows(store, "SELECT count(created_at), count(downloads), count(*) FROM repos") == [(1, 1, 7)]
+    run_cli("analyze", "--store", store)
+    assert {row[0] for row in rows(store, "creation_years")} == {"2023"}

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, MODEL, crawl, rows, run_cli
+from tests.helpers import CONFIG, MODEL, crawl, rows, run_cli, statuses
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
@@ -15,10 +15,6 @@ from tokcensus.hub.client import HubClient, Patience
 from tokcensus.store.layout import Store
 
 TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
-
-
-def statuses(store):
-    return dict(rows(store, "SELECT repo_id, status FROM repos"))
 
 
 def test_two_thousand_repos_are_counted_exactly(serve, store):

@@ -1,16 +1,21 @@
 """What the loopback Hub holds."""
 
+import contextlib
 import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+
+# A longer list of files is cut here, with nothing to show it.
+MAX_SIBLINGS = 1000
 
 
 class Content:
     """A file as parts, so that thousands of large files can share most of their bytes."""
 
-    def __init__(self, *parts, is_lfs=False):
-        self.parts, self.is_lfs = parts, is_lfs
+    def __init__(self, *parts, is_lfs=False, is_lost=False):
+        self.parts, self.is_lfs, self.is_lost = parts, is_lfs or is_lost, is_lost
         self.size = sum(map(len, parts))
 
     @cached_property
@@ -19,6 +24,13 @@ class Content:
         for part in self.parts:
             checksum.update(part)
         return checksum.hexdigest()
+
+    @cached_property
+    def config_digest(self):
+        """What the listing shows of a config.json."""
+        with contextlib.suppress(ValueError, KeyError, TypeError):
+            return {"model_type": json.loads(self.read())["model_type"]}
+        return {}
 
     def read(self, start=0, stop=None):
         stop = self.size if stop is None else stop
@@ -35,6 +47,10 @@ def as_content(value):
     return Content(
         value if isinstance(value, bytes) else json.dumps(value, indent=2, ensure_ascii=False).encode()
     )
+
+
+def in_lfs(files, name, **options):
+    return files | {name: Content(as_content(files[name]).read(), is_lfs=True, **options)}
 
 
 @dataclass
@@ -69,7 +85,7 @@ class FakeRepo:
     def row(self, blobs=False):
         siblings = [
             {"rfilename": path} | (self._blob_fields(content) if blobs else {})
-            for path, content in self.files.items()
+            for path, content in islice(self.files.items(), MAX_SIBLINGS)
         ]
         row = {
             "_id": f"{self.number:024x}",
@@ -82,7 +98,7 @@ class FakeRepo:
             "disabled": self.disabled,
             "private": False,
             "siblings": siblings,
-            "config": {"model_type": self.tags[0]} if self.tags and "config.json" in self.files else {},
+            "config": self.files["config.json"].config_digest if "config.json" in self.files else {},
         }
         if self.base_model:
             row["baseModels"] = {"relation": "adapter", "models": [{"id": self.base_model}]}

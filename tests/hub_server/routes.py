@@ -7,6 +7,7 @@ from aiohttp import web
 
 EXPANDABLE = {"sha", "siblings", "tags", "config", "gated", "disabled", "private", "createdAt", "downloads"}
 EXPANDABLE |= {"baseModels", "author", "lastModified", "library_name", "likes"}
+FINE_GRAINED_REFUSAL = "Please enable access to public gated repositories in your fine-grained token settings"
 _INFO = re.compile(r"/api/models/([^/]+(?:/[^/]+)??)(?:/(revision|tree)/([^/]+)/?)?")
 _CACHE = re.compile(r"/api/resolve-cache/models/([^/]+/[^/]+)/([^/]+)/(.+)")
 _RESOLVE = re.compile(r"/([^/]+(?:/[^/]+)??)/resolve/([^/]+)/(.+)")
@@ -33,9 +34,7 @@ def reply(hub, request, kind):
     if kind == "listing":
         return error(403) if hub.refuses_listing else _listing(hub, request)
     if kind == "cdn":
-        return _body(
-            hub, request, hub.large_files[request.path.removeprefix("/cdn/")], {"ETag": f'"{"e" * 64}"'}
-        )
+        return _large_file(hub, request)
     if request.path == "/api/whoami-v2":
         return web.json_response({"name": "tester"}) if has_token else error(401)
     match = {"cache": _CACHE, "resolve": _RESOLVE}.get(kind, _INFO).fullmatch(request.path)
@@ -54,6 +53,8 @@ def reply(hub, request, kind):
         return web.json_response(repo.row(blobs="blobs" in request.query and not hub.is_plain))
     if kind == "tree":
         return error(403) if hub.is_plain else _page(hub, request, repo.tree(), 1000, dict)
+    if repo.gated and has_token and hub.is_token_fine_grained:
+        return error(403, **{"X-Error-Message": FINE_GRAINED_REFUSAL})
     if repo.gated and not (has_token and hub.approves_gated):
         return error(403 if has_token else 401, "GatedRepo")
     return _file(hub, request, repo, match[3], is_first_hop=kind == "resolve")
@@ -73,6 +74,7 @@ def _listing(hub, request):
     fields = {"_id", "id"} | (
         expand or (EXPANDABLE if "full" in query else {"tags", "downloads", "createdAt"})
     )
+    repos = [repo for repo in repos for _ in range(hub.row_copies)]
     size = min(int(query.get("limit", 1000)), hub.page_size)
     return _page(hub, request, repos, size, lambda repo: {k: v for k, v in repo.row().items() if k in fields})
 
@@ -99,9 +101,20 @@ def _file(hub, request, repo, path, is_first_hop):
     headers["X-Linked-Etag"] = f'"{content.oid}"'
     if content.is_lfs:
         hub.large_files[content.oid] = content
-        location = f"{hub.cdn_url}/cdn/{content.oid}?Signature=a%2Fb~c"
+        wanted = request.headers.get("Range") if hub.signs_ranges else None
+        signed_range = f"Range={quote(wanted)}&" if wanted else ""
+        location = f"{hub.cdn_url}/cdn/{content.oid}?{signed_range}Signature=a%2Fb~c"
         return error(302, Location=location, **headers, **{"X-Linked-Size": str(content.size)})
     return error(307, Location=quote(f"/api/resolve-cache/models/{repo.id}/{repo.sha}/{path}"), **headers)
+
+
+def _large_file(hub, request):
+    content = hub.large_files[request.path.removeprefix("/cdn/")]
+    if content.is_lost:
+        return web.Response(status=403, text="<Error><Code>AccessDenied</Code></Error>")
+    if "Range" in request.query and request.query["Range"] != request.headers.get("Range"):
+        return web.Response(status=403, text="Auth failed: invalid range")
+    return _body(hub, request, content, {"ETag": f'"{"e" * 64}"'})
 
 
 def _body(hub, request, content, headers):

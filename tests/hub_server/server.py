@@ -35,6 +35,10 @@ class FakeHub:
         self.window = 300
         self.token = "hf_loopback_secret"
         self.approves_gated = False
+        self.is_token_fine_grained = False  # gated repos refuse it with no error code
+        self.signs_ranges = False  # a CDN link serves only the range that it was asked for with
+        self.row_copies = 1
+        self.tls = None  # a server's SSL context
         self.refuses_listing = False
         self.is_direct = False  # files come with no redirect
         self.is_plain = False  # a mirror with no ETags, blob ids or trees
@@ -81,8 +85,9 @@ class FakeHub:
         )
         await self._runner.setup()
         for _ in range(2):
-            await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url, self.cdn_url = (f"http://127.0.0.1:{address[1]}" for address in self._runner.addresses)
+            await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024, ssl_context=self.tls).start()
+        scheme = "https" if self.tls else "http"
+        self.url, self.cdn_url = (f"{scheme}://127.0.0.1:{address[1]}" for address in self._runner.addresses)
         self._epoch = time.monotonic()
 
     async def _handle(self, request):

@@ -1,14 +1,10 @@
-from tests.helpers import CONFIG, MODEL, cli_json, crawl, rows
+from tests.helpers import CONFIG, MODEL, changes, cli_json, crawl, rows
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
 
 
 def repos(*names):
     return [FakeRepo(f"o/{name}", t5(), downloads=100 - rank) for rank, name in enumerate(names)]
-
-
-def changes(store):
-    return dict(rows(store, "SELECT repo_id, change FROM changes"))
 
 
 def test_each_kind_of_change_is_told_apart(serve, store):

@@ -1,9 +1,16 @@
+import contextlib
 import csv
 import re
+import subprocess
+import time
 
-from tests.helpers import run_cli
+import psutil
+
+from tests.helpers import changes, cli_command, cli_environment, run_cli
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
+from tokcensus.store.layout import Store
+from tokcensus.store.snapshots import prune
 
 
 def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, store):
@@ -36,3 +43,56 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
     assert "incomplete" in run_cli("periodic", "--store", store, hub=hub, code=1).stderr
     assert sorted(path.name for path in reports.iterdir()) == [first, second, "index.html", "latest"]
     assert (reports / "latest").resolve().name == second
+
+
+@contextlib.contextmanager
+def plotting(hub, store, *options):
+    """A periodic run whose crawl is stored, stopped while its plotters are at work."""
+    command = cli_command("periodic", "--store", store, *options)
+    with psutil.Popen(command, env=cli_environment(hub), stderr=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + 120
+            while not any(store.parent.glob("**/.draft/plots/*")):
+                assert process.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.02)
+            process.suspend()
+            yield process
+        finally:
+            process.kill()
+
+
+def test_a_second_run_is_refused_before_it_crawls(serve, store, tmp_path):
+    hub, out = serve(FakeRepo("o/m", t5())), ("--out", tmp_path / "site")
+    with plotting(hub, store, *out):
+        hub.log.clear()
+        for options in (("--store", store), ("--store", tmp_path / "other", *out)):
+            assert "another periodic run" in run_cli("periodic", *options, hub=hub, code=2).stderr
+    assert hub.log == []
+
+
+def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, store):
+    hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/deleted", t5()))
+    run_cli("periodic", "--store", store, hub=hub)
+    del hub.repos["o/deleted"]
+    with plotting(hub, store) as process:
+        children = process.children(recursive=True)
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, children)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert children
+    assert not any(map(is_alive, children))
+
+    assert prune(Store(store), 1) == []
+    hub.add(FakeRepo("o/fresh", t5()))
+    run_cli("periodic", "--store", store, hub=hub)
+    assert "| o/deleted | removed |" in (store / "reports/latest/report.md").read_text()
+    assert changes(store) == {"o/deleted": "removed", "o/fresh": "new"}
+    assert len(prune(Store(store), 1)) == 2
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

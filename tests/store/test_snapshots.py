@@ -78,9 +78,9 @@ def test_pruning_spares_the_last_complete_crawl(hub, store):
 
 def test_a_newer_format_is_refused_by_readers_and_writers(hub, store):
     manifest = next(store.glob("snapshots/*/manifest.json"))
-    manifest.write_text(json.dumps({"format_version": 2}))
+    manifest.write_text(json.dumps({"format_version": 99}))
     for action in (lambda: tokcensus.open(store), lambda: crawl(hub, store), lambda: prune(Store(store), 1)):
-        with pytest.raises(tokcensus.TokcensusError, match=r"format 2.*upgrade"):
+        with pytest.raises(tokcensus.TokcensusError, match=r"format 99.*upgrade"):
             action()
 
 

@@ -1,6 +1,7 @@
 """Builds the views over one snapshot of a store."""
 
 import glob
+from itertools import permutations
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,7 @@ import msgspec
 from tokcensus.analysis.catalog import scripts
 from tokcensus.analysis.engine import Connection, connect, create_table, judge
 from tokcensus.store.fact_cache import ensure_derived
+from tokcensus.store.history import previous_crawl
 from tokcensus.store.layout import Store, parts_in
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.verifications import Verification
@@ -39,15 +41,22 @@ class _Snapshot(msgspec.Struct):
     is_complete: bool
     is_listing_finished: bool
     incomplete_reason: str | None
+    caveats: tuple[str, ...]
+    discovery: str | None
+    skips_config: bool
+    api_requests: int | None = None
+    resolver_requests: int | None = None
+    cdn_requests: int | None = None
+    rate_limited_requests: int | None = None
+    api_units: int | None = None
+    resolver_units: int | None = None
 
 
-def previous_crawl(manifests: list[Manifest], shown: Manifest) -> Manifest | None:
-    """The last complete crawl of the same scope, else the one just before."""
-    earlier = [manifest for manifest in manifests if manifest.sequence < shown.sequence]
-    comparable = [
-        manifest for manifest in earlier if manifest.scope_id == shown.scope_id and manifest.is_complete
-    ]
-    return next(reversed(comparable or earlier), None)
+class _Widening(msgspec.Struct):
+    """Two censuses, of which one looked for all that the other did, and more."""
+
+    narrow_scope_id: str
+    wide_scope_id: str
 
 
 def open_views(store: Store, shown: Manifest) -> Connection:
@@ -74,6 +83,7 @@ def open_views(store: Store, shown: Manifest) -> Connection:
     create_table(connection, "snapshots", _Snapshot, [_snapshot_row(manifest) for manifest in manifests])
     for column in ("started_at", "finished_at"):
         connection.execute(f"ALTER TABLE snapshots ALTER {column} TYPE TIMESTAMP")
+    create_table(connection, "widenings", _Widening, _widenings(manifests))
     create_table(connection, "verifications", Verification, [])
     if verified := parts_in(store.verified):
         connection.execute(
@@ -93,5 +103,22 @@ def _literal(paths: list[Path]) -> list[str]:
 
 
 def _snapshot_row(manifest: Manifest) -> _Snapshot:
-    shared = {name: getattr(manifest, name) for name in _Snapshot.__struct_fields__ if name != "endpoint"}
-    return _Snapshot(endpoint=manifest.scope.endpoint, **shared)
+    scope = manifest.scope
+    shared = {
+        name: getattr(manifest, name) for name in _Snapshot.__struct_fields__ if hasattr(manifest, name)
+    }
+    return _Snapshot(
+        endpoint=scope.endpoint,
+        discovery=scope.discovery if scope.source == "listing" else None,
+        **shared,
+        **(msgspec.structs.asdict(manifest.spending) if manifest.spending else {}),
+    )
+
+
+def _widenings(manifests: list[Manifest]) -> list[_Widening]:
+    scopes = {manifest.scope_id: manifest.scope for manifest in manifests if manifest.kind == "census"}
+    return [
+        _Widening(narrow, wide)
+        for narrow, wide in permutations(scopes, 2)
+        if scopes[wide].covers(scopes[narrow])
+    ]

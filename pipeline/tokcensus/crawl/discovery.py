@@ -1,15 +1,14 @@
 """Fills the journal with the repos that a scope asks for."""
 
 import asyncio
-import re
 from collections.abc import Callable
 
 from yarl import URL
 
+from tokcensus.crawl.clues import FAMILY_TAGS, find_clue, tag_clue
 from tokcensus.crawl.inputs import read_repos_file
 from tokcensus.crawl.journal import Journal
 from tokcensus.errors import TokcensusError
-from tokcensus.files import names
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import RefusedError, TransientError
@@ -17,15 +16,8 @@ from tokcensus.hub.metadata import Listed, listing_page, listing_url, probe_list
 from tokcensus.resources import resource
 from tokcensus.store.manifest import Scope
 
-FAMILY_TAGS = {
-    "t5": (
-        *("t5", "mt5", "umt5", "longt5", "switch_transformers", "pix2struct", "udop", "pop2piano"),
-        *("t5gemma", "t5gemma2", "byt5", "myt5"),
-    ),
-    # The model type that Donut shares with TrOCR and Nougat; only the files tell them apart.
-    "donut": ("vision-encoder-decoder", "donut"),
-}
-_NAME_HINTS = {"t5": re.compile(r"t5|ul2", re.IGNORECASE), "donut": re.compile(r"donut", re.IGNORECASE)}
+# An empty page may be chance; so many in a row with nothing new mean paging that never ends.
+_MAX_IDLE_PAGES = 10
 
 
 async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: Callable[[int], None]) -> None:
@@ -96,61 +88,42 @@ async def _walk(
         None if saved is None else URL(f"{start.with_query(None)}?{saved}", encoded=True) if saved else start
     )
     is_resumed = bool(saved)
-    visited: set[URL] = set()
+    idle_pages = 0
     while url is not None:
-        visited.add(url)
         try:
-            rows, url = await listing_page(client, url, f"tag {tag}" if tag else "listing")
+            page = await listing_page(client, url, f"tag {tag}" if tag else "listing")
         except RefusedError as error:
             if not (is_resumed and error.http_status == 400):
                 raise
-            url, is_resumed, state.seen[query] = start, False, 0  # the saved cursor has expired
-            visited.clear()
+            url, is_resumed = start, False  # the saved cursor has expired
+            journal.restart_query(query)
             continue
-        if url in visited:
-            raise TransientError("its pages go round in a circle")
-        is_resumed = False
-        public = [listed for listed in rows if not listed.is_private]
+        url, is_resumed = page.next_url, False
+        public = [listed for listed in page.rows if not listed.is_private]
         for listed in public:
-            if not classifies:
-                if tag:  # by the row and not by the query, since the queries race
-                    listed.repo.found_by = _tag_clue(listed, scope.families) or listed.repo.found_by
-                journal.add(listed)
-            elif clue := _clue(listed, scope.families):
-                listed.repo.found_by = clue
-                journal.add(listed)
-            elif listed.repo.base_model and not listed.model_type:
-                listed.repo.found_by = "base model"
-                journal.add(listed, is_selected=False)
-        state.seen[query] = state.seen.get(query, 0) + len(public)
+            _add_row(journal, listed, scope.families, tag)
+        new_rows = journal.count_new_rows(query, public)
+        state.seen[query] = state.seen.get(query, 0) + new_rows
+        state.rows_without_id[query] = state.rows_without_id.get(query, 0) + page.rows_without_id
         if top and url is not None and state.seen[query] >= top:
             url, state.is_cut_at_limit = None, True
         state.cursors[query] = None if url is None else url.raw_query_string
-        journal.commit()
         on_page(sum(state.seen.values()))
+        journal.commit()
+        idle_pages = 0 if new_rows else idle_pages + 1
+        if url is not None and idle_pages >= _MAX_IDLE_PAGES:
+            raise TransientError(f"{idle_pages} pages in a row brought no new repo")
 
 
-def _tag_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
-    tags = (tag for family in families for tag in FAMILY_TAGS[family])
-    return next((f"tag {tag}" for tag in tags if tag in listed.tags or tag == listed.model_type), None)
-
-
-def _clue(listed: Listed, families: tuple[str, ...]) -> str | None:
-    """Why a row of the whole listing is a candidate. Its files decide the family later."""
-    if clue := _tag_clue(listed, families):
-        return clue
-    folders = names.tokenizer_folders(listed.files or {})
-    root = folders.get("", {})
-    if "t5" in families:
-        for folder, files in folders.items():
-            if names.text_encoder_path(folder) and names.MERGES not in files:  # merges.txt means CLIP
-                return "pipeline folder"
-        if any(names.SPIECE_MODEL in files for files in folders.values()):
-            return "spiece.model"
-    if root and names.MODEL_CONFIG not in root and names.ADAPTER_CONFIG not in root:
-        return "tokenizer only"
-    # Old cards name their base by an alias such as "t5-small", which no listed id equals.
-    named = f"{listed.repo.repo_id} {listed.repo.base_model or ''}"
-    if (folders or listed.files is None) and any(_NAME_HINTS[family].search(named) for family in families):
-        return "base model" if listed.repo.base_model else "name"
-    return None
+def _add_row(journal: Journal, listed: Listed, families: tuple[str, ...], tag: str | None) -> None:
+    if tag:  # by the row and not by the query, since the queries race
+        listed.repo.found_by = tag_clue(listed, families) or listed.repo.found_by
+        journal.add(listed)
+    elif "all" in families:
+        journal.add(listed)
+    elif clue := find_clue(listed, families):
+        listed.repo.found_by = clue
+        journal.add(listed)
+    elif listed.repo.base_model and not listed.model_type:
+        listed.repo.found_by = "base model"
+        journal.add(listed, is_selected=False)

@@ -10,6 +10,7 @@ from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.hub_crawl import earlier_results
 from tokcensus.crawl.journal import Journal
 from tokcensus.crawl.progress import Progress
+from tokcensus.crawl.reuse import is_reusable
 from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import Listed
@@ -37,11 +38,12 @@ class Estimate:
     api_requests: int = 0
     files: int = 0
     problem: str | None = None
+    skips_config: bool = False
 
     @property
     def file_requests(self) -> tuple[int, int]:
         """At best only each config.json is new; at worst every file is, at two hops each and a tail read."""
-        return 2 * self.repos_to_fetch, 2 * self.files + self.repos_to_fetch
+        return 0 if self.skips_config else 2 * self.repos_to_fetch, 2 * self.files + self.repos_to_fetch
 
     def hours(self, tier: str) -> tuple[float, float]:
         api, resolvers = TIERS[tier]
@@ -51,18 +53,24 @@ class Estimate:
         return math.floor(low * 100) / 100, math.ceil(high * 100) / 100
 
 
-def estimate_crawl(store: Store, client: HubClient, scope: Scope) -> Estimate:
+def estimate_crawl(store: Store, client: HubClient, scope: Scope, *, skips_config: bool) -> Estimate:
     with tempfile.TemporaryDirectory() as scratch, Journal(Path(scratch, "journal.sqlite"), scope) as journal:
         asyncio.run(_list(client, scope, journal))
         journal.remember(earlier_results(store, scope))
         estimate = Estimate(
-            journal.count(), api_requests=client.requests, problem=journal.state.listing_problem
+            journal.count(),
+            api_requests=client.spending.api_requests,
+            problem=journal.state.listing_problem,
+            skips_config=skips_config,
         )
         for listed in journal.pending():
+            earlier = journal.recall(listed.repo)
             is_skipped = (
-                listed.is_disabled or (listed.is_gated and client.is_anonymous) or journal.recall(listed.repo)
+                listed.is_disabled
+                or (listed.is_gated and client.is_anonymous)
+                or (earlier and is_reusable(earlier, listed, skips_config=skips_config))
             )
-            if not is_skipped and (files := _file_count(listed)):
+            if not is_skipped and (files := _file_count(listed, skips_config)):
                 estimate.repos_to_fetch += 1
                 estimate.files += files
                 estimate.api_requests += listed.files is None
@@ -76,8 +84,10 @@ async def _list(client: HubClient, scope: Scope, journal: Journal) -> None:
         await discover(client, scope, journal, progress.listed)
 
 
-def _file_count(listed: Listed) -> int:
+def _file_count(listed: Listed, skips_config: bool) -> int:
     if listed.files is None:
         return _FILES_WHEN_UNLISTED
     likely = {*FIRST_FILES, names.SPECIAL_TOKENS_MAP, *names.SENTENCEPIECE_FILES}
+    if skips_config:
+        likely -= set(names.CONFIG_FILES)
     return sum(len(likely.intersection(paths)) for paths in names.tokenizer_folders(listed.files).values())

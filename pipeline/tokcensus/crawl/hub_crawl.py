@@ -2,23 +2,28 @@
 
 import asyncio
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
-from tokcensus.crawl.fetch import RepoFetcher, all_of
-from tokcensus.crawl.journal import Journal, StagedBlobs
+from tokcensus.crawl.fetch import RepoFetcher
+from tokcensus.crawl.journal import Journal, StagedBlobs, State
 from tokcensus.crawl.progress import Progress
 from tokcensus.crawl.publish import new_manifest
+from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.fact_cache import ensure_derived
+from tokcensus.store.history import baseline, comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Kind, Manifest, Scope
-from tokcensus.store.snapshots import read_repos, write_snapshot
+from tokcensus.store.snapshots import read_repos, read_statuses, write_snapshot
 
 # So many repos in a row that exhaust their retries mean an outage, and the rest would only fail too.
 _OUTAGE_STREAK = 200
@@ -32,15 +37,23 @@ class Tuning:
     use_trees: bool = True
     max_failed: int = 0
     restart: bool = False
+    skips_config: bool = False
+    accepts_collapse: bool = False
 
 
-def crawl_hub(store: Store, client: HubClient, scope: Scope, tuning: Tuning) -> Manifest:
+def crawl_hub(
+    store: Store, client: HubClient, scope: Scope, tuning: Tuning, reported: Collection[str] = ()
+) -> Manifest:
+    """The new crawl is compared with the last of the `reported` ones, if there is one like it."""
     with store.writing(), Journal(store.work / "journal.sqlite", scope) as journal:
         published = {manifest.snapshot_id for manifest in store.manifests()}
         if tuning.restart or journal.state.published_as in published:
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
+        if journal.state.skips_config and not tuning.skips_config:
+            journal.reopen_read_repos()
+        journal.state.skips_config = tuning.skips_config
         journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
         try:
@@ -51,14 +64,14 @@ def crawl_hub(store: Store, client: HubClient, scope: Scope, tuning: Tuning) -> 
                 f"{error}. Finished work is kept; the same command resumes." if kept else str(error)
             ) from None
         blobs.flush()
-        manifest = _publish(store, client, scope, tuning, journal)
+        manifest = _publish(store, client, scope, tuning, journal, reported)
         journal.clear()
         ensure_derived(store, [manifest])
     return manifest
 
 
 def earlier_results(store: Store, scope: Scope) -> Iterator[Repo]:
-    """From the newest crawls of each scope on this endpoint, back to the last complete one."""
+    """From the newest crawls of each scope on this endpoint, back to the last whose listing finished."""
     covered = set()
     for manifest in reversed(store.manifests()):
         if manifest.scope.endpoint == scope.endpoint and manifest.scope_id not in covered:
@@ -70,14 +83,24 @@ def earlier_results(store: Store, scope: Scope) -> Iterator[Repo]:
 async def _crawl(
     client: HubClient, scope: Scope, tuning: Tuning, journal: Journal, blobs: StagedBlobs
 ) -> None:
-    progress = Progress(client)
+    progress, spent_before = Progress(client), journal.state.spending
+
+    def note_spending() -> None:
+        journal.state.spending = spent_before + client.spending
+
+    def on_page(count: int) -> None:
+        progress.listed(count)
+        note_spending()
+
     async with client, progress.shown():
         await client.check_token()
-        await discover(client, scope, journal, progress.listed)
+        await discover(client, scope, journal, on_page)
         if journal.state.listing_problem:
             print(f"Incomplete: {journal.state.listing_problem}.", file=sys.stderr)
         progress.start_fetching(journal.count() - journal.count_pending(), journal.count())
-        fetcher = RepoFetcher(client, blobs, journal.recall, use_trees=tuning.use_trees)
+        fetcher = RepoFetcher(
+            client, blobs, journal.recall, use_trees=tuning.use_trees, skips_config=tuning.skips_config
+        )
         pending = journal.pending()
         streak = 0
 
@@ -85,6 +108,7 @@ async def _crawl(
             nonlocal streak
             for listed in pending:
                 repo = await fetcher.fetch(listed)
+                note_spending()
                 journal.finish(listed.repo.repo_id, repo)
                 progress.done += 1
                 streak = streak + 1 if repo.status == "failed" and repo.reason.endswith(" tries") else 0
@@ -93,9 +117,12 @@ async def _crawl(
                 await asyncio.sleep(0)  # an unchanged repo awaits nothing, which would starve Ctrl-C
 
         await all_of(work() for _ in range(tuning.workers))
+        note_spending()
 
 
-def _publish(store: Store, client: HubClient, scope: Scope, tuning: Tuning, journal: Journal) -> Manifest:
+def _publish(
+    store: Store, client: HubClient, scope: Scope, tuning: Tuning, journal: Journal, reported: Collection[str]
+) -> Manifest:
     state = journal.state
     journal.drop_aliases()
     statuses = journal.statuses()
@@ -108,6 +135,14 @@ def _publish(store: Store, client: HubClient, scope: Scope, tuning: Tuning, jour
         kind = "named"
     elif scope.sample:
         kind = "sample"
+    earlier = store.manifests()
+    if held_against := baseline(earlier, scope):
+        journal.set_baseline(read_statuses(store, held_against))
+    found = find_collapses(journal, scope, kind, held_against)
+    accepted, collapses = (found, []) if tuning.accepts_collapse else ([], found)
+
+    problems = [state.listing_problem] if state.listing_problem else []
+    problems += [f"{collapse.reason} (if that is real, pass --accept-collapse)" for collapse in collapses]
     failed = statuses.get("failed", 0)
     manifest = new_manifest(
         store,
@@ -117,9 +152,27 @@ def _publish(store: Store, client: HubClient, scope: Scope, tuning: Tuning, jour
         repo_count=journal.count(),
         listed_count=state.listed_count,
         failed_count=failed if failed > tuning.max_failed else 0,
-        listing_problem=state.listing_problem,
+        problems=problems,
+        is_listing_finished=not state.listing_problem and all(collapse.statuses for collapse in collapses),
+    )
+    last_reported = comparable_crawl([m for m in earlier if m.snapshot_id in reported], manifest)
+    manifest = replace(
+        manifest,
+        skips_config=tuning.skips_config,
+        spending=state.spending,
+        caveats=tuple(_caveats(state, accepted)),
+        compared_with=last_reported.snapshot_id if last_reported else None,
     )
     state.published_as = manifest.snapshot_id
     journal.commit()
-    write_snapshot(store, manifest, journal.results())
+    write_snapshot(store, manifest, (doubted(repo, collapses) for repo in journal.results()))
     return manifest
+
+
+def _caveats(state: State, accepted: list[Collapse]) -> Iterator[str]:
+    if state.skips_config:
+        yield "This crawl skipped config.json where it could; rules that need a skipped file are not checked."
+    if nameless := sum(state.rows_without_id.values()):
+        yield f"Rows of the listing that had no id and were left out: {nameless:,}."
+    for collapse in accepted:
+        yield f"This crawl was accepted as complete although {collapse.reason}."

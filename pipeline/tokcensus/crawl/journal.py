@@ -2,13 +2,14 @@
 
 import contextlib
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from tokcensus.files.records import Blob, Repo, digest
+from tokcensus.files.records import Blob, Repo, Spending, digest
 from tokcensus.hub.metadata import Listed
 from tokcensus.resources import resource
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
@@ -24,12 +25,21 @@ class State(msgspec.Struct):
     # The next page of each listing query that has begun; None once it has ended.
     cursors: dict[str, str | None] = {}
     seen: dict[str, int] = {}
+    rows_without_id: dict[str, int] = {}
     is_cut_at_limit: bool = False
     is_discovered: bool = False
     listed_count: int = 0
     listing_problem: str | None = None
     uses_reference_repos: bool = False
     published_as: str | None = None
+    skips_config: bool = False
+    spending: Spending = Spending()
+
+
+class BaselineRow(NamedTuple):
+    found_by: str
+    revision: str | None
+    status: str
 
 
 class _CautiousConnection(sqlite3.Connection):
@@ -44,6 +54,10 @@ class _CautiousConnection(sqlite3.Connection):
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
         with self._keeping_error():
             return super().execute(sql, parameters)
+
+    def executemany(self, sql: str, parameters: Any, /) -> sqlite3.Cursor:
+        with self._keeping_error():
+            return super().executemany(sql, parameters)
 
     def commit(self) -> None:
         if self._error is not None:
@@ -93,9 +107,21 @@ class Journal:
 
     def clear(self) -> None:
         self._execute("DELETE FROM repos WHERE scope = ?")
+        self._execute("DELETE FROM sightings WHERE scope = ?")
         self._execute("DELETE FROM crawls WHERE scope = ?")
         self.database.commit()
         self.state, self.is_resumed = State(now()), False
+
+    def count_new_rows(self, query: str, rows: list[Listed]) -> int:
+        """How many of these this listing query has not given before."""
+        sightings = [(self._scope, query, listed.hub_id or listed.repo.repo_id) for listed in rows]
+        return self.database.executemany(
+            "INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", sightings
+        ).rowcount
+
+    def restart_query(self, query: str) -> None:
+        self._execute("DELETE FROM sightings WHERE scope = ? AND query = ?", query)
+        self.state.seen[query] = self.state.rows_without_id[query] = 0
 
     def add(self, listed: Listed, *, is_selected: bool = True) -> None:
         """A repo seen twice keeps its first entry; one renamed in mid-walk keeps its last name."""
@@ -152,7 +178,12 @@ class Journal:
             "UPDATE repos SET status = ?3, final_id = ?4, result = ?5 WHERE scope = ?1 AND repo_id = ?2",
             *(listed_id, repo.status, repo.repo_id, _encode(repo)),
         )
-        self.database.commit()
+        self.commit()
+
+    def reopen_read_repos(self) -> None:
+        """They become pending again, with what was fetched so far as their earlier result."""
+        self.remember(repo for repo in self.results() if repo.status == "ok")
+        self._execute("UPDATE repos SET status = NULL WHERE scope = ? AND status = 'ok'")
 
     def drop_aliases(self) -> None:
         """Two names that lead to one repo must not count it twice."""
@@ -161,7 +192,8 @@ class Journal:
 
     def results(self) -> Iterator[Repo]:
         decoder = msgspec.msgpack.Decoder(Repo)
-        for (result,) in self._execute("SELECT result FROM repos WHERE +scope = ? ORDER BY rowid"):
+        finished = "SELECT result FROM repos WHERE +scope = ? AND result IS NOT NULL ORDER BY rowid"
+        for (result,) in self._execute(finished):
             yield decoder.decode(result)
 
     def statuses(self) -> dict[str, int]:
@@ -179,6 +211,19 @@ class Journal:
         query = "SELECT result FROM earlier WHERE repo_id = ? AND revision = ?"
         row = self.database.execute(query, (repo.repo_id, repo.revision)).fetchone()
         return msgspec.msgpack.decode(row[0], type=Repo) if row else None
+
+    def set_baseline(self, rows: Iterable[tuple[str, ...]]) -> None:
+        self.database.executemany("INSERT OR IGNORE INTO baseline VALUES (?, ?, ?, ?)", rows)
+
+    def baseline_routes(self) -> Counter[str]:
+        query = "SELECT found_by, count(*) FROM baseline WHERE status != 'gone' GROUP BY 1"
+        return Counter(dict(self.database.execute(query)))
+
+    def results_with_baseline(self) -> Iterator[tuple[Repo, BaselineRow | None]]:
+        query = "SELECT found_by, revision, status FROM baseline WHERE repo_id = ?"
+        for repo in self.results():
+            row = self.database.execute(query, (repo.repo_id,)).fetchone()
+            yield repo, BaselineRow(*row) if row else None
 
 
 class StagedBlobs:

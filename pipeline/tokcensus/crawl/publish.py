@@ -1,6 +1,6 @@
 """Turns a finished crawl into a snapshot, with its facts ready."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -22,14 +22,14 @@ def new_manifest(
     repo_count: int,
     listed_count: int,
     failed_count: int = 0,
-    listing_problem: str | None = None,
+    problems: Sequence[str] = (),
+    is_listing_finished: bool = True,
     finished_at: str | None = None,
 ) -> Manifest:
     finished_at = finished_at or now()
     snapshot_id, sequence = next_identity(store, finished_at)
-    problems = [listing_problem] if listing_problem else []
     if failed_count:
-        problems.append(f"{failed_count:,} of {repo_count:,} repos could not be fetched")
+        problems = [*problems, f"{failed_count:,} of {repo_count:,} repos could not be fetched"]
     return Manifest(
         snapshot_id=snapshot_id,
         sequence=sequence,
@@ -38,9 +38,9 @@ def new_manifest(
         finished_at=finished_at,
         scope=scope,
         # A limit that the listing never reached did not shape the population.
-        scope_id=(replace(scope, limit=None) if kind == "census" and not listing_problem else scope).id,
+        scope_id=(replace(scope, limit=None) if kind == "census" and is_listing_finished else scope).id,
         kind=kind,
-        is_listing_finished=listing_problem is None,
+        is_listing_finished=is_listing_finished,
         incomplete_reason="; ".join(problems) or None,
         listed_count=listed_count,
         repo_count=repo_count,

@@ -2,16 +2,20 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
 ENDS_SUFFIX = ":ends"
+# Marks a blob that stands for an unfetched config.json and holds what the Hub's listing says of it.
+LISTED_SUFFIX = ":listed"
 
 # exact: as transformers would read it. repaired: copy-and-paste damage is mended first.
 # single: repaired, and one file alone, so nothing is known about its neighbours.
 Reading = Literal["exact", "repaired", "single"]
-Status = Literal["ok", "no_tokenizer", "gated", "disabled", "gone", "unreadable", "too_large", "failed"]
+Status = Literal[
+    "ok", "no_tokenizer", "gated", "disabled", "gone", "lost_file", "unreadable", "too_large", "failed"
+]
 
 
 class Blob(msgspec.Struct, frozen=True):
@@ -31,6 +35,14 @@ class FileRef(msgspec.Struct, frozen=True):
     name: str
     blob: str | None = None
     refusal: str | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return self.blob is not None and not self.blob.endswith((ENDS_SUFFIX, LISTED_SUFFIX))
+
+    @property
+    def is_unread(self) -> bool:
+        return self.refusal is None and (self.blob is None or self.blob.endswith(LISTED_SUFFIX))
 
 
 class Folder(msgspec.Struct, frozen=True):
@@ -64,6 +76,23 @@ class Repo(msgspec.Struct):
 
     def ended(self, status: Status, reason: str) -> "Repo":
         return msgspec.structs.replace(self, status=status, reason=reason, folders=[])
+
+
+class Spending(msgspec.Struct, frozen=True):
+    """What a crawl asked of the Hub. Units are None where the endpoint reported no quota."""
+
+    api_requests: int = 0
+    resolver_requests: int = 0
+    cdn_requests: int = 0
+    rate_limited_requests: int = 0
+    api_units: int | None = None
+    resolver_units: int | None = None
+
+    def __add__(self, other: "Spending") -> "Spending":
+        def added(first: int | None, second: int | None) -> Any:
+            return None if first is None and second is None else (first or 0) + (second or 0)
+
+        return Spending(*map(added, msgspec.structs.astuple(self), msgspec.structs.astuple(other)))
 
 
 def git_blob_id(data: bytes, algorithm: str = "sha1") -> str:

@@ -1,34 +1,30 @@
 """An HTTP session that paces, retries, follows redirects by hand and guards the token.
 
-huggingface_hub supplies the endpoint, token and offline switch. Its own HTTP layer has no pacing,
+huggingface_hub supplies the settings. Its own HTTP layer has no pacing,
 hides the redirect that names a file's hash, and costs four times the CPU a request.
 """
 
 import asyncio
 import contextlib
-import functools
 import json
+import math
 import platform
 import random
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 from urllib.parse import quote
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from huggingface_hub import constants, get_token
 from yarl import URL
 
-from tokcensus.errors import TokcensusError
 from tokcensus.files.limits import MAX_FILE_BYTES, size_refusal
-from tokcensus.hub.errors import (
-    FileGoneError,
-    RefusedError,
-    RevisionGoneError,
-    StopCrawlError,
-    TransientError,
-)
+from tokcensus.files.records import Spending
+from tokcensus.hub import settings
+from tokcensus.hub.errors import RefusedError, StopCrawlError, TransientError
+from tokcensus.hub.meter import Meter
 from tokcensus.hub.pacing import Limiter, read_quota
+from tokcensus.hub.refusals import read_refusal
 from tokcensus.version import __version__
 
 Bucket = Literal["api", "resolvers"]
@@ -37,7 +33,8 @@ Result = TypeVar("Result")
 MAX_REDIRECTS = 6
 _MAX_429S = 8
 _USER_AGENT = f"tokcensus/{__version__}; python/{platform.python_version()}"
-_TRY_THE_DEMO = "`make demo` (or `tokcensus demo`) runs without a network."
+_TOKEN_CHECK_TIMEOUT = aiohttp.ClientTimeout(total=4)
+_SECONDS_BETWEEN_TOKEN_CHECKS = 60
 
 
 class Patience(NamedTuple):
@@ -63,26 +60,40 @@ class Page(NamedTuple):
 class HubClient:
     def __init__(self, endpoint: str | None = None, token: str | None = None) -> None:
         """With no endpoint, both it and the token come from huggingface_hub's settings."""
-        if endpoint is None:
-            if constants.is_offline_mode():
-                raise TokcensusError(f"HF_HUB_OFFLINE is set, so the Hub cannot be asked. {_TRY_THE_DEMO}")
-            endpoint = constants.ENDPOINT
-            token = None if constants.HF_HUB_DISABLE_IMPLICIT_TOKEN else get_token()
-        self._root = _parse_endpoint(endpoint)
+        self._root = settings.parse_endpoint(endpoint or settings.configured_endpoint())
         self.endpoint = str(self._root.with_user(None)).rstrip("/")
+        settings.proxy_for(self._root.scheme, self._root.host or "")  # refuses a SOCKS proxy at once
+        self._certificates = settings.trusted_certificates()
+        self._follows_login = endpoint is None
         self._token = token
+        self._token_lock = asyncio.Lock()
+        self._token_doubted_at = -math.inf
         self._has_answered = False
         self.limiters: dict[Bucket, Limiter] = {"api": Limiter(), "resolvers": Limiter()}
-        self.requests = 0
+        self._meters: dict[Bucket, Meter] = {"api": Meter(), "resolvers": Meter()}
+        self._cdn_requests = self._rate_limited_requests = 0
 
     @property
     def is_anonymous(self) -> bool:
-        return not self._token
+        return not self._current_token()
+
+    @property
+    def spending(self) -> Spending:
+        api, resolvers = self._meters["api"], self._meters["resolvers"]
+        return Spending(
+            api_requests=api.requests,
+            resolver_requests=resolvers.requests,
+            cdn_requests=self._cdn_requests,
+            rate_limited_requests=self._rate_limited_requests,
+            api_units=api.units,
+            resolver_units=resolvers.units,
+        )
 
     async def __aenter__(self) -> Self:
         self._session = aiohttp.ClientSession(
             headers={"User-Agent": _USER_AGENT},
-            connector=aiohttp.TCPConnector(limit=0),  # the callers bound the concurrency
+            # The callers bound the concurrency.
+            connector=aiohttp.TCPConnector(limit=0, ssl=self._certificates),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
         return self
@@ -98,10 +109,35 @@ class HubClient:
         return (url.scheme, url.host, url.port) == (self._root.scheme, self._root.host, self._root.port)
 
     async def check_token(self) -> None:
-        """The Hub ignores a bad token on public reads, which would silently mean anonymous quota."""
-        if self._token:
-            with contextlib.suppress(RefusedError, TransientError):  # mirrors have no such route
-                await self.get_json(self.url("api/whoami-v2"), FIRST_CONTACT)
+        """The Hub ignores a bad token on public reads, which would silently mean anonymous quota.
+
+        The route has a tight limit of its own and mirrors lack it, so it is asked once and only a 401 counts.
+        """
+        if not (token := self._current_token()):
+            return
+        self._meters["api"].requests += 1
+        with contextlib.suppress(aiohttp.ClientError, TimeoutError):
+            async with await self._get(
+                self.url("api/whoami-v2"), {}, token, _TOKEN_CHECK_TIMEOUT
+            ) as response:
+                self._rate_limited_requests += response.status == 429
+                if response.status == 401 and token == self._current_token():
+                    raise StopCrawlError("the Hub rejected the token; renew HF_TOKEN or run `hf auth login`")
+
+    def _current_token(self) -> str | None:
+        if self._follows_login:  # a token file is empty for an instant while it is rewritten
+            self._token = settings.configured_token() or self._token
+        return self._token
+
+    async def _doubt_token(self, refused: str) -> None:
+        """After a 401: returns only if the repo is to blame, and not the token."""
+        async with self._token_lock:
+            is_due = time.monotonic() - self._token_doubted_at > _SECONDS_BETWEEN_TOKEN_CHECKS
+            if is_due and refused == self._current_token():
+                await self.check_token()
+                self._token_doubted_at = time.monotonic()
+        if refused != self._current_token():
+            raise TransientError("the token was replaced during the request")
 
     async def retrying(
         self, attempt: Callable[[], Awaitable[Result]], patience: Patience = ORDINARY
@@ -121,7 +157,7 @@ class HubClient:
             await asyncio.sleep(_jittered(patience.first_delay, tries))
 
     def unreachable(self, cause: str) -> StopCrawlError:
-        return StopCrawlError(f"cannot reach {self.endpoint}: {cause}. {_TRY_THE_DEMO}")
+        return StopCrawlError(f"cannot reach {self.endpoint}: {cause}. {settings.TRY_THE_DEMO}")
 
     async def get_json(self, url: URL, patience: Patience = ORDINARY) -> Page:
         return await self.retrying(lambda: self.get_json_once(url, patience), patience)
@@ -151,12 +187,17 @@ class HubClient:
         """One request, repeated only after a 429. Yields a success, a redirect or a 416."""
         try:
             for refusals in range(1, _MAX_429S + 1):
-                async with await self._send(url, bucket, dict(headers or {}), patience) as response:
+                response, token = await self._send(url, bucket, headers or {}, patience)
+                async with response:
                     if response.status == 429:
+                        self._rate_limited_requests += 1
                         await self._pause_everyone(response, refusals)
                         continue
                     if response.status >= 400 and response.status != 416:
-                        raise await self._error(url, response)
+                        error = await read_refusal(response, is_hub=self.is_hub(url), token=token)
+                        if response.status == 401 and token:
+                            await self._doubt_token(token)
+                        raise error
                     yield response
                     return
         except TimeoutError as error:
@@ -168,32 +209,39 @@ class HubClient:
         raise RefusedError("failed", f"HTTP 429, after {_MAX_429S} tries", 429)
 
     async def _send(
-        self, url: URL, bucket: Bucket, headers: dict[str, str], patience: Patience
-    ) -> aiohttp.ClientResponse:
-        is_hub = self.is_hub(url)
-        if is_hub and self._token:
-            headers["Authorization"] = f"Bearer {self._token}"
+        self, url: URL, bucket: Bucket, headers: Mapping[str, str], patience: Patience
+    ) -> tuple[aiohttp.ClientResponse, str | None]:
+        """The reply, and the token that went with the request."""
         read_seconds = (patience if self._has_answered else FIRST_CONTACT).read_seconds
         timeout = aiohttp.ClientTimeout(total=900, connect=read_seconds, sock_read=read_seconds)
-        window = await self.limiters[bucket].acquire() if is_hub else None
+        if not self.is_hub(url):
+            self._cdn_requests += 1
+            return await self._get(url, headers, None, timeout), None
+        window = await self.limiters[bucket].acquire()
         response = None
         try:
-            self.requests += 1
-            response = await self._session.get(
-                url,
-                headers=headers,
-                allow_redirects=False,
-                timeout=timeout,
-                proxy=_proxy(url.scheme, url.host or ""),
-            )
-            self._has_answered = True
-            return response
+            token = self._current_token()  # after the wait for quota, which a token may not outlive
+            self._meters[bucket].requests += 1
+            response = await self._get(url, headers, token, timeout)
+            if quota := read_quota(response.headers):
+                self._meters[bucket].note(quota)
+            return response, token
         finally:
-            if window is not None:
-                is_error = response is None or response.status == 429 or response.status >= 500
-                self.limiters[bucket].release(
-                    window, response.headers if response else None, is_error=is_error
-                )
+            is_error = response is None or response.status == 429 or response.status >= 500
+            self.limiters[bucket].release(window, response.headers if response else None, is_error=is_error)
+
+    async def _get(
+        self, url: URL, headers: Mapping[str, str], token: str | None, timeout: aiohttp.ClientTimeout
+    ) -> aiohttp.ClientResponse:
+        response = await self._session.get(
+            url,
+            headers={**headers, "Authorization": f"Bearer {token}"} if token else headers,
+            allow_redirects=False,
+            timeout=timeout,
+            proxy=settings.proxy_for(url.scheme, url.host or ""),
+        )
+        self._has_answered = True
+        return response
 
     async def _pause_everyone(self, response: aiohttp.ClientResponse, refusals: int) -> None:
         quota = read_quota(response.headers)
@@ -210,30 +258,6 @@ class HubClient:
         for limiter in self.limiters.values():
             limiter.pause(seconds)
         await asyncio.sleep(min(seconds, 1))  # covers a CDN, which has no limiter
-
-    async def _error(self, url: URL, response: aiohttp.ClientResponse) -> Exception:
-        status, code = response.status, response.headers.get("x-error-code", "")
-        said = f"HTTP {status} {code if code.isalnum() else ''}".strip()
-        if status == 402:
-            return StopCrawlError(f"the Hub's download allowance is spent ({said})")
-        # Off the Hub, a refusal is a signed link that has expired; the first hop gives a new one.
-        if status >= 500 or status == 408 or not self.is_hub(url):
-            return TransientError(said)
-        if code == "GatedRepo":
-            return RefusedError("gated", "access has to be requested", status)
-        if status == 401 and self._token:
-            if url.path.endswith("/whoami-v2"):
-                return StopCrawlError("the Hub rejected the token; renew HF_TOKEN or run `hf auth login`")
-            await self.check_token()
-        if status == 451 or (status == 403 and "disabled" in response.headers.get("x-error-message", "")):
-            return RefusedError("disabled", f"the Hub has disabled the repo ({said})", status)
-        if code == "RevisionNotFound":
-            return RevisionGoneError("gone", f"no such revision ({said})", status)
-        if code == "EntryNotFound":
-            return FileGoneError("failed", f"no such file ({said})", status)
-        if status == 401 or code == "RepoNotFound":
-            return RefusedError("gone", f"deleted, private or never existed ({said})", status)
-        return RefusedError("failed", f"the endpoint refused ({said})", status)
 
 
 def quoted_path(path: str) -> str:
@@ -261,20 +285,5 @@ async def read_body(response: aiohttp.ClientResponse) -> bytes:
     return bytes(body)
 
 
-@functools.cache
-def _proxy(scheme: str, host: str) -> str | None:
-    """aiohttp's own look-up costs two thread hops a request, skips ALL_PROXY and adds logins from .netrc."""
-    proxies = getproxies()
-    address = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")
-    return address if address is None or "://" in address else f"http://{address}"
-
-
 def _jittered(first_delay: float, tries: int) -> float:
     return min(first_delay * 2.0 ** (tries - 1), 30) * random.uniform(0.5, 1.5)
-
-
-def _parse_endpoint(endpoint: str) -> URL:
-    with contextlib.suppress(ValueError):
-        if (url := URL(endpoint)).scheme in ("http", "https") and url.host:
-            return url
-    raise TokcensusError("HF_ENDPOINT is not an http:// or https:// address")

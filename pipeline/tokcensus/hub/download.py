@@ -21,10 +21,12 @@ from tokcensus.hub.client import (
     redirect_target,
 )
 from tokcensus.hub.ends import HEAD_BYTES, cut_ends, read_ends
-from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.hub.errors import LinkRefusedError, RefusedError, TransientError
 from tokcensus.hub.metadata import RemoteFile, object_id
 
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-(\d+)/(\d+)")
+# An object counts as lost once so many links to it, each newly signed, were refused.
+_FRESH_LINKS = 3
 
 
 class BlobSink(Protocol):
@@ -44,10 +46,40 @@ class Downloader:
         """The key of the stored blob."""
         if refusal := size_refusal(remote.size or 0):
             raise OversizeError(refusal)
-        url = self._client.url(quoted_path(f"{repo.repo_id}/resolve/{repo.revision}/{path}"))
-        return await self._client.retrying(lambda: self._attempt(url, remote.object_id, ends_only))
+        source, refusals = self._source(repo, path), 0
 
-    async def _attempt(self, url: URL, content_id: str | None, ends_only: bool) -> str:
+        async def attempt() -> str:
+            nonlocal refusals
+            try:
+                return await self._attempt(source, remote.object_id, ends_only)
+            except LinkRefusedError as error:
+                refusals += 1
+                if refusals < _FRESH_LINKS:
+                    raise
+                raise RefusedError("lost_file", f"the Hub's storage does not serve it ({error})") from None
+
+        return await self._client.retrying(attempt)
+
+    async def check_access(self, repo: Repo, path: str) -> None:
+        """Raises what a download of this file would, up to the point where the Hub names its content."""
+
+        async def attempt() -> None:
+            url = self._source(repo, path)
+            for _ in range(MAX_REDIRECTS):
+                async with self._client.hop(url, "resolvers", _range(0, 1)) as reply:
+                    target = redirect_target(reply)
+                    if target is None or "x-linked-etag" in reply.headers or not self._client.is_hub(target):
+                        return
+                url = target
+            raise RefusedError("failed", "too many redirects")
+
+        await self._client.retrying(attempt)
+
+    def _source(self, repo: Repo, path: str) -> URL:
+        return self._client.url(quoted_path(f"{repo.repo_id}/resolve/{repo.revision}/{path}"))
+
+    async def _attempt(self, source: URL, content_id: str | None, ends_only: bool) -> str:
+        url = source
         async with contextlib.AsyncExitStack() as claim:
 
             async def held(candidate: str | None) -> str | None:
@@ -76,7 +108,7 @@ class Downloader:
                 url = target
             else:
                 raise RefusedError("failed", "too many redirects")
-            return await self._store(url, content_id, data, size, ends_only)
+            return await self._store(source, url, content_id, data, size, ends_only)
 
     async def _held(self, content_id: str, ends_only: bool) -> str | None:
         if ends_only and content_id + ENDS_SUFFIX in self._blobs:
@@ -89,9 +121,14 @@ class Downloader:
             else content_id
         )
 
-    async def _store(self, url: URL, content_id: str | None, data: bytes, size: int, ends_only: bool) -> str:
+    async def _store(
+        self, source: URL, link: URL, content_id: str | None, data: bytes, size: int, ends_only: bool
+    ) -> str:
         async def read(start: int, stop: int) -> bytes:
-            return await self._read_range(url, start, stop, size)
+            try:
+                return await self._read_range(link, start, stop, size)
+            except LinkRefusedError:  # signed for the first range alone, or expired
+                return await self._read_range(source, start, stop, size)
 
         tail = None
         if len(data) < size:

@@ -8,6 +8,10 @@ class TransientError(Exception):
     """Worth trying again."""
 
 
+class LinkRefusedError(TransientError):
+    """A signed link was refused: it has expired, it is for another range, or its object is lost."""
+
+
 class RefusedError(Exception):
     """A final answer about one repo or one listing."""
 
@@ -22,7 +26,7 @@ class RevisionGoneError(RefusedError):
 
 
 class FileGoneError(RefusedError):
-    """The commit has no such file, whatever the listing said."""
+    """The Hub says that the commit has no such file."""
 
 
 class StopCrawlError(TokcensusError):

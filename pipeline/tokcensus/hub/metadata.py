@@ -5,7 +5,7 @@ Rows are read field by field, since one odd value must not end a walk over milli
 
 import re
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -20,6 +20,8 @@ from tokcensus.hub.errors import RefusedError, TransientError
 PAGE_SIZE = 1000
 _SMALLEST_PAGE = 100
 _MAX_TREE_PAGES = 200
+# Far above any real count, and low enough that the sum over the whole Hub fits 64 bits.
+_MAX_DOWNLOADS = 10**12
 _EXPAND = (
     "sha",
     "siblings",
@@ -41,17 +43,25 @@ class RemoteFile(msgspec.Struct, frozen=True, array_like=True, omit_defaults=Tru
 
 
 class Listed(msgspec.Struct):
-    """A repo as the Hub describes it. `files` has the known names only, or is None if not to be trusted."""
+    """A repo as the Hub describes it. `files` has the known names only."""
 
     repo: Repo
     hub_id: str | None = None
     wanted_revision: str | None = None
+    # None where the Hub's list is missing or may be cut short.
     files: dict[str, RemoteFile] | None = None
+    has_long_file_list: bool = False
     tags: list[str] = []
     model_type: str | None = None
     is_gated: bool = False
     is_disabled: bool = False
     is_private: bool = False
+
+
+class ListingPage(NamedTuple):
+    rows: list[Listed]
+    rows_without_id: int
+    next_url: URL | None
 
 
 def listing_url(client: HubClient, tag: str | None, top: int | None) -> URL:
@@ -70,7 +80,7 @@ async def probe_listing(client: HubClient) -> None:
         raise client.unreachable(str(error)) from None
 
 
-async def listing_page(client: HubClient, url: URL, found_by: str) -> tuple[list[Listed], URL | None]:
+async def listing_page(client: HubClient, url: URL, found_by: str) -> ListingPage:
     failures = 0
 
     async def attempt() -> Page:
@@ -85,7 +95,8 @@ async def listing_page(client: HubClient, url: URL, found_by: str) -> tuple[list
             raise
 
     page = await client.retrying(attempt, LISTING)
-    return [listed for row in page.document if (listed := read_row(as_object(row), found_by))], page.next_url
+    rows = [listed for row in page.document if (listed := read_row(as_object(row), found_by))]
+    return ListingPage(rows, len(page.document) - len(rows), page.next_url)
 
 
 async def describe_repo(client: HubClient, listed: Listed) -> Listed:
@@ -127,12 +138,13 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         return None
     tags = [text for tag in as_list(row.get("tags")) if (text := as_text(tag))]
     config = as_object(row.get("config"))
+    siblings = as_list(row.get("siblings"))
     downloads = as_int(row.get("downloads"))
     repo = Repo(
         repo_id,
         found_by,
         revision=as_text(row.get("sha")) or None,
-        downloads=downloads if downloads is None or downloads >= 0 else None,
+        downloads=downloads if downloads is not None and 0 <= downloads < _MAX_DOWNLOADS else None,
         created_at=as_text(row.get("createdAt")),
         license=next((tag.removeprefix("license:") for tag in tags if tag.startswith("license:")), None),
         base_model=_base_model(row, config, tags),
@@ -140,7 +152,8 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
     return Listed(
         repo,
         hub_id=as_text(row.get("_id")),
-        files=_sibling_files(as_list(row.get("siblings"))),
+        files=_sibling_files(siblings),
+        has_long_file_list=len(siblings) >= PAGE_SIZE,
         tags=tags,
         model_type=as_text(config.get("model_type")),
         is_gated=bool(row.get("gated")),
@@ -162,12 +175,17 @@ async def _tree_entries(client: HubClient, repo: Repo) -> AsyncIterator[JsonObje
     url = client.url(
         f"api/models/{quoted_path(repo.repo_id)}/tree/{quoted_path(repo.revision or '')}?recursive=true"
     )
+    paths: set[str | None] = set()
     for _ in range(_MAX_TREE_PAGES):
         page = _checked(client, url, await client.get_json(url))
-        for entry in page.document:
-            yield as_object(entry)
+        count_before = len(paths)
+        for entry in map(as_object, page.document):
+            paths.add(as_text(entry.get("path")))
+            yield entry
         if page.next_url is None:
             return
+        if len(paths) == count_before:
+            raise TransientError("the pages of its file tree bring no new entries")
         url = page.next_url
     raise RefusedError("too_large", f"its file tree is over the limit of {_MAX_TREE_PAGES} pages")
 

@@ -12,6 +12,7 @@ from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-d
 _HEADROOM_SHARE = 0.01
 _PROBE_PATIENCE = 1.0
 _LONGEST_WAIT = 3600
+_USUAL_WINDOW = 300
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Quota:
     remaining: int
     reset_seconds: int
     limit: int | None
+    window_seconds: int
 
 
 def is_cached(headers: Mapping[str, str]) -> bool:
@@ -34,7 +36,8 @@ def read_quota(headers: Mapping[str, str]) -> Quota | None:
     )
     if info is None:
         return None
-    return Quota(info.remaining, min(info.reset_in_seconds, _LONGEST_WAIT), info.limit)
+    reset_seconds = min(info.reset_in_seconds, _LONGEST_WAIT)
+    return Quota(info.remaining, reset_seconds, info.limit, info.window_seconds or _USUAL_WINDOW)
 
 
 class Limiter:

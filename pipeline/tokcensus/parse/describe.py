@@ -75,8 +75,14 @@ def _file_facts(saved: Saved) -> dict[str, Any]:
         "has_added_tokens_decoder": saved.has_decoder if saved.is_config_known else None,
         "has_generation_config": has_generation_config,
         "unfetched_files": [
-            name for name in names.TOKENIZER_FILES if name in saved.present and name not in saved.content_ids
+            *(
+                name
+                for name in names.TOKENIZER_FILES
+                if name in saved.present and name not in saved.content_ids
+            ),
+            *saved.model.unread,
         ],
+        "has_unread_config": bool(saved.model.unread),
         "damage": saved.damage,
         "repairs": saved.repairs,
     }
@@ -134,6 +140,8 @@ def _prompt_facts(loaded: Loaded, tokens: list[AddedToken]) -> dict[str, Any]:
         (generation_token, "start id in generation_config.json"),
         (open_only[0] if len(open_only) == 1 else None, "the only unpaired task tag"),
     ]
+    if model.unread:  # its start id would outrank the other signs
+        candidates = []
     prompt, basis = next(((token, why) for token, why in candidates if token), (None, "unknown"))
     is_donut = loaded.family == "donut"
     return {

@@ -30,6 +30,7 @@ class Facts(msgspec.Struct, kw_only=True):
     has_added_tokens_decoder: bool | None
     has_generation_config: bool | None
     unfetched_files: list[str]
+    has_unread_config: bool
     damage: list[Damage]
     repairs: list[str]
 

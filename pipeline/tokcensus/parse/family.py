@@ -37,6 +37,8 @@ def family_and_variant(saved: Saved, layout: Layout) -> tuple[str, str]:
         return "t5", _T5_CLASSES[stem]
     if stem == "Roberta":
         return "t5", "codet5"
+    if model.unread and t5_type is None:
+        return "t5", "unknown"
     if stem == "Llama" and t5_type in (None, "umt5", "t5"):
         return "t5", "pile-t5" if t5_type or model.model_type is None else "sentinels only"
     if t5_type in (None, "t5") and any(token.startswith("▁") for token in sentinels):

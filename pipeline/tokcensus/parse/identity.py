@@ -27,6 +27,8 @@ def identity_facts(loaded: Loaded) -> dict[str, str | None]:
         # Other releases may choose another class for the same model type.
         [saved.model.model_type, saved.model.tokenizer_class],
     ]
+    if names.MODEL_CONFIG in saved.model.unread:
+        loading.append("config.json unread")
     return {
         "tokenizer_id": tokenizer_id,
         "variant_id": digest(loading),

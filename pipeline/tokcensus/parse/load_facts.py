@@ -6,7 +6,7 @@ from tokcensus.files import names
 from tokcensus.files.json_text import as_text
 from tokcensus.parse.conflicts import examples
 from tokcensus.parse.loaded import Loaded
-from tokcensus.parse.loaders import BYT5, SOURCE_FILES, Loader
+from tokcensus.parse.loaders import BYT5, SOURCE_FILES, Loader, declared_class
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import NAMED_TOKENS, NEW_LIST, OLD_LIST, object_entries
 from tokcensus.parse.values import Token, quoted
@@ -53,6 +53,9 @@ def load_facts(loaded: Loaded) -> dict[str, Any]:
             f"checked_sentinels_{version}": _count_sentinels(checked),
             f"checked_list_size_{version}": None if checked is None else len(checked),
         }
+    # Version 5 picks its class by the model type too, and an unread config.json may hide either.
+    if names.MODEL_CONFIG in saved.model.unread and None in (saved.model.model_type, declared_class(saved)):
+        facts["class_v5"] = None
     return facts
 
 

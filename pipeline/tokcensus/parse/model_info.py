@@ -20,9 +20,11 @@ class ModelInfo(msgspec.Struct, frozen=True):
     vocab_size: int | None = None
     start_id: int | None = None
     generation_start_id: int | None = None
+    # Config files that the crawl skipped. The model type may still be known, from the listing.
+    unread: tuple[str, ...] = ()
 
 
-def read_model_info(documents: dict[str, JsonObject]) -> ModelInfo:
+def read_model_info(documents: dict[str, JsonObject], unread: tuple[str, ...]) -> ModelInfo:
     config = documents.get(names.MODEL_CONFIG, {})
     model = documents.get(names.TEXT_ENCODER_CONFIG) or config
     parts = (as_object(model.get(key)) for key in _TEXT_PARTS)
@@ -36,4 +38,5 @@ def read_model_info(documents: dict[str, JsonObject]) -> ModelInfo:
         vocab_size=as_int(text_model.get("vocab_size")),
         start_id=as_int(config.get("decoder_start_token_id")),
         generation_start_id=as_int(documents.get(names.GENERATION_CONFIG, {}).get("decoder_start_token_id")),
+        unread=unread,
     )

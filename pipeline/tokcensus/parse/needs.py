@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tokcensus.files import names
 from tokcensus.parse.loaded import Loaded
-from tokcensus.parse.loaders import BYT5, XLM_ROBERTA
+from tokcensus.parse.loaders import BYT5, MT5, T5, XLM_ROBERTA, declared_class
 from tokcensus.parse.values import SENTINEL
 
 FIRST_FILES = (
@@ -17,18 +17,33 @@ FIRST_FILES = (
 _READABLE_VOCABULARIES = (*names.SENTENCEPIECE_FILES, names.VOCAB_JSON)
 
 
-def next_file(loaded: Loaded, fetched_whole: Collection[str]) -> str | None:
+def next_file(loaded: Loaded, fetched_whole: Collection[str], *, may_be_donut: bool) -> str | None:
     """The next file to fetch whole. It depends on content alone, so every crawl reads the same files."""
-    return next(
-        (name for name in _wanted(loaded) if name in loaded.saved.present and name not in fetched_whole), None
-    )
+    wanted = _wanted(loaded)
+    if loaded.saved.model.unread and not _is_settled_without_config(loaded, may_be_donut):
+        wanted += names.CONFIG_FILES
+    return next((name for name in wanted if name in loaded.saved.present and name not in fetched_whole), None)
+
+
+def _is_settled_without_config(loaded: Loaded, may_be_donut: bool) -> bool:
+    """Whether the family is known, and the class that hands out the ids."""
+    saved = loaded.saved
+    is_plain_t5 = loaded.v4.tokenizer_class in (T5, MT5) and names.SPIECE_MODEL in saved.present
+    if declared_class(saved) is None and not is_plain_t5:
+        return False
+    if loaded.family == "donut":
+        return True
+    if may_be_donut:
+        return False
+    # An encoder-decoder pair names the type of its parts, which may be T5, in config.json only.
+    return loaded.family == "t5" or saved.model.model_type not in (None, "encoder-decoder")
 
 
 def _wanted(loaded: Loaded) -> list[str]:
     saved, wanted = loaded.saved, []
     if not saved.has_decoder:
         wanted.append(names.SPECIAL_TOKENS_MAP)
-    if loaded.family == "donut":
+    if loaded.family == "donut" and not saved.model.unread:
         wanted.append(names.GENERATION_CONFIG)
     if loaded.family == "other":
         if loaded.v4.tokenizer_class in (XLM_ROBERTA, None):

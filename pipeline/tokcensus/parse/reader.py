@@ -56,7 +56,10 @@ class FolderReader:
         model_files = {
             ref.name: self._read(ref, folder) for ref in folder.files if ref.name in names.MODEL_FILES
         }
-        model = read_model_info({name: file.value for name, file in model_files.items() if file.value})
+        unread = tuple(ref.name for ref in folder.files if ref.name in names.CONFIG_FILES and ref.is_unread)
+        model = read_model_info(
+            {name: file.value for name, file in model_files.items() if file.value}, unread
+        )
         states = {name: (file.value is None, file.damage, file.repair) for name, file in model_files.items()}
         others = [ref for ref in folder.files if ref.name not in model_files]
         return Profile(digest([folder.reading, others, model, states]), folder, model)

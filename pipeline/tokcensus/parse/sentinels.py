@@ -81,7 +81,7 @@ def _absence_is_known(loaded: Loaded) -> bool:
     has_vocabulary = not saved.present.isdisjoint(names.VOCABULARY_FILES)
     # With no vocabulary to look in, a config that numbers tokens of its own is taken as a full inventory.
     has_own_tokens = {token.content for token in saved.config.decoder or []} - _T5_CORE
-    return bool(has_own_tokens) and not has_vocabulary and loaded.variant != "mt5"
+    return bool(has_own_tokens) and not has_vocabulary and loaded.variant not in ("mt5", "unknown")
 
 
 def _id_source(loaded: Loaded) -> str:

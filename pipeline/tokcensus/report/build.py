@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ def build_report(survey: Survey, out: Path) -> list[Answer]:
     answers, drawings = [], []
     # Drawing takes most of the time, so it runs beside the queries. A fork would copy DuckDB's threads.
     plotters = min(os.cpu_count() or 1, _MAX_PLOTTERS)
-    with ProcessPoolExecutor(plotters, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(plotters, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
         for question in questions().values():
             found = answer(survey, question)
             (out / "tables" / f"{question.name}.csv").write_bytes(found.csv.encode())
@@ -33,6 +34,17 @@ def build_report(survey: Survey, out: Path) -> list[Answer]:
     for name, page in render_reports(survey, answers, images).items():
         write_atomically(out / name, page.encode())
     return answers
+
+
+def _end_with_parent() -> None:
+    """A killed parent cannot stop its pool, whose processes would wait for work for ever."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _write_plots(found: Answer, folder: Path) -> bytes:

@@ -10,11 +10,11 @@ import msgspec
 from markupsafe import Markup
 
 from tokcensus.analysis.catalog import CHAPTERS
-from tokcensus.analysis.database import previous_crawl
 from tokcensus.analysis.survey import Survey
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.report.figures import WEIGHTS, Answer, interval, weight_cells
 from tokcensus.report.formats import cell_text
+from tokcensus.store.history import previous_crawl
 from tokcensus.version import __version__
 
 _TEMPLATES = Path(__file__).parent / "templates"

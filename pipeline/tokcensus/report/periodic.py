@@ -1,12 +1,16 @@
 """Keeps a dated report for each crawl, an index of them, and a link to the latest."""
 
+import contextlib
 import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
 import msgspec
 
 from tokcensus.analysis.survey import Survey
+from tokcensus.errors import TokcensusError
 from tokcensus.report.build import build_report
 from tokcensus.report.figures import Answer
 from tokcensus.report.pages import template
@@ -23,6 +27,24 @@ class _Summary(msgspec.Struct):
     sequence: int
     population: str
     headlines: list[str]
+
+
+@contextlib.contextmanager
+def only_run(lock: Path) -> Iterator[None]:
+    """The system drops the lock when the process dies, however it dies."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(lock).acquire(timeout=0)
+    except filelock.Timeout:
+        raise TokcensusError(
+            f"another periodic run is already running on {lock.parent} and holds its lock; wait for it"
+        ) from None
+    with held:
+        yield
+
+
+def reported_crawls(reports: Path) -> set[str]:
+    return {path.parent.name for path in reports.glob(f"[0-9]*/{_SUMMARY}")}
 
 
 def publish_report(survey: Survey, reports: Path) -> list[Answer]:

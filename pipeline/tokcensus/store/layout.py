@@ -27,6 +27,7 @@ class Store:
         self.derived = self.root / "derived"
         self.verified = self.root / "verified"
         self.work = self.root / "work"
+        self.reported = self.root / "reported.json"
 
     def manifests(self) -> list[Manifest]:
         """The finished crawls, oldest first."""

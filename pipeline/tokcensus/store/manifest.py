@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 import msgspec
 
-from tokcensus.files.records import digest
+from tokcensus.files.records import Spending, digest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Source = Literal["listing", "repos", "paths", "constructed"]
 Kind = Literal["census", "top", "sample", "named", "local", "constructed"]
@@ -29,6 +29,14 @@ class Scope(msgspec.Struct, frozen=True):
     def id(self) -> str:
         return digest(self)
 
+    def covers(self, other: "Scope") -> bool:
+        """Whether every repo that `other` can find is a candidate here too."""
+        if not self.source == other.source == "listing":
+            return self == other
+        has_families = "all" in self.families or set(other.families) <= set(self.families)
+        has_routes = self.discovery == "complete" or other.discovery == "tags"
+        return self.endpoint == other.endpoint and has_families and has_routes
+
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
@@ -45,6 +53,13 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     incomplete_reason: str | None
     listed_count: int
     repo_count: int
+    # Format 1 has none of these.
+    skips_config: bool = False
+    spending: Spending | None = None
+    # What a reader should know, although it leaves the crawl complete.
+    caveats: tuple[str, ...] = ()
+    # The last crawl that `periodic` had reported when it made this one.
+    compared_with: str | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -72,7 +87,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def summary(self) -> str:
         caveat = "" if self.is_complete else f" Incomplete: {self.incomplete_reason}."
-        return f"{self.snapshot_id}: {self.population}.{caveat}"
+        return " ".join([f"{self.snapshot_id}: {self.population}.{caveat}", *self.caveats])
 
     def link(self, repo_id: str, revision: str | None, subfolder: str | None) -> str | None:
         """A tokenizer's folder at its commit; None for local and constructed ones."""

@@ -11,6 +11,7 @@ import polars as pl
 from tokcensus.files.records import Folder, Repo
 from tokcensus.store.blobs import drop_unreferenced
 from tokcensus.store.fact_cache import drop_outdated
+from tokcensus.store.history import prunable
 from tokcensus.store.layout import MANIFEST, Store, write_atomically
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import scan, to_frame, write_part
@@ -73,14 +74,10 @@ def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
         yield from msgspec.json.Decoder(Repo).decode_lines(lines)
 
 
-def prunable(store: Store, keep: int) -> list[Manifest]:
-    """All but the newest `keep`, and the last complete crawl of each scope among those."""
-    manifests = store.manifests()
-    last_complete = {manifest.scope_id: manifest for manifest in manifests if manifest.is_complete}
-    in_use = {manifest.scope_id for manifest in manifests[-keep:]}
-    return [
-        m for m in manifests[:-keep] if m.scope_id not in in_use or m is not last_complete.get(m.scope_id)
-    ]
+def read_statuses(store: Store, manifest: Manifest) -> Iterator[tuple[str, ...]]:
+    """The id, route of discovery, commit and status of each repo."""
+    for part in store.parts(manifest, "repos"):
+        yield from scan([part]).select("repo_id", "found_by", "revision", "status").collect().iter_rows()
 
 
 def prune(store: Store, keep: int) -> list[Manifest]:

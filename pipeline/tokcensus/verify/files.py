@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tokcensus.analysis.engine import Row
-from tokcensus.crawl.fetch import content_id_of, is_whole
+from tokcensus.crawl.reuse import content_id_of
 from tokcensus.files import names
 from tokcensus.files.records import FileRef, Repo
 from tokcensus.hub.client import OversizeError
@@ -19,7 +19,7 @@ def loaded_files(row: Row) -> list[FileRef]:
 
 
 def needs_download(row: Row) -> bool:
-    return not all(is_whole(ref) or ref.refusal for ref in loaded_files(row))
+    return not all(ref.is_whole or ref.refusal for ref in loaded_files(row))
 
 
 async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> None:
@@ -29,7 +29,7 @@ async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Down
         if ref.refusal:
             raise OversizeError(f"{ref.name}: {ref.refusal}")
         key = ref.blob
-        if key is None or not is_whole(ref):
+        if key is None or not ref.is_whole:
             assert downloader is not None
             path = f"{row['subfolder']}/{ref.name}".lstrip("/")
             key = await downloader.fetch(repo, path, RemoteFile(content_id_of(key) if key else None))

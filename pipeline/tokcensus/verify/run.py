@@ -13,7 +13,7 @@ import msgspec
 
 from tokcensus.analysis.engine import Row
 from tokcensus.analysis.survey import Survey
-from tokcensus.crawl.fetch import all_of
+from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import Downloader

@@ -1,0 +1,45 @@
+"""Tells from a row of the listing whether a repo may hold a tokenizer of the families asked for."""
+
+import re
+
+from tokcensus.files import names
+from tokcensus.hub.metadata import Listed
+
+FAMILY_TAGS = {
+    "t5": (
+        *("t5", "mt5", "umt5", "longt5", "switch_transformers", "pix2struct", "udop", "pop2piano"),
+        *("t5gemma", "t5gemma2", "byt5", "myt5"),
+    ),
+    # The model type that Donut shares with TrOCR and Nougat; only the files tell them apart.
+    "donut": ("vision-encoder-decoder", "donut"),
+}
+_NAME_HINTS = {"t5": re.compile(r"t5|ul2", re.IGNORECASE), "donut": re.compile(r"donut", re.IGNORECASE)}
+
+
+def tag_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
+    tags = (tag for family in families for tag in FAMILY_TAGS[family])
+    return next((f"tag {tag}" for tag in tags if tag in listed.tags or tag == listed.model_type), None)
+
+
+def find_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
+    """Why a row of the whole listing is a candidate. Its files decide the family later."""
+    if clue := tag_clue(listed, families):
+        return clue
+    folders = names.tokenizer_folders(listed.files or {})
+    root = folders.get("", {})
+    if "t5" in families:
+        for folder, files in folders.items():
+            if names.text_encoder_path(folder) and names.MERGES not in files:  # merges.txt means CLIP
+                return "pipeline folder"
+        if any(names.SPIECE_MODEL in files for files in folders.values()):
+            return "spiece.model"
+    if root and names.MODEL_CONFIG not in root and names.ADAPTER_CONFIG not in root:
+        return "tokenizer only"
+    # Old cards name their base by an alias such as "t5-small", which no listed id equals.
+    named = f"{listed.repo.repo_id} {listed.repo.base_model or ''}"
+    if (folders or listed.files is None) and any(_NAME_HINTS[family].search(named) for family in families):
+        return "base model" if listed.repo.base_model else "name"
+    # The clue may lie in the part of the list that the Hub left out; only the repo's tree can tell.
+    if listed.has_long_file_list or (listed.files is None and listed.model_type is None):
+        return "unlisted files"
+    return None

@@ -1,0 +1,91 @@
+"""Fetches the least of one Hub folder that settles its facts."""
+
+import msgspec
+from cachetools import LRUCache
+
+from tokcensus.crawl.reuse import content_id_of
+from tokcensus.crawl.tasks import all_of
+from tokcensus.files import names
+from tokcensus.files.records import LISTED_SUFFIX, Blob, FileRef, Folder, Repo, digest
+from tokcensus.hub.client import HubClient, OversizeError
+from tokcensus.hub.download import BlobSink, Downloader
+from tokcensus.hub.errors import FileGoneError, RefusedError, TransientError
+from tokcensus.hub.metadata import Listed, RemoteFile, read_tree
+from tokcensus.parse.loaded import load
+from tokcensus.parse.needs import FIRST_FILES, next_file
+from tokcensus.parse.reader import FolderReader
+
+# Only config.json tells whether a model of this type has Donut's encoder.
+_DONUT_TYPE = "vision-encoder-decoder"
+
+
+class FolderFetcher:
+    def __init__(self, client: HubClient, blobs: BlobSink, *, skips_config: bool) -> None:
+        self._client, self._blobs, self._skips_config = client, blobs, skips_config
+        self._first_files = [
+            name for name in FIRST_FILES if not (skips_config and name in names.CONFIG_FILES)
+        ]
+        self.downloader = Downloader(client, blobs)
+        self._reader = FolderReader(blobs.get)
+        self._next_files: LRUCache[tuple[str, bool], str | None] = LRUCache(50_000)
+
+    async def fetch(
+        self, listed: Listed, paths: dict[str, str], files: dict[str, RemoteFile]
+    ) -> tuple[FileRef, ...]:
+        refs = {name: FileRef(name) for name in sorted(paths)}
+        # The listing describes the config.json at the root only.
+        if self._skips_config and listed.model_type and paths.get(names.MODEL_CONFIG) == names.MODEL_CONFIG:
+            refs[names.MODEL_CONFIG] = self._listed_config(listed.model_type)
+
+        async def fetch(name: str, *, ends_only: bool) -> None:
+            path, remote = paths[name], files[paths[name]]
+            if held := refs[name].blob:  # the ends named the content, so the whole may be held too
+                remote = msgspec.structs.replace(remote, object_id=remote.object_id or content_id_of(held))
+            try:
+                key = await self.downloader.fetch(listed.repo, path, remote, ends_only=ends_only)
+                refs[name] = FileRef(name, key)
+            except OversizeError as error:
+                refs[name] = FileRef(name, refusal=str(error))
+            except FileGoneError as error:
+                await self._confirm_absence(listed.repo, path, error)
+                del refs[name]
+            except TransientError as error:
+                raise TransientError(f"{path}: {error}") from None
+            except RefusedError as error:
+                if error.status not in ("failed", "lost_file"):
+                    raise
+                raise RefusedError(error.status, f"{path}: {error}", error.http_status) from None
+
+        await all_of(
+            fetch(name, ends_only=name == names.TOKENIZER_JSON) for name in self._first_files if name in paths
+        )
+        may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
+        while name := self._next_file(refs, may_be_donut):
+            await fetch(name, ends_only=False)
+        return tuple(refs.values())
+
+    def _listed_config(self, model_type: str) -> FileRef:
+        key = digest(model_type) + LISTED_SUFFIX
+        if key not in self._blobs:
+            self._blobs.add(Blob(key, msgspec.json.encode({"model_type": model_type})))
+        return FileRef(names.MODEL_CONFIG, key)
+
+    async def _confirm_absence(self, repo: Repo, path: str, error: FileGoneError) -> None:
+        """A listing may name a file that the commit lacks. Only the commit's tree can show that."""
+        try:
+            if path not in await read_tree(self._client, repo):
+                return
+            doubt = "the repo's tree lists it"
+        except (RefusedError, TransientError) as tree_error:
+            doubt = f"the listing names it, and the tree could not be read: {tree_error}"
+        raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)
+
+    def _next_file(self, refs: dict[str, FileRef], may_be_donut: bool) -> str | None:
+        profile = self._reader.profile(Folder("", tuple(refs.values())))
+        key = profile.id, may_be_donut
+        if key not in self._next_files:
+            done = {ref.name for ref in refs.values() if ref.refusal or ref.is_whole}
+            self._next_files[key] = next_file(
+                load(self._reader.saved(profile)), done, may_be_donut=may_be_donut
+            )
+        return self._next_files[key]

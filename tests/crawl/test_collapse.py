@@ -1,0 +1,143 @@
+import pytest
+from aiohttp import web
+
+from tests.helpers import SPIECE, changes, crawl, rows, run_cli, statuses
+from tests.hub_server import FakeRepo, in_lfs
+from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.demo.builders import donut, t5
+from tokcensus.store.layout import Store
+from tokcensus.store.snapshots import prune
+
+ACCEPT = Tuning(accepts_collapse=True)
+
+
+def repos(count, files=None, name="m", **fields):
+    files = files or t5(count=2)
+    return [FakeRepo(f"o/{name}{n}", files, downloads=n, **fields) for n in range(count)]
+
+
+def delete(hub, count):
+    for repo_id in list(hub.repos)[:count]:
+        del hub.repos[repo_id]
+
+
+def refuse_files(hub, status=401):
+    hub.fault = lambda kind, request: status if kind in ("resolve", "tree") else None
+
+
+def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, store):
+    hub, periodic = serve(*repos(30)), ("periodic", "--store", store)
+    run_cli(*periodic, hub=hub)
+    good = Store(store).manifest().snapshot_id
+    delete(hub, 30)
+    error = run_cli(*periodic, hub=hub, code=1).stderr
+    assert "the listing held no repo (if that is real, pass --accept-collapse)" in error
+    assert set(changes(store).values()) == {"lost_coverage"}
+    assert prune(Store(store), 1) == []
+    assert (store / "reports/latest").resolve().name == good
+
+    run_cli(*periodic, "--accept-collapse", hub=hub)
+    assert list(changes(store).values()) == ["removed"] * 30
+    assert "accepted as complete although the listing" in (store / "reports/latest/report.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("total", "deleted", "is_complete"),
+    [(200, 20, True), (200, 21, False), (40, 10, True), (40, 11, False), (3, 2, True), (5, 3, False)],
+)
+def test_how_many_repos_may_leave_the_listing(serve, store, total, deleted, is_complete):
+    hub = serve(*repos(total))
+    crawl(hub, store)
+    delete(hub, deleted)
+    assert crawl(hub, store).is_complete == is_complete
+    assert set(changes(store).values()) == {"removed" if is_complete else "lost_coverage"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({}, {"discovery": "complete"}),
+        ({"limit": 30}, {"limit": 30}),
+        ({"limit": 350}, {"limit": 350}),
+        ({"sample": 5, "seed": 0}, {"sample": 5, "seed": 0}),
+    ],
+)
+def test_a_collapse_stands_until_it_is_accepted(serve, store, first, second):
+    hub = serve(*repos(40))
+    good = crawl(hub, store, **first)
+    delete(hub, 32)
+    assert [crawl(hub, store, **second).is_complete for _ in range(2)] == [False, False]
+    assert good not in prune(Store(store), 1)
+    assert crawl(hub, store, tuning=ACCEPT, **second).is_complete
+    assert crawl(hub, store, **second).is_complete
+
+
+def test_a_narrower_crawl_is_no_collapse(serve, store):
+    hub = serve(*repos(20), *repos(20, donut(), "d", tags=("donut",)))
+    crawl(hub, store)
+    assert crawl(hub, store, families=("donut",)).is_complete
+    assert crawl(hub, store, limit=3).is_complete
+
+
+def test_one_empty_query_cannot_hide_in_a_top_n(serve, store):
+    hub = serve(*repos(30), *repos(30, donut(), "d", tags=("donut",)))
+    crawl(hub, store, limit=24)
+    hub.fault = lambda kind, request: web.json_response([]) if request.query.get("filter") == "t5" else None
+    assert "none of the 12 repos" in crawl(hub, store, limit=24).incomplete_reason
+
+
+def test_a_401_on_every_file_deletes_nothing(serve, store):
+    hub = serve(*repos(30))
+    refuse_files(hub)
+    assert "30 of the 30 new or changed repos answered as if deleted" in crawl(hub, store).incomplete_reason
+    assert set(statuses(store).values()) == {"failed"}
+    assert crawl(hub, store, tuning=ACCEPT).is_complete
+    assert set(statuses(store).values()) == {"gone"}
+
+
+def test_unchanged_repos_do_not_hide_a_401_on_every_file(serve, store):
+    hub = serve(*repos(100))
+    crawl(hub, store)
+    for number in range(4):
+        hub.repos[f"o/m{number}"].commit({"README.md": b"edited"})
+    refuse_files(hub)
+    assert not crawl(hub, store).is_complete
+    assert list(changes(store).values()) == ["lost_coverage"] * 4
+
+
+def test_a_stale_list_of_names_is_no_collapse_but_losing_its_repos_is(serve, store):
+    hub = serve(*repos(12))
+    names = tuple(f"o/m{n}" for n in range(30))
+    assert crawl(hub, store, inputs=names).is_complete
+    delete(hub, 12)
+    assert "12 of 30 repos answered as if deleted" in crawl(hub, store, inputs=names).incomplete_reason
+
+
+def test_a_blocked_cdn_is_not_so_many_lost_files(serve, store):
+    hub = serve(*repos(12, in_lfs(t5(slow=True), SPIECE), "lfs"), *repos(200))
+    hub.fault = lambda kind, request: 403 if kind == "cdn" else None
+    assert "file storage refused 12 repos" in crawl(hub, store).incomplete_reason
+
+
+@pytest.mark.parametrize("has_baseline", [True, False])
+def test_file_lists_that_are_all_empty_do_not_stick(serve, store, has_baseline):
+    hub = serve(*repos(12, overrides={"siblings": []}))
+    if has_baseline:
+        crawl(hub, store)
+    for repo in hub.repos.values():
+        repo.commit({"README.md": b"edited"})
+    hub.fault = lambda kind, request: web.json_response([]) if kind == "tree" else None
+    assert not crawl(hub, store).is_complete
+    hub.fault = lambda kind, request: None
+    assert crawl(hub, store).is_complete
+    assert set(statuses(store).values()) == {"ok"}
+
+
+def test_rows_without_an_id_are_never_dropped_in_silence(serve, store):
+    hub = serve(*repos(5), *repos(1, name="nameless", overrides={"id": None}))
+    assert "1 of the listing's 6 rows had no id" in crawl(hub, store, discovery="complete").incomplete_reason
+    hub.add(*repos(1000, {"README.md": b""}, "other", tags=()))
+    assert crawl(hub, store, discovery="complete").is_complete
+    assert rows(store, "SELECT caveats FROM snapshots WHERE is_complete") == [
+        (["Rows of the listing that had no id and were left out: 1."],)
+    ]

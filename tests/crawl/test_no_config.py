@@ -1,0 +1,82 @@
+import pytest
+
+import tokcensus
+from tests.helpers import CONFIG, MODEL, changes, crawl, edited, rows, run_cli, unset, without
+from tests.hub_server import FakeRepo
+from tests.hub_server.population import population
+from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.demo.builders import donut, t5
+
+NO_CONFIG = Tuning(skips_config=True)
+TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
+
+
+def config_requests(hub):
+    return [seen.path for seen in hub.requests("resolve") if seen.path.endswith(f"/{MODEL}")]
+
+
+def test_the_census_is_exact_without_a_single_config(serve, store):
+    repos, truths = population(150, vocabulary_size=60)
+    hub = serve(*repos)
+    output = run_cli("crawl", "--store", store, "--limit", "all", "--no-config", hub=hub).stdout
+    assert "skipped config.json" in output
+    assert config_requests(hub) == []
+    assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
+
+
+def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in(serve, store, tmp_path):
+    too_small = edited(t5(), MODEL, vocab_size=10)
+    hub = serve(FakeRepo("o/m", too_small), FakeRepo("o/d", donut(["<s_x>"], start="<s_x>"), tags=("donut",)))
+    crawl(hub, store, tuning=NO_CONFIG)
+    assert rows(store, "findings") == []
+    assert {("ID_BEYOND_VOCAB",), ("UNREADABLE",)} <= set(rows(store, "SELECT code FROM unchecked"))
+    assert rows(store, "SELECT DISTINCT loads_v4, loads_v5 FROM tokenizers") == [(True, None)]
+
+    hub.log.clear()
+    crawl(hub, store)
+    assert {seen.path.rpartition("/")[2] for seen in hub.file_requests} == {MODEL, "generation_config.json"}
+    assert (hub.requests("tree"), changes(store)) == ([], {})
+    assert rows(store, "SELECT repo_id, code FROM findings") == [("o/m", "ID_BEYOND_VOCAB")]
+    crawl(hub, tmp_path / "full")
+    assert rows(store, "tokenizers") == rows(tmp_path / "full", "tokenizers")
+
+
+def test_a_skipped_config_is_no_edit_and_one_already_read_is_kept(serve, store):
+    hub = serve(*(FakeRepo(f"o/{name}", t5()) for name in ("same", "card", "edited")))
+    crawl(hub, store)
+    hub.repos["o/card"].commit({"README.md": b"edited"})
+    hub.repos["o/edited"].commit(t5(model_max_length=64))
+    crawl(hub, store, tuning=NO_CONFIG)
+    assert rows(store, "SELECT repo_id, detail FROM changes") == [("o/edited", "model_max_length: 512 -> 64")]
+    assert rows(store, "SELECT repo_id FROM tokenizers WHERE loads_v5") == [("o/same",)]
+    assert len({row[0] for row in rows(store, "trend")}) == 1
+
+
+def test_the_config_is_fetched_where_only_it_can_tell(serve, store):
+    donut_model = {MODEL: donut()[MODEL]}
+    roberta = {CONFIG: {"tokenizer_class": "RobertaTokenizer"}}
+    class_in_config = edited(unset(t5("old"), "tokenizer_class"), MODEL, tokenizer_class="ByT5Tokenizer")
+    hub = serve(
+        FakeRepo("o/roberta-donut", roberta | donut_model),
+        FakeRepo("o/t5-donut", edited(t5() | donut_model, MODEL, note="a file of its own")),
+        FakeRepo("o/classless", without(class_in_config, "spiece.model")),
+        FakeRepo("o/codet5", roberta | {MODEL: {"model_type": "t5"}}),
+        FakeRepo("o/old-t5", unset(t5("old"), "tokenizer_class")),
+        FakeRepo("o/roberta", roberta | {MODEL: {"model_type": "roberta"}}),
+    )
+    crawl(hub, store, tuning=NO_CONFIG)
+    assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "classless"}
+    assert dict(rows(store, "SELECT repo_id[3:], variant FROM tokenizers")) == {
+        **{"roberta-donut": "donut", "t5-donut": "donut", "classless": "byt5"},
+        **{"codet5": "codet5", "old-t5": "t5", "roberta": "roberta"},
+    }
+
+
+def test_a_full_crawl_that_resumes_one_without_configs_reads_them_all(serve, store):
+    hub = serve(*(FakeRepo(f"o/m{n}", t5(count=n + 1)) for n in range(4)))
+    hub.fault = lambda kind, request: 402 if "o/m3" in request.path else None
+    with pytest.raises(tokcensus.TokcensusError, match="resumes"):
+        crawl(hub, store, tuning=Tuning(workers=1, skips_config=True))
+    hub.fault = lambda kind, request: None
+    assert not crawl(hub, store).skips_config
+    assert rows(store, "SELECT count(model_vocab_size) FROM tokenizers") == [(4,)]

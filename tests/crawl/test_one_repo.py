@@ -1,0 +1,128 @@
+"""Replies of the real Hub about one repo, none of which may hold up a census or make it wrong."""
+
+import pytest
+from aiohttp import web
+
+from tests.helpers import CONFIG, JSON, SPIECE, changes, crawl, rows, run_cli, statuses, without
+from tests.hub_server import FakeRepo, in_lfs
+from tests.hub_server.routes import FINE_GRAINED_REFUSAL, error
+from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.demo.builders import t5, words
+
+LARGE = words(8000)
+MANY_TOKENS = [f"<t{n}>" for n in range(1000)]
+
+
+@pytest.mark.parametrize("signs_ranges", [False, True])
+@pytest.mark.parametrize("added", [[], MANY_TOKENS], ids=["head and tail", "a longer head"])
+def test_the_ends_of_a_file_in_lfs_are_read_through_either_kind_of_link(serve, store, signs_ranges, added):
+    hub = serve(FakeRepo("o/m", in_lfs(t5(vocabulary=LARGE, added=added), JSON)), signs_ranges=signs_ranges)
+    assert crawl(hub, store).is_complete
+    assert rows(store, "SELECT sentinel_0_id, added_token_count FROM tokenizers") == [
+        (8102, 103 + len(added))
+    ]
+    assert sum(seen.size for seen in hub.requests("cdn")) < hub.repos["o/m"].files[JSON].size
+    ranges = sum(seen.status == 206 for seen in hub.requests("cdn"))
+    assert sum(JSON in seen.path for seen in hub.requests("resolve")) == (ranges if signs_ranges else 1)
+
+
+def test_a_link_that_has_expired_is_no_lost_file(serve, store):
+    hub, refusals = serve(FakeRepo("o/m", in_lfs(t5(slow=True), SPIECE))), [403, 403]
+    hub.fault = lambda kind, request: refusals.pop() if kind == "cdn" and refusals else None
+    crawl(hub, store)
+    assert (refusals, statuses(store)) == ([], {"o/m": "ok"})
+
+
+def test_a_lost_file_is_final_for_this_crawl_and_asked_for_in_the_next(serve, store):
+    hub = serve(FakeRepo("o/m", in_lfs(t5(), JSON, is_lost=True)), FakeRepo("o/fine", t5()))
+    assert crawl(hub, store).is_complete
+    assert rows(store, "SELECT status, reason FROM repos WHERE repo_id = 'o/m'") == [
+        ("lost_file", f"{JSON}: the Hub's storage does not serve it (HTTP 403 AccessDenied)")
+    ]
+    assert [row[:3] for row in rows(store, "coverage_funnel")] == [("lost_file", 1, 2), ("parsed", 1, 2)]
+    hub.repos["o/m"].files[JSON].is_lost = False
+    crawl(hub, store)
+    assert changes(store) == {"o/m": "regained_coverage"}
+
+
+@pytest.mark.parametrize("scope", [{}, {"inputs": ("o/gated", "o/open")}], ids=["listed", "named"])
+def test_a_gated_repo_is_gated_whatever_the_store_holds(serve, store, scope):
+    hub = serve(FakeRepo("o/open", t5()), FakeRepo("o/gated", t5(), gated=True), approves_gated=True)
+    crawl(hub, store, token=hub.token, **scope)
+    assert statuses(store) == {"o/open": "ok", "o/gated": "ok"}
+    hub.is_token_fine_grained = True
+    for edit in ({}, {"README.md": b"a new commit, with the same hashes"}):
+        hub.repos["o/gated"].commit(edit)
+        assert crawl(hub, store, token=hub.token, **scope).is_complete
+        ((status, reason),) = rows(store, "SELECT status, reason FROM repos WHERE repo_id = 'o/gated'")
+        assert status == "gated"
+        assert FINE_GRAINED_REFUSAL in reason
+
+
+@pytest.mark.parametrize(
+    ("is_listed_as_gated", "message", "status"),
+    [
+        (False, FINE_GRAINED_REFUSAL, "gated"),
+        (True, "Not for you", "gated"),
+        (False, "Not for you", "failed"),
+    ],
+)
+def test_either_the_listing_or_the_wording_shows_a_gate(serve, store, is_listed_as_gated, message, status):
+    hub = serve(FakeRepo("o/m", t5(), gated=is_listed_as_gated))
+    body = {"error": f"{message} {hub.token}"}
+    hub.fault = lambda kind, request: web.json_response(body, status=403) if kind == "resolve" else None
+    crawl(hub, store, token=hub.token)
+    ((found, reason),) = rows(store, "SELECT status, reason FROM repos")
+    assert (found, f'"{message} [token]"' in reason) == (status, True)
+
+
+@pytest.mark.parametrize("options", [{}, {"is_plain": True}], ids=["hub", "no tree"])
+@pytest.mark.parametrize("use_trees", [True, False])
+def test_a_404_on_a_listed_file_is_a_failure_that_heals(serve, store, options, use_trees):
+    hub, tuning = serve(FakeRepo("o/m", t5(count=7)), **options), Tuning(use_trees=use_trees)
+    hub.fault = lambda kind, request: error(404, "EntryNotFound") if request.path.endswith(CONFIG) else None
+    assert not crawl(hub, store, tuning=tuning).is_complete
+    assert statuses(store) == {"o/m": "failed"}
+    hub.fault = lambda kind, request: None
+    crawl(hub, store, tuning=tuning)
+    assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
+
+
+def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store):
+    files, same_commit = t5(count=7), {"sha": "main"}
+    hub = serve(FakeRepo("o/m", without(files, CONFIG), overrides=same_commit))
+    crawl(hub, store)
+    hub.repos["o/m"].commit(files)
+    crawl(hub, store)
+    assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
+
+
+def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
+    hub = serve(
+        FakeRepo("o/plain", t5()),
+        FakeRepo("o/ranged", in_lfs(t5(vocabulary=LARGE), JSON)),
+        FakeRepo("o/gated-copy", t5(), gated=True),
+        FakeRepo("o/gated-own", t5(count=3), gated=True),
+        FakeRepo("o/lost", in_lfs(t5(count=5), JSON, is_lost=True)),
+        FakeRepo("o/untagged", t5(count=9, model_type="blip-2"), tags=()),
+        FakeRepo("o/huge", {f"logs/{n}": b"" for n in range(1500)} | t5(count=11, model_type="x"), tags=()),
+        FakeRepo("o/timeless", t5(), created_at="infinity"),
+        signs_ranges=True,
+        is_token_fine_grained=True,
+    )
+    hub.fault = lambda kind, request: 429 if "whoami" in request.path else None
+    for _ in range(2):
+        run_cli("periodic", "--store", store, "--limit", "all", hub=hub, HF_TOKEN=hub.token)
+        assert {repo_id: status for repo_id, status in statuses(store).items() if status != "ok"} == {
+            **{"o/gated-copy": "gated", "o/gated-own": "gated", "o/lost": "lost_file"}
+        }
+        first_id = 3 + len(words())
+        assert sorted(rows(store, "SELECT repo_id, sentinel_count, sentinel_first_id FROM tokenizers")) == [
+            ("o/huge", 11, first_id),
+            ("o/plain", 100, first_id),
+            ("o/ranged", 100, 8003),
+            ("o/timeless", 100, first_id),
+            ("o/untagged", 9, first_id),
+        ]
+        assert "| lost_file | 1 of 8" in (store / "reports/latest/report.md").read_text()
+    assert changes(store) == {}
