@@ -14,6 +14,7 @@ from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
 
 REPOS = 500
+QUOTAS = {"api": 60, "resolvers": 300}
 
 
 def change_some(hub: FakeHub, share: float = 0.02) -> None:
@@ -48,27 +49,36 @@ def cold(scratch: Path) -> None:
 
 
 def quota(scratch: Path) -> None:
-    """Windows used, counting the last by the share of it that was spent. Both sides idle in every window."""
-    quotas, windows = {"api": 60, "resolvers": 300}, {}
     repos = population(REPOS)[0]
-    for side in ("baseline", "tokcensus"):
-        with FakeHub(repos, latency=0.01, quotas=quotas, window=4) as hub:
-            run = baseline(hub) if side == "baseline" else crawl(hub, scratch / "store")
-        spent = {number: count for (bucket, number), count in hub.spent.items() if bucket == "resolvers"}
-        windows[side] = len(spent) - 1 + min(spent[max(spent)] / quotas["resolvers"], 1)
-        if side == "baseline":  # its retries must not count against it
-            windows[side] = min(
-                windows[side], (len(hub.requests("resolve", "cache")) - run.refusals) / quotas["resolvers"]
-            )
-    ratio = windows["baseline"] / windows["tokcensus"]
-    rates = " against ".join(f"{REPOS / windows[side]:.0f}" for side in ("tokcensus", "baseline"))
-    report("Quota-bound, 1:5: repos a window", f"{ratio:.2f}x ({rates})", "2x, aiming at 3x", ratio >= 2)
-    report(
-        "Quota-bound: 429s",
-        f"{run.refusals} of {run.requests:,}",
-        "under 1%",
-        run.refusals < run.requests / 100,
-    )
+    with FakeHub(repos, latency=0.01, quotas=QUOTAS, window=4) as hub:
+        run = baseline(hub)
+    # Its retries must not count against it.
+    theirs = min(_windows(hub), (len(hub.requests("resolve", "cache")) - run.refusals) / QUOTAS["resolvers"])
+    for name, options, target in (
+        ("Quota-bound", (), 2),
+        ("Quota-bound, `--no-config`", ("--no-config",), 3.5),
+    ):
+        store = scratch / str(target)
+        with FakeHub(repos, latency=0.01, quotas=QUOTAS, window=4) as hub:
+            run = crawl(hub, store, *options)
+        ours = _windows(hub)
+        figure = f"{theirs / ours:.2f}x ({REPOS / ours:.0f} against {REPOS / theirs:.0f})"
+        report(f"{name}: repos a window", figure, f"{target}x", theirs / ours >= target)
+        report(
+            f"{name}: 429s",
+            f"{run.refusals} of {run.requests:,}",
+            "under 1%",
+            run.refusals < run.requests / 100,
+        )
+        (recorded,) = tokcensus.open(store).sql("SELECT resolver_units FROM snapshots").row(0)
+        charged = sum(count for (bucket, _), count in hub.spent.items() if bucket == "resolvers")
+        report(f"{name}: resolver units", f"{recorded:,} recorded, {charged:,} charged")
+
+
+def _windows(hub: FakeHub) -> float:
+    """Windows used, counting the last by the share of it that was spent. Both sides idle in every window."""
+    spent = {number: count for (bucket, number), count in hub.spent.items() if bucket == "resolvers"}
+    return len(spent) - 1 + min(spent[max(spent)] / QUOTAS["resolvers"], 1)
 
 
 def recrawl(scratch: Path) -> None:

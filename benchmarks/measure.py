@@ -56,8 +56,8 @@ def python(*arguments: object, hub: FakeHub | None = None) -> Run:
     return run
 
 
-def crawl(hub: FakeHub, store: Path) -> Run:
-    return python("-m", "tokcensus", "crawl", "--limit", "all", "--store", store, hub=hub)
+def crawl(hub: FakeHub, store: Path, *options: str) -> Run:
+    return python("-m", "tokcensus", "crawl", "--limit", "all", "--store", store, *options, hub=hub)
 
 
 def baseline(hub: FakeHub, cache: Path | None = None) -> Run:

@@ -4,63 +4,92 @@ on:
   schedule:
     - cron: "17 3 * * 1"
   workflow_dispatch:
+    inputs:
+      start_empty:
+        description: Begin a new store if none is saved
+        type: boolean
+        default: false
+      accept_collapse:
+        description: Believe a much smaller listing, or a mass of refusals
+        type: boolean
+        default: false
 
-permissions:
-  actions: read
-  contents: read
+permissions: {}
 
 concurrency: census
 
 jobs:
+  # GitHub turns a schedule off after 60 days without activity. Enabling it again restarts that count.
+  stay-scheduled:
+    runs-on: ubuntu-latest
+    permissions:
+      actions: write
+    steps:
+      - env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh api --method PUT "repos/$GITHUB_REPOSITORY/actions/workflows/periodic.yml/enable"
+
   census:
     runs-on: ubuntu-latest
-    timeout-minutes: 355
+    timeout-minutes: 358
+    permissions:
+      contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      - run: make install
 
-      # An artifact and not the cache, which drops whatever goes unused for seven days.
       - name: Restore the store
+        id: restore
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          run_id=$(gh api "repos/$GITHUB_REPOSITORY/actions/artifacts?name=store" --jq '
-            [.artifacts[] | select(.expired | not) | .workflow_run
-             | select(.head_repository_id == .repository_id and .head_branch == env.GITHUB_REF_NAME)][0].id // empty')
-          if [ -n "$run_id" ]; then
-            gh run download "$run_id" --name store
-            tar -xf store.tar
-          fi
+        run: .github/store.sh restore store ${{ inputs.start_empty && '--or-start-empty' || '' }}
 
-      # The time limit leaves room to save the store, from which the next run resumes.
+      # The runner signals only a step's own process, so the shell gives way to `timeout`, which stops
+      # the crawl and its children. The limit leaves time to save the store, from which the next run resumes.
       - name: Crawl and report
-        id: census
-        timeout-minutes: 320
         env:
           HF_TOKEN: ${{ secrets.HF_TOKEN }}
-        run: make periodic STORE=store ARGS="--limit all"
+        run: >-
+          exec timeout --signal INT --kill-after 1m 320m
+          .venv/bin/tokcensus periodic --store store --limit all --max-failed 25
+          ${{ inputs.accept_collapse && '--accept-collapse' || '' }}
 
       - name: Prune
         run: .venv/bin/tokcensus prune --store store --keep 52
 
-      - name: Pack the store
-        id: pack
-        if: always() && steps.census.outcome != 'skipped'
-        run: tar -cf store.tar store
-
       - name: Save the store
-        if: always() && steps.pack.outcome == 'success'
-        uses: actions/upload-artifact@v4
-        with:
-          name: store
-          path: store.tar
-          compression-level: 0
-          retention-days: 30
+        if: always() && steps.restore.outcome == 'success'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: .github/store.sh save store
 
       - name: Save the report
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: store/reports/latest/
+
+      - name: Pack the reports for Pages
+        if: vars.PUBLISH_PAGES == 'true'
+        uses: actions/upload-pages-artifact@v5
+        with:
+          path: store/reports
+
+  pages:
+    if: vars.PUBLISH_PAGES == 'true'
+    needs: census
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5
