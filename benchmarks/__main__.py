@@ -11,7 +11,8 @@ from benchmarks import analysis, crawling
 CASES = {
     case.__name__: case
     for case in (
-        *(crawling.cold, crawling.quota, crawling.recrawl, crawling.faults, crawling.scale),
+        *(crawling.cold, crawling.quota, crawling.units, crawling.recrawl),
+        *(crawling.faults, crawling.scale),
         *(analysis.whole_hub, analysis.check),
     )
 }

@@ -81,6 +81,18 @@ def _windows(hub: FakeHub) -> float:
     return len(spent) - 1 + min(spent[max(spent)] / QUOTAS["resolvers"], 1)
 
 
+def units(scratch: Path) -> None:
+    """What a repo costs when no quota binds; the projections in the manual rest on these."""
+    repos = population(REPOS)[0]
+    for number, options in enumerate(((), ("--no-tree",), ("--no-config",), ("--no-config", "--no-tree"))):
+        store = scratch / str(number)
+        with FakeHub(repos, quotas={"api": 100_000, "resolvers": 500_000}, window=300) as hub:
+            crawl(hub, store, *options)
+        api, resolvers = tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0)
+        figure = f"{api / REPOS:.2f} api, {resolvers / REPOS:.2f} resolvers"
+        report(f"Units a repo, {' '.join(options) or 'default'}", figure)
+
+
 def recrawl(scratch: Path) -> None:
     with FakeHub(population(REPOS)[0]) as hub:
         baseline(hub, scratch / "cache")

@@ -13,6 +13,7 @@ from tokcensus.store.layout import Store
 from tokcensus.store.snapshots import prune
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("format-2")
 
 
 def blob_keys(store):
@@ -41,6 +42,20 @@ def test_a_store_in_format_1_opens_whole(store):
     ]
     assert rows(store, "SELECT status FROM repos WHERE repo_id = 'example/gated'") == [("gated",)]
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/donut", "new")]
+
+
+def test_a_store_in_format_2_opens_whole(store):
+    shutil.copytree(FORMAT_2, store)
+    crawls = rows(store, "SELECT discovery, skips_config, resolver_units FROM snapshots ORDER BY sequence")
+    assert crawls == [("complete", True, 9), ("complete", True, 3), ("complete", True, 3)]
+    assert rows(store, "SELECT repo_id, model_type, sentinel_0_id, loads_v5 FROM tokenizers ORDER BY 1") == [
+        ("example/new", "umt5", 46, None),
+        ("example/t5", "t5", 46, None),
+    ]
+    assert rows(store, "SELECT status FROM repos WHERE repo_id = 'example/lost'") == [("lost_file",)]
+    # The second crawl first saw this repo, but only the first crawl was reported.
+    assert rows(store, "SELECT repo_id, change FROM changes") == [("example/new", "new")]
+    assert [manifest.sequence for manifest in prune(Store(store), 1)] == [2]
 
 
 def test_any_snapshot_opens_by_id(hub, store):
