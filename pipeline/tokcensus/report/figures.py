@@ -88,6 +88,9 @@ def _state_finding(found: Answer) -> None:
     unknown = next((other for other in found.rows if other["answer"] == "unknown" and other is not row), None)
     if unknown:
         found.sentence += f" Unknown for {unknown['repos']:,}."
+        # The share is then only a floor, and a title is often quoted alone.
+        if question.focus is not None:
+            found.title += f"; unknown for {percent(unknown['repo_share'])}"
     cut = f"; top {len(found.rows)} of {found.row_count:,} rows" if found.row_count > len(found.rows) else ""
     found.caption = f"n = {row['repo_total']:,} {question.population}{cut}\n{found.caption}"
 
