@@ -21,6 +21,14 @@ if grep -qx "$release" <<<"$tags"; then
 fi
 newest=$(sed -n 's/^\(store-.*\)\.sha256$/\1/p' <<<"$assets" | sort | tail -n 1)
 
+# A crawl that is finished, or one to resume.
+require_a_crawl() {
+  [ -n "$(find "$store/snapshots" -name manifest.json -print -quit 2>/dev/null)" ] && return
+  [ -f "$store/work/journal.sqlite" ] && return
+  echo "::error::$1 holds no crawl. A store is the folder that has snapshots/ in it." >&2
+  exit 1
+}
+
 restore() {
   mkdir -p "$store"
   if [ -z "$newest" ]; then
@@ -29,12 +37,17 @@ restore() {
     exit 1
   fi
   gh release download "$release" --pattern "$newest.*" --dir "$scratch"
-  (cd "$scratch" && sha256sum --check --quiet "$newest.sha256")
+  if ! (cd "$scratch" && sha256sum --check --quiet "$newest.sha256"); then
+    echo "::error::The newest save is damaged. To use the one before, delete the asset $newest.sha256." >&2
+    exit 1
+  fi
   cat "$scratch/$newest".tar.* | tar -xf - -C "$store"
+  require_a_crawl "The save $newest"
 }
 
 save() {
   local name
+  require_a_crawl "$store"
   name=store-$(date -u +%Y%m%dT%H%M%S%NZ)
   # The lock waits for a crawl that is still writing. An asset must stay under 2 GiB.
   flock --wait 300 "$store/crawl.lock" tar -cf - -C "$store" --exclude ./derived . |

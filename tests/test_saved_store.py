@@ -1,6 +1,7 @@
 """The weekly workflow's store script, against a `gh` that keeps its one release in a folder."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -39,7 +40,8 @@ def script(tmp_path):
 
 
 def save(script, store, text, **variables):
-    store.mkdir(exist_ok=True)
+    (store / "work").mkdir(parents=True, exist_ok=True)
+    (store / "work/journal.sqlite").touch()
     (store / "note").write_text(text)
     return script("save", store, **variables).returncode
 
@@ -66,8 +68,19 @@ def test_the_newest_whole_save_is_restored_and_one_spare_is_kept(script, store, 
     assert (tmp_path / "restored/note").read_text() == "third"
 
 
-def test_a_damaged_save_is_refused(script, store, tmp_path):
-    save(script, store, "sound")
-    part = next(tmp_path.glob("release/*.tar.*"))
+def test_a_folder_with_no_crawl_is_not_saved(script, demo_store, tmp_path):
+    shutil.copytree(demo_store / "snapshots", tmp_path / "unpacked/store/snapshots")
+    result = script("save", tmp_path / "unpacked")
+    assert (result.returncode, "holds no crawl" in result.stderr) == (1, True)
+    assert not (tmp_path / "release").exists()
+
+
+def test_a_damaged_save_is_refused_and_the_error_leads_to_the_spare(script, store, tmp_path):
+    assert [save(script, store, text) for text in ("spare", "sound")] == [0, 0]
+    part = max(tmp_path.glob("release/*.tar.*"))
     part.write_bytes(part.read_bytes().replace(b"sound", b"wrong"))
-    assert script("restore", tmp_path / "restored").returncode == 1
+    result = script("restore", tmp_path / "restored")
+    assert result.returncode == 1
+    (tmp_path / "release" / result.stderr.split()[-1].rstrip(".")).unlink()
+    assert script("restore", tmp_path / "restored").returncode == 0
+    assert (tmp_path / "restored/note").read_text() == "spare"

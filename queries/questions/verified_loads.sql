@@ -1,7 +1,7 @@
 -- Question: Where tokcensus verify has really loaded a tokenizer, was the prediction right?
 -- Grain: a version, its verified outcome and the prediction
 -- Chapter: compatibility
--- Order: 6
+-- Order: 7
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest result of real loads: {answer} ({share} of repos)
 WITH answers AS (

@@ -3,6 +3,8 @@ CREATE VIEW compared_facts AS
 SELECT
     profile_key,
     has_unread_config,
+    finding_codes,
+    coalesce(unchecked_codes, []) AS unchecked_codes,
     MAP {
         'family': family,
         'tokenizer_class': tokenizer_class,
@@ -23,10 +25,18 @@ SELECT
         'finding_codes': nullif(array_to_string(finding_codes, ', '), ''),
         'tokenizer_id': tokenizer_id
     } AS facts
-FROM profiles;
+FROM profiles
+LEFT JOIN (
+    SELECT profile_id, list(code) AS unchecked_codes FROM rule_results WHERE fires IS NULL GROUP BY profile_id
+) USING (profile_id);
 
-CREATE MACRO depends_on_config(fact) AS
-    fact IN ('family', 'tokenizer_class', 'task_prompt', 'loads_v4', 'loads_v5', 'finding_codes');
+-- Whether one side lacks what the other has only because its config.json was skipped.
+CREATE MACRO is_skipped(fact, own, other) AS
+    coalesce(own.has_unread_config AND NOT other.has_unread_config, false) AND CASE
+        WHEN fact = 'finding_codes' THEN list_has_all(other.finding_codes, own.finding_codes)
+            AND list_has_all(own.finding_codes || own.unchecked_codes, other.finding_codes)
+        ELSE fact IN ('tokenizer_class', 'task_prompt', 'loads_v4', 'loads_v5') AND own.facts[fact] IS NULL
+    END;
 
 CREATE MACRO was_read(status) AS coalesce(status IN ('ok', 'no_tokenizer'), false);
 
@@ -51,7 +61,8 @@ sides AS (
         o.status AS old_status,
         n.status AS new_status,
         n.reason,
-        n.found_by,
+        coalesce(n.found_by, o.found_by) AS found_by,
+        n.base_model,
         coalesce(o.revision = n.revision AND is_from_hub, false) AS is_same_commit,
         coalesce(n.downloads, o.downloads) AS downloads,
         creation_time(n.created_at) >= old_started_at AS is_younger,
@@ -59,6 +70,16 @@ sides AS (
     FROM (FROM all_repos WHERE snapshot_id = old_id) AS o
     FULL JOIN (FROM all_repos WHERE snapshot_id = new_id) AS n USING (repo_id)
     CROSS JOIN crawls
+),
+
+-- Candidates only because the listing did not show all their files.
+unlisted AS (SELECT repo_id FROM sides WHERE found_by = 'unlisted files'),
+
+once_surveyed AS (
+    SELECT repo_id
+    FROM all_folders
+    JOIN fileset_profiles USING (fileset_id)
+    WHERE snapshot_id = old_id AND is_surveyed(family) AND repo_id IN (FROM unlisted)
 ),
 
 -- An absence means removal only if a finished listing of the same, whole population lacks the repo.
@@ -72,6 +93,8 @@ repo_changes AS (
                 WHEN NOT is_listed THEN ['lost_coverage', 'the listing did not finish']
                 WHEN NOT (is_same_scope OR is_wider) THEN ['scope', 'outside what the newer crawl asked for']
                 WHEN new_kind IN ('top', 'sample') THEN ['scope', 'no longer among the repos drawn']
+                WHEN found_by = 'unlisted files' AND repo_id NOT IN (FROM once_surveyed)
+                    THEN ['scope', 'no longer a candidate, and it held no surveyed tokenizer']
                 ELSE ['removed', 'no longer listed: deleted, private, renamed or untagged']
             END
             WHEN old_status IS NULL THEN CASE
@@ -80,6 +103,8 @@ repo_changes AS (
                 WHEN NOT is_same_scope THEN ['scope', 'outside what the older crawl asked for']
                 WHEN found_by = 'unlisted files' AND is_younger IS NOT true
                     THEN ['scope', 'now a candidate, because the listing does not show all its files']
+                WHEN found_by = 'base model' AND base_model IN (FROM unlisted) AND is_younger IS NOT true
+                    THEN ['scope', 'now a candidate, because its base is one']
                 WHEN old_kind IN ('top', 'sample') AND is_younger IS NOT true THEN ['scope', 'now among the repos drawn']
                 ELSE ['new', reason]
             END
@@ -120,7 +145,7 @@ edits AS (
             {'fact': fact, 'old': o.facts[fact], 'new': n.facts[fact]}
             FOR fact IN map_keys(coalesce(o.facts, n.facts))
             IF o.facts[fact] IS DISTINCT FROM n.facts[fact]
-            AND NOT (depends_on_config(fact) AND coalesce(o.has_unread_config != n.has_unread_config, false))
+            AND NOT is_skipped(fact, o, n) AND NOT is_skipped(fact, n, o)
         ] AS facts
     FROM touched
     LEFT JOIN compared_facts AS o ON o.profile_key = old_key

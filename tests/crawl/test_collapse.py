@@ -1,8 +1,9 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import SPIECE, changes, crawl, rows, run_cli, statuses
+from tests.helpers import CONFIG, MODEL, SPIECE, changes, crawl, rows, run_cli, statuses
 from tests.hub_server import FakeRepo, in_lfs
+from tests.hub_server.routes import error
 from tokcensus.crawl.hub_crawl import Tuning
 from tokcensus.demo.builders import donut, t5
 from tokcensus.store.layout import Store
@@ -30,8 +31,8 @@ def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, sto
     run_cli(*periodic, hub=hub)
     good = Store(store).manifest().snapshot_id
     delete(hub, 30)
-    error = run_cli(*periodic, hub=hub, code=1).stderr
-    assert "the listing held no repo (if that is real, pass --accept-collapse)" in error
+    message = run_cli(*periodic, hub=hub, code=1).stderr
+    assert "the listing held no repo (if that is real, pass --accept-collapse)" in message
     assert set(changes(store).values()) == {"lost_coverage"}
     assert prune(Store(store), 1) == []
     assert (store / "reports/latest").resolve().name == good
@@ -57,6 +58,8 @@ def test_how_many_repos_may_leave_the_listing(serve, store, total, deleted, is_c
     ("first", "second"),
     [
         ({}, {"discovery": "complete"}),
+        ({"discovery": "complete"}, {"limit": 350}),
+        ({"discovery": "complete"}, {"sample": 5, "seed": 0}),
         ({"limit": 30}, {"limit": 30}),
         ({"limit": 350}, {"limit": 350}),
         ({"sample": 5, "seed": 0}, {"sample": 5, "seed": 0}),
@@ -72,10 +75,61 @@ def test_a_collapse_stands_until_it_is_accepted(serve, store, first, second):
     assert crawl(hub, store, **second).is_complete
 
 
+def fail_one(hub, repo_id):
+    hub.repos[repo_id].commit(t5(count=9))
+    hub.fault = lambda kind, request: 400 if f"/{repo_id}/" in request.path else None
+
+
+def test_a_crawl_with_a_failed_repo_is_still_a_baseline(serve, store):
+    hub = serve(*repos(40))
+    fail_one(hub, "o/m0")
+    good = crawl(hub, store)
+    delete(hub, 37)
+    assert not good.is_complete
+    assert "37 of the 40 repos" in crawl(hub, store).incomplete_reason
+    assert prune(Store(store), 1) == []
+
+
+def test_an_accepted_collapse_stays_accepted_although_a_repo_failed(serve, store):
+    hub = serve(*repos(40))
+    crawl(hub, store)
+    delete(hub, 20)
+    fail_one(hub, "o/m39")
+    assert not crawl(hub, store, tuning=ACCEPT).is_complete
+    hub.fault = lambda kind, request: None
+    assert crawl(hub, store).is_complete
+
+
+def test_a_crawl_of_failures_does_not_erase_what_the_repos_held(serve, store):
+    hub = serve(*repos(30))
+    crawl(hub, store)
+    for repo in list(hub.repos.values())[:15]:
+        repo.commit({"README.md": b"edited"})
+    refuse_files(hub, 400)
+    assert not crawl(hub, store).is_complete
+    for repo in list(hub.repos.values())[:15]:
+        repo.overrides = {"siblings": [{"rfilename": "README.md"}]}
+    assert "15 of the 30 repos that had a tokenizer" in crawl(hub, store).incomplete_reason
+
+
+def test_strays_whose_file_lists_come_back_are_no_loss(serve, store):
+    bert = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
+    hidden = {"tags": (), "overrides": {"siblings": [], "config": {}}}
+    hub = serve(*repos(1, name="hidden", **hidden), *repos(3), *repos(12, bert, "stray", **hidden))
+    crawl(hub, store, discovery="complete")
+    delete(hub, 1)
+    for repo in hub.repos.values():
+        repo.overrides = {}
+    assert crawl(hub, store, discovery="complete").is_complete
+    assert changes(store) == {"o/hidden0": "removed"} | {f"o/stray{n}": "scope" for n in range(12)}
+
+
 def test_a_narrower_crawl_is_no_collapse(serve, store):
     hub = serve(*repos(20), *repos(20, donut(), "d", tags=("donut",)))
-    crawl(hub, store)
+    hub.add(*repos(20, t5(model_type="blip-2"), "untagged", tags=()))
+    crawl(hub, store, discovery="complete")
     assert crawl(hub, store, families=("donut",)).is_complete
+    assert crawl(hub, store).is_complete
     assert crawl(hub, store, limit=3).is_complete
 
 
@@ -89,7 +143,7 @@ def test_one_empty_query_cannot_hide_in_a_top_n(serve, store):
 def test_a_401_on_every_file_deletes_nothing(serve, store):
     hub = serve(*repos(30))
     refuse_files(hub)
-    assert "30 of the 30 new or changed repos answered as if deleted" in crawl(hub, store).incomplete_reason
+    assert "30 of the 30 repos asked for a file answered as if deleted" in crawl(hub, store).incomplete_reason
     assert set(statuses(store).values()) == {"failed"}
     assert crawl(hub, store, tuning=ACCEPT).is_complete
     assert set(statuses(store).values()) == {"gone"}
@@ -103,6 +157,31 @@ def test_unchanged_repos_do_not_hide_a_401_on_every_file(serve, store):
     refuse_files(hub)
     assert not crawl(hub, store).is_complete
     assert list(changes(store).values()) == ["lost_coverage"] * 4
+
+
+def test_repos_that_needed_no_request_do_not_hide_a_401_on_every_file(serve, store):
+    hub, no_config = serve(*repos(1)), Tuning(skips_config=True)
+    crawl(hub, store, tuning=no_config)
+    hub.add(*repos(100, name="copy"), *repos(4, t5(count=3), "own"))
+    hub.fault = lambda kind, request: 401 if kind == "resolve" else None
+    assert "4 of the 4 repos asked for a file" in crawl(hub, store, tuning=no_config).incomplete_reason
+
+
+@pytest.mark.parametrize(("refusal", "word"), [((451,), "disabled"), ((401, "GatedRepo"), "gated")])
+def test_refusals_that_the_listing_did_not_foretell_are_doubted(serve, store, refusal, word):
+    hub = serve(*repos(1))
+    crawl(hub, store)
+    hub.add(*repos(20, t5(count=3), "new"))
+    hub.fault = lambda kind, request: error(*refusal) if kind == "resolve" else None
+    for _ in range(2):
+        assert f"answered as if {word}" in crawl(hub, store).incomplete_reason
+    crawl(hub, store, tuning=ACCEPT)
+    assert crawl(hub, store).is_complete
+
+
+@pytest.mark.parametrize("scope", [{}, {"inputs": tuple(f"o/m{n}" for n in range(12))}])
+def test_repos_that_are_known_to_be_gated_are_no_collapse(serve, store, scope):
+    assert crawl(serve(*repos(12, gated=True)), store, **scope).is_complete
 
 
 def test_a_stale_list_of_names_is_no_collapse_but_losing_its_repos_is(serve, store):

@@ -115,6 +115,36 @@ def test_all_means_all_and_the_wider_scope_is_no_news(serve, store):
     }
 
 
+def test_a_listing_with_no_details_does_not_make_every_model_a_candidate(serve, store):
+    hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/bert", BERT, tags=("bert",)))
+    page = [{"id": repo_id, "tags": repo.row()["tags"]} for repo_id, repo in hub.repos.items()]
+    hub.fault = lambda kind, request: web.json_response(page) if kind == "listing" else None
+    manifest = crawl(hub, store, discovery="complete")
+    assert found(store) == {"o/m": "tag t5"}
+    assert manifest.caveats == ("Rows that named no commit or file, and were judged by tags and name: 2.",)
+
+
+def test_an_old_adapter_of_a_repo_with_many_files_is_no_news(serve, store):
+    hub = serve(FakeRepo("o/m", t5()))
+    crawl(hub, store, discovery="complete")
+    hub.add(
+        FakeRepo("o/huge", {f"logs/{n}": b"" for n in range(1200)} | t5(model_type="llava"), tags=()),
+        FakeRepo("o/lora", {"adapter_config.json": {}}, tags=(), base_model="o/huge"),
+    )
+    crawl(hub, store, discovery="complete")
+    assert changes(store) == {"o/huge": "scope", "o/lora": "scope"}
+
+
+def test_a_complete_crawl_ends_an_unfinished_one_by_tag(serve, store):
+    hub = serve(FakeRepo("o/m", t5()))
+    hub.fault = lambda kind, request: 402 if kind == "resolve" else None
+    with pytest.raises(TokcensusError, match="resumes"):
+        crawl(hub, store)
+    hub.fault = lambda kind, request: None
+    crawl(hub, store, discovery="complete")
+    assert list((store / "work").iterdir()) == []
+
+
 def test_a_repeated_row_counts_once_towards_a_limit(serve, store):
     hub = serve(*(FakeRepo(f"o/m{n}", t5(), downloads=n) for n in range(9)), row_copies=3, page_size=4)
     assert crawl(hub, store, limit=5).kind == "top"

@@ -1,7 +1,7 @@
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, MODEL, changes, crawl, edited, rows, run_cli, unset, without
+from tests.helpers import CONFIG, MODEL, changes, cli_json, crawl, edited, rows, run_cli, unset, without
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
 from tokcensus.crawl.hub_crawl import Tuning
@@ -57,6 +57,26 @@ def test_a_skipped_config_is_no_edit_and_one_already_read_is_kept(serve, store):
     assert rows(store, "SELECT repo_id, detail FROM changes") == [("o/edited", "model_max_length: 512 -> 64")]
     assert rows(store, "SELECT repo_id FROM tokenizers WHERE loads_v5") == [("o/same",)]
     assert len({row[0] for row in rows(store, "trend")}) == 1
+
+
+def test_a_breakage_that_needs_no_config_is_still_a_change(serve, store):
+    too_small = edited(t5(), MODEL, vocab_size=10)
+    hub = serve(FakeRepo("o/broken", t5()), FakeRepo("o/still-small", too_small))
+    crawl(hub, store)
+    hub.repos["o/broken"].commit(edited(t5(), CONFIG, tokenizer_class="TokenizersBackend"))
+    hub.repos["o/still-small"].commit(edited(too_small, CONFIG, model_max_length=64))
+    crawl(hub, store, tuning=NO_CONFIG)
+    details = dict(rows(store, "SELECT repo_id, detail FROM changes"))
+    assert "loads_v4: true -> false; finding_codes: none -> CLASS_V5_ONLY" in details["o/broken"]
+    assert details["o/still-small"] == "model_max_length: 512 -> 64"
+
+
+def test_an_unchecked_rule_is_not_counted_as_zero(serve, store):
+    crawl(serve(FakeRepo("o/a", t5()), FakeRepo("o/b", t5(count=3))), store, tuning=NO_CONFIG)
+    impact = ("impact", "--store", store, "--finding", "id_beyond_vocab")
+    assert "Not checked for 2 more repos" in run_cli(*impact).stdout
+    assert cli_json(*impact, "--where", "extra_ids = 3")["unchecked_repos"] == 1
+    assert ("ID_BEYOND_VOCAB", 2, 2) in [row[:3] for row in rows(store, "unchecked_rules")]
 
 
 def test_the_config_is_fetched_where_only_it_can_tell(serve, store):

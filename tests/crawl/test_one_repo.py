@@ -11,6 +11,7 @@ from tokcensus.demo.builders import t5, words
 
 LARGE = words(8000)
 MANY_TOKENS = [f"<t{n}>" for n in range(1000)]
+LOGS = {f"zlogs/{n}": b"" for n in range(1200)}
 
 
 @pytest.mark.parametrize("signs_ranges", [False, True])
@@ -88,11 +89,45 @@ def test_a_404_on_a_listed_file_is_a_failure_that_heals(serve, store, options, u
     assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
 
 
-def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store):
-    files, same_commit = t5(count=7), {"sha": "main"}
+def test_a_block_page_is_no_lost_file(serve, store):
+    hub, page = serve(FakeRepo("o/m", in_lfs(t5(), JSON))), "<HTML><body>Blocked</body></HTML>"
+    hub.fault = lambda kind, request: web.Response(status=403, text=page) if kind == "cdn" else None
+    crawl(hub, store)
+    assert statuses(store) == {"o/m": "failed"}
+
+
+def test_an_empty_tree_is_no_proof_and_does_not_stick(serve, store):
+    hub = serve(
+        FakeRepo("o/404", t5(count=7)),
+        FakeRepo("o/huge", t5() | LOGS),
+        FakeRepo("o/unlisted", t5(), overrides={"siblings": []}),
+    )
+
+    def fault(kind, request):
+        if kind == "tree":
+            return web.json_response([])
+        return error(404, "EntryNotFound") if request.path.endswith(CONFIG) else None
+
+    hub.fault = fault
+    crawl(hub, store)
+    assert statuses(store) == {"o/404": "failed", "o/huge": "failed", "o/unlisted": "no_tokenizer"}
+    hub.fault = lambda kind, request: None
+    crawl(hub, store)
+    assert set(statuses(store).values()) == {"ok"}
+
+
+def test_a_repo_with_no_commit_is_empty(serve, store):
+    hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/my-t5", {}, tags=(), overrides={"sha": None}))
+    assert crawl(hub, store, discovery="complete").is_complete
+    assert statuses(store) == {"o/m": "ok", "o/my-t5": "no_tokenizer"}
+
+
+@pytest.mark.parametrize("others", [{}, LOGS], ids=["few files", "many files"])
+def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store, others):
+    files, same_commit = t5(count=7) | others, {"sha": "main"}
     hub = serve(FakeRepo("o/m", without(files, CONFIG), overrides=same_commit))
     crawl(hub, store)
-    hub.repos["o/m"].commit(files)
+    hub.add(FakeRepo("o/m", files, overrides=same_commit))
     crawl(hub, store)
     assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
 

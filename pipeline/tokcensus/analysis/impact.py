@@ -12,13 +12,14 @@ from tokcensus.errors import TokcensusError
 
 
 def select_matches(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> None:
-    """Make the tables `matches` and `chosen`, which the lookups read."""
+    """Make `where_matches`, `matches` and `chosen`, which the lookups read."""
     codes = [_known_code(code) for code in findings]
     connection = survey.connection
     try:
         matches = connection.view("tokenizers")
         if where is not None:
             matches = matches.filter(duckdb.SQLExpression(where))  # one expression, never a statement
+        matches.select("repo_id, subfolder").create_view("where_matches")
         if codes:
             has_any = duckdb.FunctionExpression(
                 "list_has_any", duckdb.ColumnExpression("finding_codes"), duckdb.ConstantExpression(codes)
@@ -36,6 +37,7 @@ def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
     return {
         "snapshot_id": survey.manifest.snapshot_id,
         **survey.lookup("impact_totals")[0],
+        **survey.lookup("impact_unchecked", codes=[_known_code(code) for code in findings])[0],
         "representatives": survey.lookup("representatives", cover=cover),
     }
 

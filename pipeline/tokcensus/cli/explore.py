@@ -107,6 +107,8 @@ def impact(
     say(f"Crawl {survey.manifest.summary}")
     for noun in ("repo", "owner", "download"):
         say(f"  {noun + 's':<10}{part_of(result[f'{noun}s'], result[f'{noun}_total'])}")
+    if result["unchecked_repos"]:
+        say(f"  Not checked for {result['unchecked_repos']:,} more repos, which may match too.")
     say()
     say(f"{len(result['representatives']):,} of the {result['variants']:,} variants among them:")
     rows = [

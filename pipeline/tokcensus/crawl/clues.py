@@ -13,7 +13,14 @@ FAMILY_TAGS = {
     # The model type that Donut shares with TrOCR and Nougat; only the files tell them apart.
     "donut": ("vision-encoder-decoder", "donut"),
 }
+# Says nothing of the repo: it is a candidate only while the listing does not show all its files.
+UNLISTED_FILES = "unlisted files"
 _NAME_HINTS = {"t5": re.compile(r"t5|ul2", re.IGNORECASE), "donut": re.compile(r"donut", re.IGNORECASE)}
+
+
+def tag_routes(families: tuple[str, ...]) -> set[str]:
+    """Each `found_by` that a tag of these families gives."""
+    return {f"tag {tag}" for family in families for tag in FAMILY_TAGS.get(family, ())}
 
 
 def tag_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
@@ -40,6 +47,7 @@ def find_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
     if (folders or listed.files is None) and any(_NAME_HINTS[family].search(named) for family in families):
         return "base model" if listed.repo.base_model else "name"
     # The clue may lie in the part of the list that the Hub left out; only the repo's tree can tell.
-    if listed.has_long_file_list or (listed.files is None and listed.model_type is None):
-        return "unlisted files"
+    is_open = listed.cut_files is not None or (listed.files is None and listed.model_type is None)
+    if is_open and not listed.is_bare:
+        return UNLISTED_FILES
     return None

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tokcensus.crawl.clues import UNLISTED_FILES
 from tokcensus.crawl.journal import Journal
 from tokcensus.files.records import Repo, Status
 from tokcensus.store.manifest import Kind, Manifest, Scope
@@ -31,6 +32,7 @@ class _Tally:
     # Repos that the baseline has and that are listed again, by how the baseline found them.
     found_again: Counter[str] = field(default_factory=Counter)
     # Repos whose result differs from the baseline's in commit or status, by status.
+    # A refusal that the listing foretold is left out.
     fresh: Counter[str] = field(default_factory=Counter)
     # Repos that gave a tokenizer in the baseline, by their status now.
     once_read: Counter[str] = field(default_factory=Counter)
@@ -38,10 +40,11 @@ class _Tally:
 
 def find_collapses(journal: Journal, scope: Scope, kind: Kind, baseline: Manifest | None) -> list[Collapse]:
     """The journal holds the baseline's repos."""
-    tally = _Tally()
+    tally, announced = _Tally(), journal.announced_refusals()
     for repo, before in journal.results_with_baseline():
         tally.statuses[repo.status] += 1
-        if before is None or (before.revision, before.status) != (repo.revision, repo.status):
+        is_same = before is not None and (before.revision, before.status) == (repo.revision, repo.status)
+        if not is_same and repo.repo_id not in announced:
             tally.fresh[repo.status] += 1
         if before is not None and before.status != "gone":
             tally.found_again[before.found_by] += 1
@@ -49,7 +52,8 @@ def find_collapses(journal: Journal, scope: Scope, kind: Kind, baseline: Manifes
             tally.once_read[repo.status] += 1
     is_listed = scope.source == "listing" and journal.state.listing_problem is None
     reason = _listing_collapse(journal, scope, kind, baseline, tally) if is_listed else None
-    found = (Collapse(reason) if reason else None, _fetch_collapse(tally, is_named=kind == "named"))
+    refusal = _named_refusal(tally) if kind == "named" else _listed_refusal(tally, journal.state.served_count)
+    found = (Collapse(reason) if reason else None, refusal or _unread_collapse(tally))
     return [collapse for collapse in found if collapse]
 
 
@@ -72,13 +76,15 @@ def _listing_collapse(
         return "the listing held no repo"
     if baseline is None:
         return None
+    routes = journal.baseline_routes()
     if kind == "sample":
-        before, now = baseline.listed_count, state.listed_count
+        before = routes.total() if baseline.kind == "census" else baseline.listed_count
+        now = state.listed_count
         if baseline.kind != "top" and _is_many(before - now, before):
             return f"the listing held {now:,} repos, against {before:,} in {baseline.snapshot_id}"
         return None
-    routes = journal.baseline_routes()
-    missing = routes.total() - tally.found_again.total()
+    del routes[UNLISTED_FILES]
+    missing = (routes - tally.found_again).total()
     if kind == "census" and _is_many(missing, routes.total()):
         return f"{missing:,} of the {routes.total():,} repos of {baseline.snapshot_id} are no longer listed"
     # One query that comes back empty can hide behind the others, in a top N above all.
@@ -89,13 +95,30 @@ def _listing_collapse(
     return None
 
 
-def _fetch_collapse(tally: _Tally, *, is_named: bool) -> Collapse | None:
+def _named_refusal(tally: _Tally) -> Collapse | None:
+    """A list of names may well be stale, so only the repos that were read before count."""
+    gone, total = tally.once_read["gone"], tally.statuses.total()
+    if _is_many(gone, total):
+        return Collapse(f"{gone:,} of {total:,} repos answered as if deleted", ("gone",))
+    return None
+
+
+def _listed_refusal(tally: _Tally, served_count: int) -> Collapse | None:
+    """A repo that was listed as open moments ago should still be so."""
+    refusals: dict[Status, str] = {"gone": "deleted", "gated": "gated", "disabled": "disabled"}
+    met = {status: word for status, word in refusals.items() if tally.fresh[status]}
+    refused = sum(tally.fresh[status] for status in met)
+    asked = refused + served_count
+    if _is_many(refused, asked):
+        as_if = " or ".join(met.values())
+        return Collapse(
+            f"{refused:,} of the {asked:,} repos asked for a file answered as if {as_if}", (*met,)
+        )
+    return None
+
+
+def _unread_collapse(tally: _Tally) -> Collapse | None:
     fresh, total = tally.fresh.total(), tally.statuses.total()
-    # A list of names may well be stale, but a repo that was listed moments ago should still be there.
-    gone = tally.once_read["gone"] if is_named else tally.fresh["gone"]
-    if _is_many(gone, total if is_named else fresh):
-        of = f"{total:,} repos" if is_named else f"the {fresh:,} new or changed repos"
-        return Collapse(f"{gone:,} of {of} answered as if deleted", ("gone",))
     if (lost := tally.fresh["lost_file"]) > max(_FEW, fresh / 100):
         return Collapse(f"the Hub's file storage refused {lost:,} repos", ("lost_file",))
     unread = sum(tally.once_read[status] for status in _UNREAD)
@@ -104,7 +127,8 @@ def _fetch_collapse(tally: _Tally, *, is_named: bool) -> Collapse | None:
             f"{unread:,} of the {tally.once_read.total():,} repos that had a tokenizer no longer give one"
         )
         return Collapse(reason, ("gone", "no_tokenizer"))
-    if not tally.statuses["ok"] and sum(tally.fresh[status] for status in _UNREAD) > _FEW:
+    unexplained = sum(tally.fresh[status] for status in _UNREAD if status != "gated")
+    if not tally.statuses["ok"] and unexplained > _FEW:
         return Collapse(f"none of the {total:,} repos gave a tokenizer", ("gone", "no_tokenizer"))
     return None
 

@@ -105,6 +105,8 @@ async def _walk(
         new_rows = journal.count_new_rows(query, public)
         state.seen[query] = state.seen.get(query, 0) + new_rows
         state.rows_without_id[query] = state.rows_without_id.get(query, 0) + page.rows_without_id
+        if classifies:
+            state.bare_rows += sum(listed.is_bare for listed in public)
         if top and url is not None and state.seen[query] >= top:
             url, state.is_cut_at_limit = None, True
         state.cursors[query] = None if url is None else url.raw_query_string

@@ -10,7 +10,13 @@ from tokcensus.files.limits import MAX_FOLDERS_PER_REPO
 from tokcensus.files.records import Folder, Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import BlobSink
-from tokcensus.hub.errors import FileGoneError, RefusedError, RevisionGoneError, TransientError
+from tokcensus.hub.errors import (
+    EmptyRepoError,
+    FileGoneError,
+    RefusedError,
+    RevisionGoneError,
+    TransientError,
+)
 from tokcensus.hub.metadata import Listed, RemoteFile, describe_repo, read_tree
 
 # The share of each api window that optional tree calls leave to the user.
@@ -49,6 +55,13 @@ class RepoFetcher:
         except ValueError as error:  # an address or header that no HTTP library will take
             return listed.repo.ended("failed", f"the endpoint's reply made no sense ({type(error).__name__})")
 
+    def was_served(self, repo: Repo) -> bool:
+        """Whether the Hub answered for its files, which hashes that are already held can spare. Ask once."""
+        served = self._folders.downloader.served
+        has_answered = repo.repo_id in served
+        served.discard(repo.repo_id)
+        return has_answered and repo.status == "ok"
+
     async def _fetch_commit(self, listed: Listed) -> Repo:
         repo = listed.repo
         if listed.is_disabled:
@@ -79,7 +92,7 @@ class RepoFetcher:
         """A gated repo shows its hashes to anyone, so files that are already held prove nothing."""
         if self._client.is_anonymous:
             raise RefusedError("gated", "access has to be requested, and no token is set")
-        files = await read_tree(self._client, listed.repo) if listed.files is None else listed.files
+        files = await self._whole_tree(listed) if listed.files is None else listed.files
         path = next((path for path in files if path.rpartition("/")[2] in names.TOKENIZER_FILES), None)
         if path is None:
             return
@@ -91,9 +104,17 @@ class RepoFetcher:
                 raise RefusedError("gated", f"access has to be requested; {error}", 403) from None
             raise
 
+    async def _whole_tree(self, listed: Listed) -> dict[str, RemoteFile]:
+        try:
+            return (listed.cut_files or {}) | await read_tree(self._client, listed.repo)
+        except EmptyRepoError:
+            if listed.cut_files is None:
+                raise
+            raise RefusedError("failed", "the listing names many files, but its tree is empty") from None
+
     async def _files(self, listed: Listed, earlier: Repo | None) -> dict[str, RemoteFile]:
         if listed.files is None:
-            return await read_tree(self._client, listed.repo)
+            return await self._whole_tree(listed)
         if earlier:
             return with_known_hashes(listed.files, earlier)
         # One api unit buys every file's hash, and so saves a resolver unit for each file already held.

@@ -9,7 +9,7 @@ from tokcensus.files import names
 from tokcensus.files.records import LISTED_SUFFIX, Blob, FileRef, Folder, Repo, digest
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
-from tokcensus.hub.errors import FileGoneError, RefusedError, TransientError
+from tokcensus.hub.errors import EmptyRepoError, FileGoneError, RefusedError, TransientError
 from tokcensus.hub.metadata import Listed, RemoteFile, read_tree
 from tokcensus.parse.loaded import load
 from tokcensus.parse.needs import FIRST_FILES, next_file
@@ -47,7 +47,7 @@ class FolderFetcher:
             except OversizeError as error:
                 refs[name] = FileRef(name, refusal=str(error))
             except FileGoneError as error:
-                await self._confirm_absence(listed.repo, path, error)
+                await self._confirm_absence(listed.repo, path, error, is_only_file=len(files) == 1)
                 del refs[name]
             except TransientError as error:
                 raise TransientError(f"{path}: {error}") from None
@@ -70,12 +70,18 @@ class FolderFetcher:
             self._blobs.add(Blob(key, msgspec.json.encode({"model_type": model_type})))
         return FileRef(names.MODEL_CONFIG, key)
 
-    async def _confirm_absence(self, repo: Repo, path: str, error: FileGoneError) -> None:
+    async def _confirm_absence(
+        self, repo: Repo, path: str, error: FileGoneError, *, is_only_file: bool
+    ) -> None:
         """A listing may name a file that the commit lacks. Only the commit's tree can show that."""
         try:
             if path not in await read_tree(self._client, repo):
                 return
             doubt = "the repo's tree lists it"
+        except EmptyRepoError:
+            if is_only_file:
+                return
+            doubt = "the listing names it among others, and the tree is empty"
         except (RefusedError, TransientError) as tree_error:
             doubt = f"the listing names it, and the tree could not be read: {tree_error}"
         raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)

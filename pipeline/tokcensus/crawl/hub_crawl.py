@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from tokcensus.crawl.baseline import load_baseline
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.fetch import RepoFetcher
@@ -20,10 +21,10 @@ from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.fact_cache import ensure_derived
-from tokcensus.store.history import baseline, comparable_crawl
+from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Kind, Manifest, Scope
-from tokcensus.store.snapshots import read_repos, read_statuses, write_snapshot
+from tokcensus.store.snapshots import read_repos, write_snapshot
 
 # So many repos in a row that exhaust their retries mean an outage, and the rest would only fail too.
 _OUTAGE_STREAK = 200
@@ -66,6 +67,8 @@ def crawl_hub(
         blobs.flush()
         manifest = _publish(store, client, scope, tuning, journal, reported)
         journal.clear()
+        if manifest.is_believed:  # an unfinished crawl by tag has nothing to add, and would hold up `prune`
+            journal.abandon(replace(scope, discovery="tags").id)
         ensure_derived(store, [manifest])
     return manifest
 
@@ -109,6 +112,7 @@ async def _crawl(
             for listed in pending:
                 repo = await fetcher.fetch(listed)
                 note_spending()
+                journal.state.served_count += fetcher.was_served(repo)
                 journal.finish(listed.repo.repo_id, repo)
                 progress.done += 1
                 streak = streak + 1 if repo.status == "failed" and repo.reason.endswith(" tries") else 0
@@ -135,10 +139,7 @@ def _publish(
         kind = "named"
     elif scope.sample:
         kind = "sample"
-    earlier = store.manifests()
-    if held_against := baseline(earlier, scope):
-        journal.set_baseline(read_statuses(store, held_against))
-    found = find_collapses(journal, scope, kind, held_against)
+    found = find_collapses(journal, scope, kind, load_baseline(journal, store, scope))
     accepted, collapses = (found, []) if tuning.accepts_collapse else ([], found)
 
     problems = [state.listing_problem] if state.listing_problem else []
@@ -155,10 +156,11 @@ def _publish(
         problems=problems,
         is_listing_finished=not state.listing_problem and all(collapse.statuses for collapse in collapses),
     )
-    last_reported = comparable_crawl([m for m in earlier if m.snapshot_id in reported], manifest)
+    last_reported = comparable_crawl([m for m in store.manifests() if m.snapshot_id in reported], manifest)
     manifest = replace(
         manifest,
         skips_config=tuning.skips_config,
+        has_collapsed=bool(collapses),
         spending=state.spending,
         caveats=tuple(_caveats(state, accepted)),
         compared_with=last_reported.snapshot_id if last_reported else None,
@@ -174,5 +176,7 @@ def _caveats(state: State, accepted: list[Collapse]) -> Iterator[str]:
         yield "This crawl skipped config.json where it could; rules that need a skipped file are not checked."
     if nameless := sum(state.rows_without_id.values()):
         yield f"Rows of the listing that had no id and were left out: {nameless:,}."
+    if state.bare_rows:
+        yield f"Rows that named no commit or file, and were judged by tags and name: {state.bare_rows:,}."
     for collapse in accepted:
         yield f"This crawl was accepted as complete although {collapse.reason}."

@@ -26,6 +26,10 @@ class State(msgspec.Struct):
     cursors: dict[str, str | None] = {}
     seen: dict[str, int] = {}
     rows_without_id: dict[str, int] = {}
+    # Rows of the whole listing that named no commit and no file.
+    bare_rows: int = 0
+    # Repos that were read with at least one request for a file.
+    served_count: int = 0
     is_cut_at_limit: bool = False
     is_discovered: bool = False
     listed_count: int = 0
@@ -106,11 +110,13 @@ class Journal:
         self.database.commit()
 
     def clear(self) -> None:
-        self._execute("DELETE FROM repos WHERE scope = ?")
-        self._execute("DELETE FROM sightings WHERE scope = ?")
-        self._execute("DELETE FROM crawls WHERE scope = ?")
-        self.database.commit()
+        self.abandon(self._scope)
         self.state, self.is_resumed = State(now()), False
+
+    def abandon(self, scope_id: str) -> None:
+        for table in ("repos", "sightings", "crawls"):
+            self.database.execute(f"DELETE FROM {table} WHERE scope = ?", (scope_id,))
+        self.database.commit()
 
     def count_new_rows(self, query: str, rows: list[Listed]) -> int:
         """How many of these this listing query has not given before."""
@@ -121,7 +127,7 @@ class Journal:
 
     def restart_query(self, query: str) -> None:
         self._execute("DELETE FROM sightings WHERE scope = ? AND query = ?", query)
-        self.state.seen[query] = self.state.rows_without_id[query] = 0
+        self.state.seen[query] = self.state.rows_without_id[query] = self.state.bare_rows = 0
 
     def add(self, listed: Listed, *, is_selected: bool = True) -> None:
         """A repo seen twice keeps its first entry; one renamed in mid-walk keeps its last name."""
@@ -214,6 +220,17 @@ class Journal:
 
     def set_baseline(self, rows: Iterable[tuple[str, ...]]) -> None:
         self.database.executemany("INSERT OR IGNORE INTO baseline VALUES (?, ?, ?, ?)", rows)
+
+    def fill_baseline_failures(self, rows: Iterable[tuple[str, ...]]) -> None:
+        update = "UPDATE baseline SET revision = ?3, status = ?4 WHERE repo_id = ?1 AND status = 'failed'"
+        self.database.executemany(update, rows)
+
+    def announced_refusals(self) -> set[str]:
+        """The refused repos of which the listing had said that they are gated or disabled."""
+        decoder = msgspec.msgpack.Decoder(Listed)
+        refused = "SELECT final_id, listed FROM repos WHERE scope = ? AND status IN ('gated', 'disabled')"
+        rows = ((repo_id, decoder.decode(listed)) for repo_id, listed in self._execute(refused))
+        return {repo_id for repo_id, listed in rows if listed.is_gated or listed.is_disabled}
 
     def baseline_routes(self) -> Counter[str]:
         query = "SELECT found_by, count(*) FROM baseline WHERE status != 'gone' GROUP BY 1"

@@ -2,13 +2,16 @@
 
 from tokcensus.files import names
 from tokcensus.files.records import ENDS_SUFFIX, Repo
+from tokcensus.hub.errors import EmptyRepoError
 from tokcensus.hub.metadata import Listed, RemoteFile, object_id
 
 
 def is_reusable(earlier: Repo, listed: Listed, *, skips_config: bool) -> bool:
     """Whether it has every file that the Hub lists, and has read all that this crawl would."""
+    if earlier.reason == EmptyRepoError.REASON:  # far more often a bad reply than a fact
+        return False
     held = {(folder.subfolder, ref.name): ref for folder in earlier.folders for ref in folder.files}
-    found = names.tokenizer_folders(listed.files or {})
+    found = names.tokenizer_folders(listed.files or listed.cut_files or {})
     if any((subfolder, name) not in held for subfolder, paths in found.items() for name in paths):
         return False
     return skips_config or not any(ref.name in names.CONFIG_FILES and ref.is_unread for ref in held.values())

@@ -39,6 +39,8 @@ class Downloader:
     def __init__(self, client: HubClient, blobs: BlobSink) -> None:
         self._client = client
         self._blobs = blobs
+        # The repos that answered a request for a file. Whoever counts one takes it out.
+        self.served: set[str] = set()
         # Workers that meet the same content at once wait for the first and do not fetch it again.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -51,9 +53,9 @@ class Downloader:
         async def attempt() -> str:
             nonlocal refusals
             try:
-                return await self._attempt(source, remote.object_id, ends_only)
+                return await self._attempt(repo.repo_id, source, remote.object_id, ends_only)
             except LinkRefusedError as error:
-                refusals += 1
+                refusals += not error.is_web_page  # that comes from a proxy or a firewall
                 if refusals < _FRESH_LINKS:
                     raise
                 raise RefusedError("lost_file", f"the Hub's storage does not serve it ({error})") from None
@@ -78,7 +80,7 @@ class Downloader:
     def _source(self, repo: Repo, path: str) -> URL:
         return self._client.url(quoted_path(f"{repo.repo_id}/resolve/{repo.revision}/{path}"))
 
-    async def _attempt(self, source: URL, content_id: str | None, ends_only: bool) -> str:
+    async def _attempt(self, repo_id: str, source: URL, content_id: str | None, ends_only: bool) -> str:
         url = source
         async with contextlib.AsyncExitStack() as claim:
 
@@ -94,6 +96,7 @@ class Downloader:
                 async with self._client.hop(
                     url, "resolvers", _range(0, HEAD_BYTES) if ends_only else None
                 ) as reply:
+                    self.served.add(repo_id)
                     target = redirect_target(reply)
                     if target:
                         await read_body(reply)  # keeps the connection alive

@@ -11,6 +11,10 @@ class TransientError(Exception):
 class LinkRefusedError(TransientError):
     """A signed link was refused: it has expired, it is for another range, or its object is lost."""
 
+    def __init__(self, reason: str, *, is_web_page: bool) -> None:
+        super().__init__(reason)
+        self.is_web_page = is_web_page
+
 
 class RefusedError(Exception):
     """A final answer about one repo or one listing."""
@@ -27,6 +31,15 @@ class RevisionGoneError(RefusedError):
 
 class FileGoneError(RefusedError):
     """The Hub says that the commit has no such file."""
+
+
+class EmptyRepoError(RefusedError):
+    """The Hub shows no file at all."""
+
+    REASON = "the repo is empty"
+
+    def __init__(self) -> None:
+        super().__init__("no_tokenizer", self.REASON)
 
 
 class StopCrawlError(TokcensusError):

@@ -15,7 +15,7 @@ from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object, as
 from tokcensus.files.names import KNOWN_FILES
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import FIRST_CONTACT, LISTING, HubClient, Page, quoted_path
-from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.hub.errors import EmptyRepoError, RefusedError, TransientError
 
 PAGE_SIZE = 1000
 _SMALLEST_PAGE = 100
@@ -50,12 +50,18 @@ class Listed(msgspec.Struct):
     wanted_revision: str | None = None
     # None where the Hub's list is missing or may be cut short.
     files: dict[str, RemoteFile] | None = None
-    has_long_file_list: bool = False
+    # What a list holds that is so long that it may be cut short.
+    cut_files: dict[str, RemoteFile] | None = None
     tags: list[str] = []
     model_type: str | None = None
     is_gated: bool = False
     is_disabled: bool = False
     is_private: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """No commit and no file: the repo is empty, or the endpoint ignores `expand`."""
+        return self.repo.revision is None and self.files is None and self.cut_files is None
 
 
 class ListingPage(NamedTuple):
@@ -109,6 +115,8 @@ async def describe_repo(client: HubClient, listed: Listed) -> Listed:
             raise RefusedError("gone", "no such repo or revision (HTTP 404)", 404) from None
         raise
     described = read_row({"id": listed.repo.repo_id} | row, listed.repo.found_by)
+    if described and described.is_bare and "id" in row:
+        raise EmptyRepoError
     if described is None or described.repo.revision is None:
         raise RefusedError("failed", "the endpoint named no commit for it")
     described.wanted_revision = listed.wanted_revision
@@ -116,13 +124,16 @@ async def describe_repo(client: HubClient, listed: Listed) -> Listed:
 
 
 async def read_tree(client: HubClient, repo: Repo) -> dict[str, RemoteFile]:
-    files = {}
+    files, is_empty = {}, True
     async for entry in _tree_entries(client, repo):
+        is_empty = False
         if entry.get("type") != "directory" and (path := _known_path(entry.get("path"))):
             large = as_object(entry.get("lfs"))
             files[path] = RemoteFile(
                 object_id((large or entry).get("oid")), as_int((large or entry).get("size"))
             )
+    if is_empty:
+        raise EmptyRepoError
     return files
 
 
@@ -152,8 +163,9 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
     return Listed(
         repo,
         hub_id=as_text(row.get("_id")),
-        files=_sibling_files(siblings),
-        has_long_file_list=len(siblings) >= PAGE_SIZE,
+        # The Hub empties or cuts long lists without a word.
+        files=_sibling_files(siblings) if 0 < len(siblings) < PAGE_SIZE else None,
+        cut_files=_sibling_files(siblings) if len(siblings) >= PAGE_SIZE else None,
         tags=tags,
         model_type=as_text(config.get("model_type")),
         is_gated=bool(row.get("gated")),
@@ -195,9 +207,7 @@ def _known_path(value: object) -> str | None:
     return as_text(value) if parts[-1] in KNOWN_FILES and {"", ".", ".."}.isdisjoint(parts) else None
 
 
-def _sibling_files(siblings: list[Any]) -> dict[str, RemoteFile] | None:
-    if not 0 < len(siblings) < PAGE_SIZE:  # the Hub empties or cuts long lists without a word
-        return None
+def _sibling_files(siblings: list[Any]) -> dict[str, RemoteFile]:
     files = {}
     for sibling in map(as_object, siblings):
         if path := _known_path(sibling.get("rfilename")):

@@ -35,7 +35,8 @@ async def read_refusal(response: aiohttp.ClientResponse, *, is_hub: bool, token:
             return TransientError(said)
         # Only the code is kept, since the rest may repeat the link's signature.
         match = _STORAGE_CODE.search(body)
-        return LinkRefusedError(f"{said} {match[1].decode()}" if match else said)
+        is_web_page = match is None and b"<html" in body.lower()
+        return LinkRefusedError(f"{said} {match[1].decode()}" if match else said, is_web_page=is_web_page)
 
     message = _message(response, body, token)
     quoted = f'{said}: "{message}"' if message else said

@@ -8,10 +8,12 @@ from tokcensus.store.manifest import Manifest, Scope
 
 
 def baseline(manifests: list[Manifest], scope: Scope) -> Manifest | None:
-    """The last complete crawl whose repos a crawl of this scope should find again; a census if possible."""
-    within = [m for m in manifests if m.is_complete and scope.covers(m.scope)]
+    """The last believed crawl of this scope; else a narrower census, a wider one, or any narrower crawl."""
+    believed = [m for m in manifests if m.is_believed]
+    within = [m for m in believed if scope.covers(m.scope)]
     same = [m for m in within if m.scope == scope or m.scope_id == scope.id]
-    return _last(same or [m for m in within if m.kind == "census"] or within)
+    wider = [m for m in believed if m.kind == "census" and m.scope.covers(scope)]
+    return _last(same or [m for m in within if m.kind == "census"] or wider or within)
 
 
 def previous_crawl(manifests: list[Manifest], shown: Manifest) -> Manifest | None:
@@ -44,7 +46,7 @@ def prunable(store: Store, keep: int) -> list[Manifest]:
         spared.add(_last([m for m in complete if m.scope_id == manifest.scope_id]))
         spared.add(comparable_crawl(reported, manifest))
         if not manifest.is_complete:
-            spared.add(baseline(manifests, manifest.scope))
+            spared |= {baseline(manifests, manifest.scope), baseline(complete, manifest.scope)}
     return [manifest for manifest in manifests[:-keep] if manifest not in spared]
 
 

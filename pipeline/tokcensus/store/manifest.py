@@ -55,6 +55,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     repo_count: int
     # Format 1 has none of these.
     skips_config: bool = False
+    has_collapsed: bool = False
     spending: Spending | None = None
     # What a reader should know, although it leaves the crawl complete.
     caveats: tuple[str, ...] = ()
@@ -64,6 +65,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_complete(self) -> bool:
         return self.incomplete_reason is None
+
+    @property
+    def is_believed(self) -> bool:
+        """Complete, or short of it only because repos failed."""
+        return self.is_listing_finished and not self.has_collapsed
 
     @property
     def population(self) -> str:
