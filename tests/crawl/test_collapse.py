@@ -39,7 +39,7 @@ def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, sto
 
     run_cli(*periodic, "--accept-collapse", hub=hub)
     assert list(changes(store).values()) == ["removed"] * 30
-    assert "accepted as complete although the listing" in (store / "reports/latest/report.md").read_text()
+    assert "accepted as real: the listing" in (store / "reports/latest/report.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -179,4 +179,4 @@ def _caveats(state: State, accepted: list[Collapse]) -> Iterator[str]:
     if state.bare_rows:
         yield f"Rows that named no commit or file, and were judged by tags and name: {state.bare_rows:,}."
     for collapse in accepted:
-        yield f"This crawl was accepted as complete although {collapse.reason}."
+        yield f"A collapse was accepted as real: {collapse.reason}."
