@@ -31,7 +31,7 @@ notebook: $(VENV)/.with-notebook $(if $(HAS_CRAWL),,demo) ## Start JupyterLab on
 	TOKCENSUS_STORE="$$(cd "$(STORE)$(if $(HAS_CRAWL),,/demo)" && pwd)" $(BIN)/jupyter lab notebooks $(ARGS)
 
 test: $(VENV)/.with-test ## Run the tests
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.with-lint ## Run ruff and mypy
 	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy

@@ -3,7 +3,7 @@ import contextlib
 import pytest
 from hypothesis import settings
 
-from tests.helpers import run_cli
+from tests.helpers import made_once, run_cli
 from tests.hub_server import FakeHub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -27,6 +27,4 @@ def serve(monkeypatch):
 @pytest.fixture(scope="session")
 def demo_store(tmp_path_factory):
     """The demo, with its report. Tests only read it."""
-    path = tmp_path_factory.mktemp("demo")
-    run_cli("demo", "--store", path)
-    return path
+    return made_once(tmp_path_factory, "demo", lambda path: run_cli("demo", "--store", path))

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import subprocess
@@ -5,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import tokcensus
 from tokcensus.analysis.check import check_folders
@@ -86,8 +88,25 @@ def crawl_paths(store, *paths):
 
 
 def rows(store, sql):
-    with tokcensus.open(store) as census:
-        return census.sql(sql).rows()
+    files = sorted(path for path in Path(store).rglob("*") if path.suffix in (".json", ".parquet"))
+    return _opened(store, tuple((path, path.stat().st_mtime_ns) for path in files)).sql(sql).rows()
+
+
+@functools.lru_cache(2)
+def _opened(store, files):
+    """Opening takes far longer than a query, so it is done again only once the store has changed."""
+    return tokcensus.open(store)
+
+
+def made_once(tmp_path_factory, name, make):
+    """A folder that `make` fills, shared by all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(f"{folder}.lock"):
+        if not (done := folder.with_suffix(".done")).exists():
+            make(folder)
+            done.touch()
+    return folder
 
 
 def statuses(store):
@@ -105,15 +124,17 @@ def cli_environment(hub=None, **variables):
     return inherited | {"HF_HOME": os.devnull, "HF_TOKEN_PATH": os.devnull} | where | variables
 
 
-def cli_command(*arguments):
-    return [sys.executable, "-m", "tokcensus", *map(str, arguments)]
+def cli_command(*arguments, short_report=False):
+    program = ["-P", ROOT / "tests/short_report.py"] if short_report else ["-m", "tokcensus"]
+    return [sys.executable, *map(str, [*program, *arguments])]
 
 
-def run_cli(*arguments, hub=None, code=0, **variables):
-    environment = cli_environment(hub, **variables)
-    result = subprocess.run(
-        cli_command(*arguments), env=environment, capture_output=True, text=True, timeout=300
+def run_cli(*arguments, hub=None, code=0, short_report=False, **variables):
+    command, environment = (
+        cli_command(*arguments, short_report=short_report),
+        cli_environment(hub, **variables),
     )
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == code, result.stderr
     assert "Traceback" not in result.stderr
     return result

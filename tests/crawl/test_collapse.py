@@ -28,7 +28,7 @@ def refuse_files(hub, status=401):
 
 def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, store):
     hub, periodic = serve(*repos(30)), ("periodic", "--store", store)
-    run_cli(*periodic, hub=hub)
+    run_cli(*periodic, hub=hub, short_report=True)
     good = Store(store).manifest().snapshot_id
     delete(hub, 30)
     message = run_cli(*periodic, hub=hub, code=1).stderr
@@ -37,7 +37,7 @@ def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, sto
     assert prune(Store(store), 1) == []
     assert (store / "reports/latest").resolve().name == good
 
-    run_cli(*periodic, "--accept-collapse", hub=hub)
+    run_cli(*periodic, "--accept-collapse", hub=hub, short_report=True)
     assert list(changes(store).values()) == ["removed"] * 30
     assert "accepted as real: the listing" in (store / "reports/latest/report.md").read_text()
 

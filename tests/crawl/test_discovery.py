@@ -60,7 +60,8 @@ def test_a_sample_depends_on_the_seed_and_not_on_the_order(serve, tmp_path):
         draws.append(set(found(tmp_path / str(number))))
     assert draws[0] == draws[1] != draws[2]
     assert (manifest.kind, manifest.repo_count, manifest.listed_count) == ("sample", 10, 60)
-    assert "95% interval 72.2% to 100%" in run_cli("analyze", "--store", tmp_path / "0").stdout
+    headlines = run_cli("analyze", "--store", tmp_path / "0", short_report=True).stdout
+    assert "95% interval 72.2% to 100%" in headlines
 
 
 def test_no_sample_is_drawn_from_part_of_a_listing(serve, store):
@@ -181,5 +182,5 @@ def test_impossible_dates_and_counts_are_unknown(serve, store):
     odd = [FakeRepo(f"o/odd{n}", t5(), created_at=date, downloads=2**52) for n, date in enumerate(dates)]
     crawl(serve(FakeRepo("o/m", t5(), downloads=3), *odd), store)
     assert rows(store, "SELECT count(created_at), count(downloads), count(*) FROM repos") == [(1, 1, 7)]
-    run_cli("analyze", "--store", store)
+    run_cli("analyze", "--store", store, short_report=True)
     assert {row[0] for row in rows(store, "creation_years")} == {"2023"}

@@ -146,8 +146,9 @@ def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
         is_token_fine_grained=True,
     )
     hub.fault = lambda kind, request: 429 if "whoami" in request.path else None
-    for _ in range(2):
-        run_cli("periodic", "--store", store, "--limit", "all", hub=hub, HF_TOKEN=hub.token)
+    periodic = ("periodic", "--store", store, "--limit", "all")
+    for is_repeat in (False, True):
+        run_cli(*periodic, hub=hub, short_report=is_repeat, HF_TOKEN=hub.token)
         assert {repo_id: status for repo_id, status in statuses(store).items() if status != "ok"} == {
             **{"o/gated-copy": "gated", "o/gated-own": "gated", "o/lost": "lost_file"}
         }

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import crawl, run_cli
+from tests.helpers import crawl, made_once, run_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.demo.builders import donut, t5
 
@@ -19,6 +19,11 @@ AWKWARD = [
 @pytest.fixture(scope="session")
 def awkward_report(tmp_path_factory):
     """A report where strangers chose the prompts and folder names: (folder, terminal output, tokens)."""
+    store = made_once(tmp_path_factory, "awkward", analyze_awkward_repos)
+    return store / "report", (store / "terminal").read_bytes().decode(), AWKWARD
+
+
+def analyze_awkward_repos(store):
     repos = [
         FakeRepo(f"o/d{number}", donut([token], start=token), tags=("donut",))
         for number, token in enumerate(AWKWARD)
@@ -30,7 +35,6 @@ def awkward_report(tmp_path_factory):
         )
         for n in range(2)
     ]
-    store = tmp_path_factory.mktemp("awkward")
     with FakeHub(repos) as hub:
         crawl(hub, store)
-    return store / "report", run_cli("analyze", "--store", store).stdout, AWKWARD
+    (store / "terminal").write_bytes(run_cli("analyze", "--store", store).stdout.encode())

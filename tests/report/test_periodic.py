@@ -16,11 +16,11 @@ from tokcensus.store.snapshots import prune
 def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, store):
     hub = serve(FakeRepo("o/steady", t5()), FakeRepo("o/edited", t5()), FakeRepo("o/deleted", t5()))
     reports = store / "reports"
-    run_cli("periodic", "--store", store, hub=hub)
+    run_cli("periodic", "--store", store, hub=hub, short_report=True)
     first = (reports / "latest").resolve().name
     hub.repos["o/edited"].commit(t5("new"))
     del hub.repos["o/deleted"]
-    run_cli("periodic", "--store", store, hub=hub)
+    run_cli("periodic", "--store", store, hub=hub, short_report=True)
     second = (reports / "latest").resolve().name
 
     assert re.findall(r'href="(\d[^/]+)/report.html"', (reports / "index.html").read_text()) == [
@@ -48,7 +48,7 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
 @contextlib.contextmanager
 def plotting(hub, store, *options):
     """A periodic run whose crawl is stored, stopped while its plotters are at work."""
-    command = cli_command("periodic", "--store", store, *options)
+    command = cli_command("periodic", "--store", store, *options, short_report=True)
     with psutil.Popen(command, env=cli_environment(hub), stderr=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
@@ -73,7 +73,7 @@ def test_a_second_run_is_refused_before_it_crawls(serve, store, tmp_path):
 
 def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, store):
     hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/deleted", t5()))
-    run_cli("periodic", "--store", store, hub=hub)
+    run_cli("periodic", "--store", store, hub=hub, short_report=True)
     del hub.repos["o/deleted"]
     with plotting(hub, store) as process:
         children = process.children(recursive=True)
@@ -85,7 +85,7 @@ def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, stor
 
     assert prune(Store(store), 1) == []
     hub.add(FakeRepo("o/fresh", t5()))
-    run_cli("periodic", "--store", store, hub=hub)
+    run_cli("periodic", "--store", store, hub=hub, short_report=True)
     assert "| o/deleted | removed |" in (store / "reports/latest/report.md").read_text()
     assert changes(store) == {"o/deleted": "removed", "o/fresh": "new"}
     assert len(prune(Store(store), 1)) == 2
