@@ -48,7 +48,7 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
 @contextlib.contextmanager
 def plotting(hub, store, *options):
     """A periodic run whose crawl is stored, stopped while its plotters are at work."""
-    command = cli_command("periodic", "--store", store, *options, short_report=True)
+    command = cli_command("periodic", "--store", store, *options)
     with psutil.Popen(command, env=cli_environment(hub), stderr=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
