@@ -11,8 +11,6 @@ from markdown_it import MarkdownIt
 import tokcensus
 from tests.helpers import crawl, run_cli
 from tokcensus.analysis.catalog import questions
-from tokcensus.analysis.survey import Survey
-from tokcensus.report.figures import answer
 from tokcensus.report.formats import percent
 from tokcensus.report.plot_text import drawable
 
@@ -28,11 +26,13 @@ def test_the_demo_says_that_it_is_constructed(demo_store, page):
     assert "not Hub figures" in (demo_store / "report" / page).read_text()
 
 
-def test_a_snapshot_gives_the_same_bytes_again(demo_store, store):
+def test_a_snapshot_gives_the_same_bytes_again_offline(demo_store, store):
     shutil.copytree(demo_store, store, ignore=shutil.ignore_patterns("derived", "report"))
-    survey = Survey(store)
-    again = {name: answer(survey, question).csv.encode() for name, question in questions().items()}
-    assert again == {path.stem: path.read_bytes() for path in demo_store.glob("report/tables/*")}
+    run_cli("analyze", "--store", store)
+    first, second = (
+        {p.name: p.read_bytes() for p in root.glob("report/tables/*")} for root in (demo_store, store)
+    )
+    assert first == second
 
 
 def test_an_empty_crawl_gives_a_report(serve, store):
