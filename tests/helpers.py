@@ -34,6 +34,7 @@ CONFIG, MAP, ADDED, JSON = (
     "tokenizer.json",
 )
 SPIECE, MODEL = "spiece.model", "config.json"
+BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
 
 
@@ -130,10 +131,8 @@ def cli_command(*arguments, short_report=False):
 
 
 def run_cli(*arguments, hub=None, code=0, short_report=False, **variables):
-    command, environment = (
-        cli_command(*arguments, short_report=short_report),
-        cli_environment(hub, **variables),
-    )
+    command = cli_command(*arguments, short_report=short_report)
+    environment = cli_environment(hub, **variables)
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == code, result.stderr
     assert "Traceback" not in result.stderr

@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import CONFIG, MODEL, SPIECE, changes, crawl, rows, run_cli, statuses
+from tests.helpers import BERT, SPIECE, changes, crawl, rows, run_cli, statuses
 from tests.hub_server import FakeRepo, in_lfs
 from tests.hub_server.routes import error
 from tokcensus.crawl.hub_crawl import Tuning
@@ -113,9 +113,8 @@ def test_a_crawl_of_failures_does_not_erase_what_the_repos_held(serve, store):
 
 
 def test_strays_whose_file_lists_come_back_are_no_loss(serve, store):
-    bert = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
     hidden = {"tags": (), "overrides": {"siblings": [], "config": {}}}
-    hub = serve(*repos(1, name="hidden", **hidden), *repos(3), *repos(12, bert, "stray", **hidden))
+    hub = serve(*repos(1, name="hidden", **hidden), *repos(3), *repos(12, BERT, "stray", **hidden))
     crawl(hub, store, discovery="complete")
     delete(hub, 1)
     for repo in hub.repos.values():

@@ -1,12 +1,10 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import CONFIG, MODEL, changes, crawl, rows, run_cli, without
+from tests.helpers import BERT, CONFIG, MODEL, changes, crawl, rows, run_cli, without
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import donut, t5
 from tokcensus.errors import TokcensusError
-
-BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
 
 
 def found(store):

@@ -8,8 +8,7 @@ from tokcensus.store.manifest import Manifest, Scope
 from tokcensus.store.snapshots import read_statuses
 
 
-def load_baseline(journal: Journal, store: Store, scope: Scope) -> Manifest | None:
-    manifests = store.manifests()
+def load_baseline(journal: Journal, store: Store, manifests: list[Manifest], scope: Scope) -> Manifest | None:
     chosen = baseline(manifests, scope)
     if chosen is None:
         return None

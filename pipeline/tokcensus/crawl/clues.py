@@ -18,13 +18,17 @@ UNLISTED_FILES = "unlisted files"
 _NAME_HINTS = {"t5": re.compile(r"t5|ul2", re.IGNORECASE), "donut": re.compile(r"donut", re.IGNORECASE)}
 
 
+def family_tags(families: tuple[str, ...]) -> list[str]:
+    return [tag for family in families for tag in FAMILY_TAGS.get(family, ())]
+
+
 def tag_routes(families: tuple[str, ...]) -> set[str]:
     """Each `found_by` that a tag of these families gives."""
-    return {f"tag {tag}" for family in families for tag in FAMILY_TAGS.get(family, ())}
+    return {f"tag {tag}" for tag in family_tags(families)}
 
 
 def tag_clue(listed: Listed, families: tuple[str, ...]) -> str | None:
-    tags = (tag for family in families for tag in FAMILY_TAGS[family])
+    tags = family_tags(families)
     return next((f"tag {tag}" for tag in tags if tag in listed.tags or tag == listed.model_type), None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from yarl import URL
 
-from tokcensus.crawl.clues import FAMILY_TAGS, find_clue, tag_clue
+from tokcensus.crawl.clues import family_tags, find_clue, tag_clue
 from tokcensus.crawl.inputs import read_repos_file
 from tokcensus.crawl.journal import Journal
 from tokcensus.errors import TokcensusError
@@ -68,7 +68,7 @@ async def _walk_all(
     client: HubClient, scope: Scope, journal: Journal, on_page: Callable[[int], None]
 ) -> None:
     is_whole = "all" in scope.families or scope.discovery == "complete"
-    tags = [None] if is_whole else [tag for family in scope.families for tag in FAMILY_TAGS[family]]
+    tags = [None] if is_whole else family_tags(scope.families)
     # One query's failure lets the others finish, so that an incomplete crawl still covers all it can.
     walks = (_walk(client, scope, journal, tag, on_page) for tag in tags)
     for outcome in await asyncio.gather(*walks, return_exceptions=True):

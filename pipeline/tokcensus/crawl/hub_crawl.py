@@ -139,7 +139,8 @@ def _publish(
         kind = "named"
     elif scope.sample:
         kind = "sample"
-    found = find_collapses(journal, scope, kind, load_baseline(journal, store, scope))
+    earlier = store.manifests()
+    found = find_collapses(journal, scope, kind, load_baseline(journal, store, earlier, scope))
     accepted, collapses = (found, []) if tuning.accepts_collapse else ([], found)
 
     problems = [state.listing_problem] if state.listing_problem else []
@@ -156,7 +157,7 @@ def _publish(
         problems=problems,
         is_listing_finished=not state.listing_problem and all(collapse.statuses for collapse in collapses),
     )
-    last_reported = comparable_crawl([m for m in store.manifests() if m.snapshot_id in reported], manifest)
+    last_reported = comparable_crawl([m for m in earlier if m.snapshot_id in reported], manifest)
     manifest = replace(
         manifest,
         skips_config=tuning.skips_config,
