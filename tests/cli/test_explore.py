@@ -2,12 +2,14 @@ import json
 
 import pytest
 
-from tests.helpers import cli_json, crawl, run_cli
+from tests.helpers import LFS_POINTER, cli_json, crawl, run_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.analysis.impact import impact
-from tokcensus.analysis.search import label_fields, search
+from tokcensus.analysis.labels import label_fields
+from tokcensus.analysis.search import search
 from tokcensus.analysis.survey import Survey
 from tokcensus.demo.builders import donut, pairs, t5
+from tokcensus.errors import TokcensusError
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +91,9 @@ LABEL = {"menu": [{"name": "tea"}], "total": 3}
     [
         "\ufeff" + json.dumps(LABEL, indent=2),
         json.dumps([LABEL]),
+        "\r\n" + json.dumps([{"menu": [{"name": "tea"}]}, {"total": float("nan")}], indent=2),
+        f"A sample:\n```json\n{json.dumps(LABEL, indent=2)}\n```\n",
+        json.dumps(LABEL) + '\n{"cut": "sho',
         "\n".join(
             [json.dumps({"file_name": "a.png", "ground_truth": json.dumps({"gt_parse": LABEL, "meta": {}})})]
             * 2
@@ -98,6 +103,23 @@ LABEL = {"menu": [{"name": "tea"}], "total": 3}
 def test_fields_come_from_a_label_in_any_usual_wrapping(tmp_path, text):
     (tmp_path / "label").write_text(text)
     assert label_fields(tmp_path / "label") == ["menu", "name", "total"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'\n{"menu": [\n{"name": 1}', "not valid JSON .* line 3"),
+        (b'{"caf\xe9": 1}', "not UTF-8"),
+        (b" \n", "is empty"),
+        (b"[1, 2]", "no keys"),
+        (LFS_POINTER, "Git LFS pointer"),
+        pytest.param(b"[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_a_bad_label_is_refused_with_its_cause(tmp_path, data, cause):
+    (tmp_path / "label").write_bytes(data)
+    with pytest.raises(TokcensusError, match=cause):
+        label_fields(tmp_path / "label")
 
 
 @pytest.mark.parametrize(

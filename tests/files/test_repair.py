@@ -40,6 +40,18 @@ def test_crlf_needs_no_repair():
     assert load_repaired(TEXT.replace("\n", "\r\n").encode()) == (DOCUMENT, [])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_odd_tokens_do_not_sway_the_encoding(encoding):
+    document = {"Ã©": 0, "âĢĻĠĊ": 1, "ÿþ": 2, "\u200b▁▁§¶": 3, "ยอดรวม😀": 4}
+    text = "Title\n" + json.dumps(document, ensure_ascii=False)
+    assert load_repaired(text.encode(encoding))[0] == document
+
+
+def test_a_damaged_byte_is_not_read_as_another_encoding():
+    with pytest.raises(UnreadableError, match=r"not UTF-8 or UTF-16 text \(byte 5\)"):
+        load_repaired(b'{"caf\xe9": 1}')
+
+
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(-50, 10**31) | st.floats(allow_nan=False) | st.text(max_size=6),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=4), inner, max_size=4),

@@ -134,7 +134,8 @@ def search(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Rank checkpoints by how well their tags cover the wanted fields."""
-    from tokcensus.analysis.search import label_fields, search
+    from tokcensus.analysis.labels import label_fields
+    from tokcensus.analysis.search import search
     from tokcensus.analysis.survey import Survey
 
     wanted = [*(fields or []), *(label_fields(like) if like else [])]

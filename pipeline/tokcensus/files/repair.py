@@ -1,9 +1,9 @@
 """Mends what copying a file from a web page, or saving it on Windows, does to JSON."""
 
-import json
 import re
 
 from tokcensus.files.json_text import JsonObject, OverLimitError, UnreadableError, load_object
+from tokcensus.files.text import decode
 
 _JSON_START = re.compile(r'^[ \t]*(1\s*)?\{\s*(?:\d+\s*)?["}]', re.MULTILINE)
 _JSON_MEMBER = re.compile(r'"\s*:|^[ \t]*+\[[ \t]*$', re.MULTILINE)
@@ -18,22 +18,20 @@ def load_repaired(data: bytes, *, allow_nan: bool = True) -> tuple[JsonObject, l
     except UnreadableError as error:
         if isinstance(error, OverLimitError):
             raise
-        text, repairs = _mend(data)
+        text, repairs = mend(data)
         if not repairs:
             raise
     return load_object(text.encode("utf-8", "surrogatepass"), allow_nan=allow_nan), repairs
 
 
-def decoded(data: bytes) -> str:
+def mend(data: bytes) -> tuple[str, list[str]]:
+    """The text with the damage undone, and a note for each kind of damage."""
     try:
-        return data.decode(json.detect_encoding(data))
+        text, encoding = decode(data)
     except UnicodeDecodeError as error:
         raise UnreadableError(f"it is not UTF-8 or UTF-16 text (byte {error.start})") from None
-
-
-def _mend(data: bytes) -> tuple[str, list[str]]:
-    text, repairs = re.sub(r"\r\n?", "\n", decoded(data)), []
-    if (encoding := json.detect_encoding(data)) != "utf-8":
+    text, repairs = re.sub(r"\r\n?", "\n", text), []
+    if encoding != "utf-8":
         repairs.append("a byte-order mark" if encoding == "utf-8-sig" else f"{encoding[:6].upper()} encoding")
     if "\u00a0" in text and (spaced := _PAGE_INDENT.sub(lambda indent: " " * len(indent[0]), text)) != text:
         text = spaced
