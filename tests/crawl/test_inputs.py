@@ -37,6 +37,16 @@ def test_what_is_no_model_is_refused(text):
         b"a/b\t12\nc/d\t3",
         b"a/b, c/d,",
         b"```csv\nrepo,downloads\n,a month\na/b,1\nc/d,2\nTotal,3\n```",
+        b'repo,note\r\na/b,"first line\r\nx/y # no comment\r\n\r\n```\r\n""last"""\r\nc/d,\r\n',
+        b'"Downloads,\n30 days";"Model"\n1,5;"a/b"  # mine\n2,5;c/d',
+        b'note,repo\n"see #1",a/b\n,c/d\n',
+        b'a/b,"two\nlines"\nc/d\n',
+        b'# old, "do not use\na/b\nc/d # or "this"\n',
+        b'repo,note\na/b,"never closed\nc/d,"closed"\n',
+        b"a/b;1,5\nc/d\t2\n",
+        b'"a/b";"c/d"\n',
+        b"repo_id|n\na/b|1\nrepo_id|n\nc/d|2\n",
+        pytest.param(b'repo,card\na/b,"' + b"text\n" * 50_000 + b'"\nc/d,\n', id="a long cell"),
     ],
 )
 def test_lists_as_people_save_them(tmp_path, data):
@@ -49,7 +59,14 @@ def test_a_csv_may_pin_revisions(tmp_path):
     assert read_repos_file(tmp_path / "list") == ["a/b@abc", "c/d"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("a/b\nnot an id\n", "line 2"), ("# none\n", "names no repos")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a/b\nnot an id\n", "line 2"),
+        ('# mine\n\nrepo,note\na/b,"one\ntwo"\nnot an id,"three\nfour"\n', "line 6: 'not an id'"),
+        ("# none\n", "names no repos"),
+    ],
+)
 def test_a_bad_list_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "list").write_text(text)
     with pytest.raises(TokcensusError, match=cause):

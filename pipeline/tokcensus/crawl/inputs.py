@@ -1,14 +1,15 @@
 """Reads repo names as people type and paste them: ids, Hub URLs, lists and CSV exports."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import shortened
+from tokcensus.files.text import decode
 
 _MAX_LIST_BYTES = 256 * 2**20
 _NAME = r"\w[\w.-]{0,127}"
@@ -30,6 +31,19 @@ _REVISION_COLUMNS = ("revision", "sha", "commit", "rev")
 # What the id column holds in a row of units or sums.
 _NOT_REPOS = ("", "total", "grand total", "sum")
 _ROUTES = ("tree", "blob", "resolve", "raw", "commit")
+# What is taken out before the CSV is read. Group 1 stays.
+_NOISE = re.compile(
+    r"""
+      (?<![^\n,;\t|]) [ ]* ("(?:[^"]++|"")*+") [ ]* (?=[,;\t|\#]|$)  # a quoted cell, which may hold anything
+    | "                                                             # a stray quote would swallow later rows
+    | (?<!\S) \#.*                                                  # a comment
+    | ^```.*                                                        # a code fence
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+# A row's first line, and its cells.
+_Row = tuple[int, list[str]]
 
 
 def parse_repo(text: str) -> str:
@@ -71,9 +85,9 @@ def read_repos_file(path: Path) -> list[str]:
     if len(data) > _MAX_LIST_BYTES:
         raise TokcensusError(f"{path} is over the limit of {_MAX_LIST_BYTES // 2**20} MiB")
     # Ids are ASCII, so an undecodable byte matters only if it is in one, and then the id is refused.
-    lines = data.decode(json.detect_encoding(data), "replace").splitlines()
+    text, _ = decode(data, errors="replace")
     specs = []
-    for number, cell in _cells(lines):
+    for number, cell in _repo_cells(text):
         try:
             specs.append(parse_repo(cell))
         except TokcensusError as error:
@@ -83,38 +97,58 @@ def read_repos_file(path: Path) -> list[str]:
     return specs
 
 
-def _cells(lines: list[str]) -> Iterator[tuple[int, str]]:
-    rows = [
-        (number, line)
-        for number, raw in enumerate(lines, 1)
-        if (line := re.sub(r"(^|\s)#.*|^```.*", "", raw.replace("\ufeff", ""))).strip(" \t\u00a0,;\x1a")
-    ]
-    # A spreadsheet export may have a title or a `sep=` line above its header.
-    for position, (_, line) in enumerate(rows[:5]):
-        delimiter = max(",;\t|", key=line.count)
-        header = [re.sub(r"[\W_]", "", cell).lower() for cell in _split(line, delimiter)]
-        if id_column := next((name for name in _ID_COLUMNS if name in header), None):
-            revision_column = next((name for name in _REVISION_COLUMNS if name in header), None)
-            for number, row in rows[position + 1 :]:
-                cells = dict(zip(header, _split(row, delimiter), strict=False))
-                revision = cells.get(revision_column) if revision_column else None
-                repo_id = cells.get(id_column, "")
-                if row != line and repo_id.lower() not in _NOT_REPOS:
-                    yield number, repo_id + (f"@{revision}" if revision else "")
-            return
-        if "/" in line:
+def _repo_cells(text: str) -> Iterator[tuple[int, str]]:
+    text = "\n".join(text.replace("\ufeff", "").splitlines())
+    lines = _NOISE.sub(r"\1", text).splitlines(keepends=True)
+    delimiter = max(",;\t|", key=lambda candidate: len(_header(_rows(lines, candidate))))
+    rows = _rows(lines, delimiter)
+    if header := _header(rows):
+        return _table_cells(header, rows)
+    # With no header to set the delimiter, a typed list may change it from line to line.
+    return _list_cells(_rows([re.sub(r"[;\t]", ",", line) for line in lines], ","))
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
+    csv.field_size_limit(_MAX_LIST_BYTES)  # an export may hold whole model cards
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        if any(cell.strip(",;\x1a") for cell in cells):
+            yield number, cells
+        number = reader.line_num + 1
+
+
+def _header(rows: Iterator[_Row]) -> list[str]:
+    """Reads on to the header, if there is one. A spreadsheet may put a title or a `sep=` line above it."""
+    for _, cells in islice(rows, 5):
+        names = [_column_name(cell) for cell in cells]
+        if any(name in _ID_COLUMNS for name in names):
+            return names
+        if any("/" in cell for cell in cells):
             break
-    for number, line in rows:
-        first, *others = [cell for cell in _split(line.strip(), max(",;\t", key=line.count)) if cell] or [
-            line
-        ]
+    return []
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell).lower()
+
+
+def _table_cells(header: list[str], rows: Iterable[_Row]) -> Iterator[tuple[int, str]]:
+    id_column = next(name for name in _ID_COLUMNS if name in header)
+    revision_column = next((name for name in _REVISION_COLUMNS if name in header), None)
+    for number, row in rows:
+        cells = dict(zip(header, row, strict=False))
+        repo_id = cells.get(id_column, "")
+        revision = cells.get(revision_column) if revision_column else None
+        is_header_again = "/" not in repo_id and _column_name(repo_id) == id_column
+        if not is_header_again and repo_id.lower() not in _NOT_REPOS:
+            yield number, repo_id + (f"@{revision}" if revision else "")
+
+
+def _list_cells(rows: Iterable[_Row]) -> Iterator[tuple[int, str]]:
+    for number, row in rows:
+        first, *others = filter(None, row)
         yield number, first
         # Further ids on the line count; further columns, such as download counts, do not.
         yield from ((number, cell) for cell in others if "/" in cell and _REPO.fullmatch(cell))
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-    except csv.Error:
-        return [line]
