@@ -19,6 +19,11 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub(lambda match: escape_character(match.group()), text)
 
 
+def visible_json(text: str) -> str:
+    """`visible` for JSON on one line, which has no `\\x7f` form of escape."""
+    return _INVISIBLE.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
+
+
 def storable(text: str) -> str:
     """JSON and file names may hold lone surrogates; Parquet may not."""
     return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode("utf-8")

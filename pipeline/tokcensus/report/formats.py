@@ -5,7 +5,9 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from tokcensus.escaping import spreadsheet_cell
+from tokcensus.escaping import spreadsheet_cell, visible_json
+
+_NESTED = (list, tuple, dict)
 
 
 def percent(share: float | None) -> str:
@@ -28,16 +30,17 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
-    return (
-        json.dumps(value, ensure_ascii=False, default=str)
-        if isinstance(value, list | tuple | dict)
-        else str(value)
-    )
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, _NESTED) else str(value)
 
 
 def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(spreadsheet_cell, columns))
-    writer.writerows(
-        [spreadsheet_cell(v) if isinstance(v, str) else cell_text(v) for v in row] for row in rows
-    )
+    writer.writerows(map(_csv_cell, row) for row in rows)
+
+
+def _csv_cell(value: object) -> str:
+    if isinstance(value, str):
+        return spreadsheet_cell(value)
+    text = cell_text(value)
+    return visible_json(text) if isinstance(value, _NESTED) else text
