@@ -1,8 +1,9 @@
 import json
+import subprocess
 
 import pytest
 
-from tests.helpers import LFS_POINTER, cli_json, crawl, run_cli
+from tests.helpers import LFS_POINTER, cli_command, cli_environment, cli_json, crawl, run_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.analysis.impact import impact
 from tokcensus.analysis.labels import label_fields
@@ -35,6 +36,23 @@ def test_sql_in_each_format(shop):
     assert cli_json("sql", query, "--store", shop) == [{"a": "=1+1", "b": -2, "c": None, "d": 1.5}]
     assert run_cli("sql", query, "--store", shop, "--format", "csv").stdout == "a,b,c,d\n'=1+1,-2,,1.5\n"
     assert "reversed" in run_cli("sql", "sentinel_order", "--store", shop).stdout
+
+
+def test_sql_streams_and_stops_quietly_when_the_pipe_closes(shop):
+    # Read to its end before printing, this query would give only an error.
+    query = "SELECT if(range < 5_000_000, range, error('too far')) AS n FROM range(6_000_000)"
+    command = cli_command("sql", query, "--format", "csv", "--store", shop)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=cli_environment(), **pipes) as process:
+        head = process.stdout.read(6)
+        process.stdout.close()
+        assert (head, process.stderr.read()) == (b"n\n0\n1\n", b"")
+
+
+def test_a_query_that_fails_late_is_still_an_error(shop):
+    query = "SELECT if(range < 150_000, range, error('too far')) AS n FROM range(200_000)"
+    result = run_cli("sql", query, "--format", "csv", "--store", shop, code=2, PYTHONUNBUFFERED="")
+    assert result.stderr == "tokcensus: the query failed: Invalid Input Error: too far\n"
 
 
 def test_impact_counts_the_matches_and_names_one_repo_for_each_variant(shop):

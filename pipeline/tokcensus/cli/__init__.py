@@ -46,11 +46,23 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # tokens can be in any script, terminals cannot
     try:
-        app(args=spread_values(sys.argv[1:]), prog_name="tokcensus")
+        _run()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
     except (TokcensusError, OSError) as error:
         print(f"tokcensus: {visible(str(error))}", file=sys.stderr)
         sys.exit(2)
     finally:
         gc.freeze()  # spares a last collection at exit, which is a seventh of a `check`
+
+
+def _run() -> None:
+    try:
+        app(args=spread_values(sys.argv[1:]), prog_name="tokcensus")
+    finally:
+        try:
+            print(end="", flush=True)  # left until the exit, a closed pipe would be reported
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):  # which must not replace a command's exit code
+                raise

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -36,9 +37,15 @@ def sql(
     """Run SQL over the views, or a named query."""
     from tokcensus.analysis.survey import Survey
 
-    with Survey(store, snapshot).user_sql(query) as relation:
-        if relation is not None:
-            print_rows(relation.columns, relation.fetchall(), form)
+    survey = Survey(store, snapshot)
+    try:
+        with survey.user_sql(query) as relation:
+            if relation is not None:
+                # A relation's own methods hold the whole result; only the connection streams it.
+                columns, result = relation.columns, survey.connection.execute(relation.sql_query())
+                print_rows(columns, chain.from_iterable(iter(lambda: result.fetchmany(2048), [])), form)
+    finally:
+        survey.connection.interrupt()  # or the exit waits for a query that nobody reads any more
 
 
 def queries(form: TableFormatOption = TableFormat.table) -> None:
