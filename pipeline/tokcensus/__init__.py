@@ -5,13 +5,28 @@ The names in `__all__` are the whole public interface; every submodule is intern
 
 import os
 
-from tokcensus.census import Census
 from tokcensus.errors import TokcensusError
 from tokcensus.version import __version__
+
+# The command runs this file before it can catch Ctrl-C, so even `typing` is imported later.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tokcensus.census import Census
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "Census":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from tokcensus.census import Census
+
+        return Census
+
 
 __all__ = ["Census", "TokcensusError", "__version__", "open"]
 
 
-def open(store: str | os.PathLike[str] = "data", snapshot: str | None = None) -> Census:
+def open(store: str | os.PathLike[str] = "data", snapshot: str | None = None) -> "Census":
     """Open one crawl of a store: the latest, unless `snapshot` names another."""
+    from tokcensus.census import Census
+
     return Census(store, snapshot)
