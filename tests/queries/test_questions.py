@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import tokcensus
@@ -38,6 +40,11 @@ def census(tmp_path_factory):
     return tokcensus.open(store)
 
 
+@pytest.fixture(scope="module")
+def demo(demo_store):
+    return tokcensus.open(demo_store)
+
+
 def repos_by_answer(census, name):
     return dict(census.query(name).select("answer", "repos").rows())
 
@@ -76,6 +83,23 @@ def test_the_funnel_adds_up(census):
         ("loads_v4", {"fails": 3, "loads": 2}),
         ("breakage_v4", {"COUNT_MISMATCH": 3, "RESERVED_KEY": 1}),
         ("base_tokenizers", {"as in a/base": 4, "as in d/donut": 1}),
+        ("loads_v5", {"fails": 1, "loads": 4}),
+        ("discovery_routes", {"tag t5": 7, "tag vision-encoder-decoder": 2}),
+        ("copies", {"a/base": 2, "b/twice/one": 1, "b/twice/two": 1, "c/child": 1, "d/donut": 1}),
+        ("common_findings", {"COUNT_MISMATCH": 3, "EXTRA_IDS_DIFFER": 3, "RESERVED_KEY": 1}),
+        (
+            "finding_origins",
+            {
+                "COUNT_MISMATCH: no base": 1,
+                "COUNT_MISMATCH: inherited": 2,
+                "EXTRA_IDS_DIFFER: no base": 1,
+                "EXTRA_IDS_DIFFER: inherited": 2,
+                "RESERVED_KEY: introduced": 1,
+            },
+        ),
+        # Both have 40 words. T5 adds 3 core tokens, and Donut 5 of them, <sep/> and 2 base prompts.
+        ("id_layouts", {"t5: 143 ids, sentinels 43-142": 4, "donut: 52 ids, custom 48-51": 1}),
+        ("verified_loads", {"not verified": 5}),
     ],
 )
 def test_answers(census, name, expected):
@@ -100,6 +124,88 @@ def test_the_interval_is_wilsons(census):
     assert (low, high) == pytest.approx((0.0552, 0.1744), abs=1e-4)
 
 
-def test_the_demo_fills_every_question(demo_store):
-    demo = tokcensus.open(demo_store)
-    assert [name for name in questions() if demo.query(name).is_empty()] == []
+def test_traits_by_the_year_of_creation(census):
+    assert census.query("creation_years").select("period", "answer", "repos", "repo_total").rows() == [
+        ("2022", "a predicted failure on 4.57", 1, 1),
+        ("2022", "a predicted failure on 5", 0, 1),
+        ("2022", "paired tags", 0, 1),
+        ("2022", "reversed sentinels", 1, 1),
+        ("2023", "a predicted failure on 4.57", 2, 4),
+        ("2023", "a predicted failure on 5", 1, 4),
+        ("2023", "paired tags", 1, 4),
+        ("2023", "reversed sentinels", 2, 4),
+    ]
+
+
+# The copies of each example in the demo's last crawl, from demo/examples.py.
+T5, DONUT = 113, 21
+BASE, VERSION_5, RESAVED, TRAINED, MARKUP, AWKWARD, NO_SENTINELS, NAMES_ONLY = 14, 16, 2, 9, 5, 3, 2, 1
+MT5, MT5_SLOW, BYT5 = 8, 2, 4
+DONUT_BASE, RECEIPTS, INVOICES, QUESTIONS, CLASSES = 3, 8, 5, 3, 2
+OLD, NEW = BASE + NO_SENTINELS + MT5 + DONUT_BASE, VERSION_5 + RESAVED
+DONUT_SCHEMAS = {
+    "count, menu, name, price and 3 more": RECEIPTS,
+    "client, due date, due_date, iban and 4 more": INVOICES,
+    "answer, question": QUESTIONS,
+    "class": CLASSES,
+}
+DEMO_ANSWERS = {
+    "variants": {"t5": T5 - MT5 - MT5_SLOW - BYT5, "mt5": MT5 + MT5_SLOW, "byt5": BYT5, "donut": DONUT},
+    "tokenizer_classes": {
+        "T5Tokenizer": T5 - MT5_SLOW - BYT5 - NAMES_ONLY,
+        "MT5Tokenizer": MT5_SLOW,
+        "ByT5Tokenizer": BYT5,
+        "XLMRobertaTokenizer": DONUT,
+        "not declared": NAMES_ONLY,
+    },
+    "save_eras": {
+        "before 4.34": OLD,
+        "4.34 to 4.57": T5 + DONUT - OLD - NEW - NAMES_ONLY,
+        "5": NEW,
+        "unknown": NAMES_ONLY,
+    },
+    # transformers saves pad_to_multiple_of, even as null, only when padding is on.
+    "training_leftovers": {"truncation and padding": TRAINED, "neither": T5 + DONUT - TRAINED},
+    "tokens_after_sentinels": {
+        "0": T5 - NO_SENTINELS - MARKUP - AWKWARD - NAMES_ONLY,
+        "6 to 20": MARKUP + AWKWARD,
+        "unknown": NAMES_ONLY,
+    },
+    "tag_pairing": {
+        "all paired (a lone prompt aside)": MARKUP + AWKWARD + RECEIPTS + INVOICES + QUESTIONS,
+        "a closer has no opener": CLASSES,
+    },
+    "near_duplicate_tags": {"due date and due_date": INVOICES},
+    "tag_sets": DONUT_SCHEMAS
+    | {"answer, context, question": MARKUP, "$x$, =1+1, a|b, script and 2 more": AWKWARD},
+    "donut_schemas": DONUT_SCHEMAS | {"no fields": DONUT_BASE},
+    "donut_class_tokens": {"<yes/>": QUESTIONS, "<no/>": QUESTIONS, "<letter/>": CLASSES, "<form/>": CLASSES},
+    "donut_prompts": {
+        "<s_receipt>": RECEIPTS,
+        "<s_invoice>": INVOICES,
+        "<s>": CLASSES,
+        "unknown": DONUT_BASE + QUESTIONS,
+    },
+    "donut_prompt_basis": {
+        "start id in config.json": RECEIPTS + CLASSES,
+        "the only unpaired task tag": INVOICES,
+        "unknown": DONUT_BASE + QUESTIONS,
+    },
+    # Only one example lacks the vocabulary, the ids and the model config that these need.
+    "unchecked_rules": dict.fromkeys(
+        ["ID_BEYOND_VOCAB", "ID_GAP", "ID_TAKEN", "SENTINELS_DOUBLED", "SENTINELS_SCRAMBLED"], NAMES_ONLY
+    ),
+    # Each crawl adds 7 saves by version 5 and an invoice model, and the last one loses 2 repos.
+    "what_changed": {"new": 7 + 1, "edited": RESAVED, "removed": 2},
+}
+
+
+@pytest.mark.parametrize("name", DEMO_ANSWERS)
+def test_answers_on_the_demo(demo, name):
+    found = repos_by_answer(demo, name)
+    without_ids = {re.sub(r" \[[0-9a-f]{8}\]$", "", answer): repos for answer, repos in found.items()}
+    assert without_ids == DEMO_ANSWERS[name]
+
+
+def test_the_demo_fills_every_other_question(demo):
+    assert [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()] == []
