@@ -12,40 +12,46 @@ from benchmarks.measure import crawl, python, report
 from tests.hub_server import FakeHub
 from tests.hub_server.population import population
 from tokcensus.demo.builders import encode, t5, words
-from tokcensus.store.fact_cache import done_mark, ensure_derived
-from tokcensus.store.layout import MANIFEST, Store, new_part, parts_in, write_atomically
+from tokcensus.derive.kept import filling, table_path
+from tokcensus.derive.results import Results
+from tokcensus.store.layout import MANIFEST, Store
+from tokcensus.store.parquet import write_part
+from tokcensus.store.parts import write_atomically
 
-REPOS, DISTINCT, PART = 3_000_000, 300_000, 100_000
+REPOS, DISTINCT, PART, BATCH = 3_000_000, 300_000, 20_000, 2_000
+
+
+def _name(column: str, salt: int) -> pl.Expr:
+    return pl.col(column).hash(salt).cast(pl.String).str.zfill(24)
+
+
+def _multiply_facts(seed: dict[str, pl.DataFrame], step: Path) -> None:
+    for start in range(0, DISTINCT, BATCH):
+        copies = seed["facts"].sample(BATCH, with_replacement=True, seed=start).with_row_index("n", start)
+        rows = copies.select("n", "input_id").join(seed["release_rows"], on="input_id")
+        # Only a set with tags is its tokenizer's own; the others are shared within a batch.
+        own_set = pl.when(pl.col("tag_pair_count") > 0).then(_name("n", 3))
+        copies = copies.with_columns(new_set=own_set.otherwise(_name("token_set_id", start)))
+        tokens = copies.select("token_set_id", "new_set").unique().join(seed["token_sets"], on="token_set_id")
+        ids = {"input_id": _name("n", 0), "tokenizer_id": _name("n", 1), "variant_id": _name("n", 2)}
+        tables = {
+            "facts": copies.with_columns(**ids, token_set_id="new_set").drop("n", "new_set"),
+            "release_rows": rows.with_columns(input_id=_name("n", 0)).drop("n"),
+            "token_sets": tokens.with_columns(token_set_id="new_set").drop("new_set"),
+        }
+        with filling(step / str(start)) as draft:
+            for table, frame in tables.items():
+                write_part(table_path(draft, table), frame)
 
 
 def _generate(seed: Store, store: Store) -> None:
     """Multiplies a small crawl's rows and facts under new ids; crawling three million would take hours."""
-    manifest = seed.manifest()
-    cached = ensure_derived(seed, [manifest])
-    manifest = replace(manifest, repo_count=REPOS, listed_count=REPOS)
-    derived, snapshot = store.derived / cached.name, store.snapshots / manifest.snapshot_id
-    write_atomically(snapshot / MANIFEST, msgspec.json.encode(manifest))
-    write_atomically(done_mark(derived, manifest), b"")
-    facts, tokens = (pl.read_parquet(parts_in(cached / table)) for table in ("facts", "tokens"))
+    manifest, results = seed.manifest(), Results(store, store.derived)
+    parts = Results(seed, seed.derived).tables(manifest)
+    _multiply_facts({table: pl.read_parquet(paths) for table, paths in parts.items()}, results.facts)
+
     repos, folders = (pl.read_parquet(seed.parts(manifest, table)) for table in ("repos", "folders"))
-
-    def write(table: str, frame: pl.DataFrame) -> None:
-        (derived / table).mkdir(exist_ok=True)
-        frame.write_parquet(new_part(derived / table))
-
-    def name(column: str, salt: int) -> pl.Expr:
-        return pl.col(column).hash(salt).cast(pl.String).str.zfill(24)
-
-    write("tokens", tokens)
-    for start in range(0, DISTINCT, PART // 4):
-        copies = facts.sample(PART // 4, with_replacement=True, seed=start).with_row_index("n", start)
-        has_tags = pl.col("tag_pair_count") > 0
-        own = copies.filter(has_tags).select("n", "token_set_id").join(tokens, on="token_set_id")
-        write("tokens", own.with_columns(token_set_id=name("n", 3)).drop("n"))
-        ids = {"profile_id": name("n", 0), "tokenizer_id": name("n", 1), "variant_id": name("n", 2)}
-        token_set = pl.when(has_tags).then(name("n", 3)).otherwise("token_set_id")
-        write("facts", copies.with_columns(**ids, token_set_id=token_set).drop("n"))
-    chance = random.Random(0)
+    snapshot, chance, written = store.snapshots / manifest.snapshot_id, random.Random(0), []
     for start in range(0, REPOS, PART):
         # Every tokenizer occurs once, and the other repos copy a popular few.
         picks = [
@@ -55,33 +61,45 @@ def _generate(seed: Store, store: Store) -> None:
         keys = pl.DataFrame({"pick": pl.Series(picks, dtype=pl.UInt32)}).with_row_index("n", start)
         keys = keys.select(
             repo_id=pl.format("owner-{}/model-{}", pl.col("n").hash(4) % 600_000, pl.col("n").hash(5)),
-            revision=name("n", 6) + name("n", 7).str.tail(16),
-            fileset_id=name("n", 8),
-            profile_id=name("pick", 0),
+            revision=_name("n", 6) + _name("n", 7).str.tail(16),
+            fileset_id=_name("n", 8),
+            input_id=_name("pick", 0),
         )
-        write("filesets", keys.select("fileset_id", "profile_id"))
+        with filling(results.filesets(manifest) / str(start)) as draft:
+            write_part(table_path(draft, "filesets"), keys.select("fileset_id", "input_id"))
         for table, rows, columns in (
             ("repos", repos, ("repo_id", "revision")),
             ("folders", folders, ("repo_id", "fileset_id")),
         ):
             drawn = rows.sample(PART, with_replacement=True, seed=start).with_columns(keys.select(columns))
-            drawn.write_parquet(snapshot / f"{table}-{start // PART:05}.parquet")
+            written.append(write_part(snapshot / f"{table}-{start // PART:05}.parquet", drawn))
+    manifest = replace(manifest, repo_count=REPOS, listed_count=REPOS, parts=tuple(written))
+    write_atomically(snapshot / MANIFEST, msgspec.json.encode(manifest))
 
 
 def whole_hub(scratch: Path) -> None:
     with FakeHub(population(3000, vocabulary_size=2000)[0]) as hub:
         crawl(hub, scratch / "seed")
-    _generate(Store(scratch / "seed"), Store(scratch / "store"))
-    run = python("-m", "tokcensus", "analyze", "--store", scratch / "store")
-    totals = pl.read_csv(scratch / "store/report/tables/families.csv").row(0, named=True)
+    store = Store(scratch / "store")
+    _generate(Store(scratch / "seed"), store)
+
+    def timed(case: str, *arguments: str, seconds: float = 0, mib: float = 0) -> None:
+        run = python("-m", "tokcensus", *arguments, "--store", store.root)
+        figure = f"{run.seconds:.1f} s, {run.peak_mib:,.0f} MiB"
+        if seconds:
+            report(
+                case, figure, f"under {seconds} s and {mib} MiB", run.seconds < seconds and run.peak_mib < mib
+            )
+        else:
+            report(case, figure)
+
+    timed("Judging 300,000 tokenizers and making the tables of 3,000,000 repos, once", "sql", "SELECT 1")
+    repo_id = pl.read_parquet(store.parts(store.manifest(), "repos")[-1])["repo_id"][0]
+    timed("A count over `findings`", "sql", "SELECT count(*) FROM findings", seconds=2, mib=500)
+    timed("One repo's row", "sql", f"FROM tokenizers WHERE repo_id = '{repo_id}'", seconds=2, mib=500)
+    timed("`analyze`, 3,000,000 repos", "analyze", seconds=45, mib=4096)
+    totals = pl.read_csv(store.root / "report/tables/families.csv").row(0, named=True)
     assert (totals["repo_total"], totals["tokenizer_total"]) == (REPOS, DISTINCT)
-    figure = f"{run.seconds:.0f} s, {run.peak_mib / 1024:.1f} GiB"
-    report(
-        "`analyze`, 3,000,000 repos",
-        figure,
-        "under 2 min and 4 GiB",
-        run.seconds < 120 and run.peak_mib < 4096,
-    )
 
 
 def check(scratch: Path) -> None:
@@ -95,9 +113,9 @@ def check(scratch: Path) -> None:
 
     seconds = timed("t5", t5(vocabulary=words(32_000)), 5)
     report("`check`, a T5 folder", f"{seconds:.2f} s", "under 1 s", seconds < 1)
-    small, large = (timed(str(n), t5(added=[f"word{i}" for i in range(n)]), 1) for n in (50_000, 500_000))
+    small, large = (timed(str(n), t5(added=[f"word{i}" for i in range(n)]), 1) for n in (24_000, 240_000))
     report(
-        "`check`, 50,000 and 500,000 added tokens",
+        "`check`, 24,000 and 240,000 added tokens",
         f"{small:.1f} s and {large:.1f} s",
         "linear",
         large <= 12 * small,

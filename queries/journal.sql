@@ -29,5 +29,5 @@ CREATE TABLE IF NOT EXISTS sightings (
 
 CREATE TABLE IF NOT EXISTS blobs (key TEXT PRIMARY KEY, data BLOB NOT NULL, tail BLOB);
 
-CREATE TEMPORARY TABLE earlier (repo_id TEXT, revision TEXT, result BLOB, UNIQUE (repo_id, revision));
+CREATE TEMPORARY TABLE earlier (repo_id TEXT, revision TEXT, result BLOB, plan TEXT, UNIQUE (repo_id, revision));
 CREATE TEMPORARY TABLE baseline (repo_id TEXT PRIMARY KEY, found_by TEXT, revision TEXT, status TEXT);

@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import msgspec
 import pytest
 from filelock import FileLock
 
@@ -16,7 +18,7 @@ from tokcensus.crawl.publish import publish_files
 from tokcensus.demo.builders import encode
 from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.hub.client import HubClient
-from tokcensus.parse.describe import describe
+from tokcensus.load.describe import Batch
 from tokcensus.parse.reader import FolderReader
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
@@ -63,19 +65,33 @@ def in_memory(files, reading="exact"):
     return folder, {blob.key: blob for blob in blobs.values()}.__getitem__
 
 
-def described(files, reading="exact"):
+def batch_of(files, reading="exact"):
     folder, lookup = in_memory(files, reading)
-    reader = FolderReader(lookup)
-    return describe(reader, reader.profile(folder))
+    reader, batch = FolderReader(lookup), Batch()
+    batch.add(reader, reader.input(folder))
+    return batch
+
+
+def described(files, reading="exact"):
+    """The facts of all groups side by side, and the tokens."""
+    batch = batch_of(files, reading)
+    groups = map(msgspec.structs.asdict, msgspec.structs.astuple(batch.facts[0]))
+    facts = SimpleNamespace(**{name: value for group in groups for name, value in group.items()})
+    return facts, batch.token_sets[facts.token_set_id].tokens
 
 
 def facts_of(files, reading="exact"):
     return described(files, reading)[0]
 
 
+def all_checked(folders, reading="exact"):
+    """Judging many at once takes hardly longer than judging one."""
+    blobs = {(blob := whole_blob(data)).key: blob for files in folders for data in encode(files).values()}
+    return check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
+
+
 def checked(files, reading="exact"):
-    folder, lookup = in_memory(files, reading)
-    return check_folders([folder], lookup)[0]
+    return all_checked([files], reading)[0]
 
 
 def crawl(hub, store, *, token=None, tuning=None, **scope):

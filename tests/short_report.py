@@ -1,10 +1,10 @@
 """The tokcensus command with a few of the report's questions. Drawing all of them takes most of a run."""
 
-from tokcensus.analysis.catalog import questions
+from tokcensus.catalog import questions
 from tokcensus.cli import main
 from tokcensus.report import build
 
-KEPT = ("coverage_funnel", "sentinel_order", "loads_v4", "loads_v5", "creation_years", "trend")
+KEPT = ("coverage_funnel", "sentinel_order", "outcomes_v4", "outcomes_v5", "creation_years", "trend")
 
 if __name__ == "__main__":
     build.questions = lambda: {name: questions()[name] for name in KEPT}

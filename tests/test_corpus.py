@@ -1,12 +1,13 @@
 """Real tokenizer folders and pasted files, with answers recorded from transformers."""
 
 import csv
+import shutil
 import tarfile
 
 import pytest
 
 import tokcensus
-from tests.helpers import SHARED, crawl, crawl_paths, needs_shared, rows
+from tests.helpers import SHARED, crawl, crawl_paths, made_once, needs_shared, rows
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.crawl.hub_crawl import Tuning
 
@@ -22,13 +23,20 @@ COLUMNS = (
 )
 
 
+def table(path):
+    with (SHARED / path).open() as file:
+        return {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
+
+
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    with tarfile.open(SHARED / "corpus/folders.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    with (SHARED / "corpus/expected.tsv").open() as file:
-        return folder, {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
+    def unpack(folder):
+        for name in ("corpus", "behaviour"):
+            with tarfile.open(SHARED / name / "folders.tar.xz") as archive:
+                archive.extractall(folder, filter="data")
+        shutil.rmtree(folder / "reports")
+
+    return made_once(tmp_path_factory, "corpus", unpack), table("corpus/expected.tsv")
 
 
 def from_disk(folder, expected, store):
@@ -55,13 +63,22 @@ def from_the_hub(folder, expected, store):
 @pytest.mark.parametrize("read", [from_disk, from_the_hub])
 def test_every_expectation_is_met(corpus, store, read):
     folder, expected = corpus
-    names = read(folder, expected, store)
+    behaviour = table("behaviour/expected.tsv")
+    names = read(folder, expected | behaviour, store)
     census = tokcensus.open(store)
     faulty = set(census.sql("SELECT repo_id FROM findings WHERE severity != 'info'")["repo_id"])
-    assert census.tokenizers.height == len(expected)
+    assert census.tokenizers.height == len(names)
     misses = []
+    for major, release in (("v4", "4.57"), ("v5", "5.27")):
+        for repo_id, outcome in census.sql(
+            "SELECT repo_id, outcome FROM outcomes WHERE release = ?", [release]
+        ).rows():
+            real = behaviour.get(names[repo_id], {}).get(f"outcome_{major}")
+            if real not in (None, outcome or "?"):
+                misses.append((names[repo_id], release, outcome))
     for row in census.tokenizers.iter_rows(named=True):
-        wanted = expected[names[row["repo_id"]]]
+        if (wanted := expected.get(names[row["repo_id"]])) is None:
+            continue
         cells = {column: "" if row[column] is None else str(row[column]).lower() for column in COLUMNS}
         misses += [
             (wanted["folder"], column, cell)

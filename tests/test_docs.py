@@ -16,11 +16,9 @@ def sections(page):
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
-@pytest.mark.parametrize("view", PUBLIC_VIEWS)
-def test_the_data_dictionary_names_exactly_the_columns_of_each_view(demo_store, view):
-    first_cells = re.findall(r"^\| (`.*?) \|", sections("data.md")[view], flags=re.MULTILINE)
-    documented = re.findall(r"`(\w+)`", " ".join(first_cells))
-    assert sorted(documented) == sorted(tokcensus.open(demo_store).sql(view).columns)
+def test_the_data_dictionary_is_current_and_has_every_view():
+    assert (ROOT / "docs/columns.md").read_text() == run_cli("columns", "--format", "markdown").stdout
+    assert list(sections("columns.md"))[:-1] == list(PUBLIC_VIEWS)
 
 
 def test_the_rule_reference_is_current():

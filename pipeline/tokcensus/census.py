@@ -45,7 +45,7 @@ class Census:
         """The name, question and grain of each named query."""
         import polars as pl
 
-        from tokcensus.analysis.catalog import questions
+        from tokcensus.catalog import questions
 
         return pl.DataFrame(
             [{"name": q.name, "question": q.question, "grain": q.grain} for q in questions().values()]

@@ -1,24 +1,65 @@
--- `rule_results` is built from the files in rules/ before this runs.
--- A tokenizer is predicted to load only if its class is modelled and every rule that could break it was checked.
-CREATE TABLE verdicts AS
-WITH breakage AS (
+-- `rule_rows` is built from the files in rules/ before this runs. It leaves out the rows that pass.
+
+-- One row for each input and rule that fired, or that could not be checked.
+CREATE TABLE rule_results AS
+WITH ranked AS (
     SELECT
-        profile_id,
-        bool_or(breaks_v4) AS breaks_v4,
-        bool_or(breaks_v5) AS breaks_v5,
-        bool_or(breaks_v4 IS NULL) AS is_open_v4,
-        bool_or(breaks_v5 IS NULL) AS is_open_v5,
-        list(code ORDER BY code) FILTER (fires) AS finding_codes
-    FROM rule_results
-    GROUP BY profile_id
+        rule_rows.*,
+        position,
+        coalesce(is_current, true) AS matters,
+        (NOT matters, fires IS NULL, list_position(['error', 'warning', 'info'], severity), position) AS rank
+    FROM rule_rows
+    LEFT JOIN releases USING (release)
 )
 
 SELECT
-    profile_id,
-    CASE WHEN breaks_v4 THEN false WHEN is_modelled_v4 AND NOT is_single_file AND is_open_v4 IS NOT true THEN true END
-        AS loads_v4,
-    CASE WHEN breaks_v5 THEN false WHEN is_modelled_v5 AND NOT is_single_file AND is_open_v5 IS NOT true THEN true END
-        AS loads_v5,
-    coalesce(finding_codes, []) AS finding_codes
-FROM facts
-LEFT JOIN breakage USING (profile_id);
+    input_id,
+    code,
+    arg_min_null(fires, rank) AS fires,
+    -- What goes wrong only under an older release is information.
+    arg_min(if(matters, severity, 'info'), rank) AS severity,
+    arg_min_null(message, rank) AS message,
+    arg_min_null(evidence, rank) AS evidence,
+    coalesce(list(release ORDER BY position) FILTER (ranked.breaks), []) AS breaks,
+    coalesce(list(release ORDER BY position) FILTER (ranked.breaks IS NULL), []) AS may_break
+FROM ranked
+GROUP BY input_id, code;
+
+-- One row for each input and release. It works only if every rule that could stop it was checked.
+CREATE TABLE predictions AS
+WITH by_release AS (
+    SELECT
+        input_id,
+        release,
+        string_agg(code || ': ' || message, '; ' ORDER BY code) FILTER (breaks) AS failure,
+        string_agg(code, ', ' ORDER BY code) FILTER (breaks IS NULL) AS open_rules
+    FROM rule_rows
+    GROUP BY input_id, release
+),
+
+weighed AS (
+    SELECT
+        *,
+        [d.file FOR d IN damage IF d.is_over_limit] || list_intersect(unfetched_files, files_read) AS unread,
+        CASE
+            WHEN is_single_file THEN 'an unread file: the rest of its folder'
+            WHEN doubt IS NOT NULL THEN doubt || ': ' || doubt_subject
+            WHEN open_rules IS NOT NULL OR vocabulary_outcome IS NULL THEN 'an unread file: ' || coalesce(
+                nullif(some_of(list_sort(list_distinct(unread))), ''), 'the part that decides ' || open_rules, 'its vocabulary'
+            )
+        END AS open_question
+    FROM loads
+    LEFT JOIN by_release USING (input_id, release)
+)
+
+SELECT
+    input_id,
+    release,
+    CASE WHEN failure IS NOT NULL THEN 'fails' WHEN open_question IS NULL THEN vocabulary_outcome END AS outcome,
+    CASE
+        WHEN failure IS NOT NULL THEN failure
+        WHEN outcome IS NULL THEN 'Not predicted because of ' || open_question || '. `tokcensus verify` tries a real load.'
+        WHEN outcome = 'stub' AND vocabulary_fault IS NOT NULL THEN loaded_class || ' finds no vocabulary and makes one up'
+        WHEN outcome = 'stub' THEN concat('its vocabulary has ', ordinary_tokens, ' tokens that are not added tokens')
+    END AS reason
+FROM weighed;

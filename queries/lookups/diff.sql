@@ -1,5 +1,6 @@
--- Question: What changed between the crawls $old and $new?
+-- Question: What are the changes in `found`, in order?
 -- Grain: a change to a repo, or to one of its tokenizers
+-- Given: found
 SELECT repo_id, change, subfolder, detail, downloads, facts
-FROM changes_between($old, $new)
+FROM found
 ORDER BY change, downloads DESC NULLS LAST, repo_id, subfolder

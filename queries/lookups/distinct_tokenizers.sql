@@ -1,13 +1,25 @@
 -- Question: What are the $limit most used distinct tokenizers like?
 -- Grain: a distinct tokenizer, with the facts of its most downloaded repo
-WITH uses AS (
-    SELECT tokenizer_key, min(placement_key) AS placement_key, count(*) AS repos, sum(downloads)::BIGINT AS downloads
+WITH examples AS (FROM input_examples SEMI JOIN counted_inputs USING (input_key)),
+
+uses AS (
+    SELECT tokenizer_key, min(placement_key) AS placement_key, sum(repos)::BIGINT AS repos, sum(downloads)::BIGINT AS downloads
     FROM (
-        SELECT tokenizer_key, min(placement_key) AS placement_key, any_value(downloads) AS downloads
-        FROM counted
-        GROUP BY tokenizer_key, repo_key
+        SELECT tokenizer_key, repo_group, repos, downloads, min(placement_key) AS placement_key
+        FROM examples
+        JOIN input_repos USING (input_key)
+        GROUP BY ALL
     )
     GROUP BY tokenizer_key
+),
+
+current_outcomes AS (
+    SELECT
+        input_key,
+        any_value(outcome) FILTER (release = newest(4)) AS outcome_v4,
+        any_value(outcome) FILTER (release = newest(5)) AS outcome_v5
+    FROM input_outcomes
+    GROUP BY input_key
 ),
 
 most_used AS (
@@ -25,10 +37,12 @@ SELECT
     sentinel_count,
     sentinel_order,
     tag_pair_count,
-    verdict_label(loads_v4) AS loads_v4,
-    verdict_label(loads_v5) AS loads_v5,
+    coalesce(outcome_v4, 'unknown') AS outcome_v4,
+    coalesce(outcome_v5, 'unknown') AS outcome_v5,
     array_to_string(finding_codes, ' ') AS findings,
     tokenizer_total
 FROM most_used
-JOIN placed USING (placement_key)
+JOIN examples USING (placement_key)
+JOIN inputs USING (input_key)
+JOIN current_outcomes USING (input_key)
 ORDER BY repos DESC, placement_key

@@ -1,5 +1,6 @@
--- Question: How much of the crawl does the table `matches` cover?
+-- Question: How much of the crawl does `matches` cover?
 -- Grain: one row
+-- Given: matches
 WITH marked AS (
     SELECT repo_id, any_value(owner_key) AS owner_key, any_value(downloads) AS downloads, bool_or(is_match) AS is_match
     FROM placements

@@ -1,5 +1,6 @@
--- Question: Which few of the table `matches` stand for its variants, up to the share $cover of its downloads?
+-- Question: Which few of `matches` stand for its variants, up to the share $cover of its downloads?
 -- Grain: a variant, with its most downloaded member
+-- Given: matches
 WITH members AS (
     SELECT
         *,

@@ -50,6 +50,16 @@ scored AS (
     GROUP BY schema_id
 ),
 
+by_release AS (
+    SELECT
+        input_key,
+        list({'release': release, 'outcome': outcome, 'basis': basis, 'reason': reason} ORDER BY release_order(release))
+            AS outcomes
+    FROM input_outcomes
+    SEMI JOIN (FROM scored JOIN schemas USING (schema_id) JOIN placements USING (placement_key)) USING (input_key)
+    GROUP BY input_key
+),
+
 twins AS (
     SELECT schema_id, list(location(repo_id, subfolder) ORDER BY placement_key) AS same_schema
     FROM (SELECT schema_id, unnest(placement_keys[2:]) AS placement_key FROM schemas)
@@ -70,11 +80,13 @@ SELECT
     license,
     placed.downloads,
     repos,
-    coalesce(same_schema, []) AS same_schema
+    coalesce(same_schema, []) AS same_schema,
+    outcomes
 FROM scored
 JOIN schemas USING (schema_id)
 LEFT JOIN twins USING (schema_id)
 JOIN placed USING (placement_key)
-JOIN ranked_repos USING (repo_key)
+JOIN (SELECT repo_id, license FROM crawl_repos) USING (repo_id)
+JOIN by_release USING (input_key)
 ORDER BY len(matched) DESC, typos, placed.downloads DESC NULLS LAST, field_count, placement_key
 LIMIT $limit

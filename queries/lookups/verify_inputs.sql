@@ -1,9 +1,10 @@
--- Question: Which files does each of the table `chosen` consist of, and under which builds is it verified?
+-- Question: Which files does each of `chosen` consist of, and under which builds is it verified?
 -- Grain: a representative of a variant
+-- Given: chosen
 WITH settled AS (
     SELECT variant_id, list(DISTINCT build_id) AS build_ids
-    FROM profile_verifications
-    WHERE outcome IN ('loads', 'fails')
+    FROM input_verifications
+    WHERE outcome = 'fails' OR ordinary_tokens IS NOT NULL
     GROUP BY variant_id
 )
 

@@ -1,9 +1,10 @@
--- Question: How did the table `matches` fare under each of the builds $builds?
+-- Question: How did `matches` fare under each of the builds $builds?
 -- Grain: a build of transformers
+-- Given: matches
 WITH results AS (
     SELECT repo_id, downloads, transformers, variant_id, loads, predicted
     FROM matches
-    JOIN (SELECT DISTINCT variant_id, transformers, loads, predicted FROM profile_verifications) USING (variant_id)
+    JOIN (SELECT DISTINCT variant_id, transformers, loads, predicted FROM input_verifications) USING (variant_id)
     WHERE list_contains($builds, transformers)
 ),
 

@@ -1,5 +1,6 @@
--- Question: Which of the table `chosen` behave differently across $builds, or against the prediction?
+-- Question: Which of `chosen` behave differently across $builds, or against the prediction?
 -- Grain: a representative of a variant, the most downloaded first
+-- Given: chosen
 WITH results AS (
     SELECT * FROM chosen JOIN verified USING (repo_id, subfolder) WHERE list_contains($builds, transformers)
 )

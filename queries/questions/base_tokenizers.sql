@@ -5,10 +5,10 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest base vocabulary: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT coalesce('as in ' || root, 'unknown') AS answer, counted.*
-    FROM counted
+    SELECT coalesce('as in ' || root, 'unknown') AS answer, input_key
+    FROM counted_inputs
     LEFT JOIN vocabulary_roots USING (vocabulary_id)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

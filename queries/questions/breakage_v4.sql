@@ -1,14 +1,14 @@
 -- Question: What is predicted to break loading under transformers 4.57?
 -- Grain: a rule; a repo may break several
 -- Chapter: compatibility
--- Order: 2
+-- Order: 6
 -- Population: repos with a surveyed tokenizer
 -- Finding: Top predicted failure on 4.57: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT code AS answer, counted.*
-    FROM counted
-    LEFT JOIN (SELECT profile_key, code FROM profile_findings WHERE breaks_v4) USING (profile_key)
+    SELECT code AS answer, input_key
+    FROM counted_inputs
+    LEFT JOIN (SELECT input_key, code FROM input_findings WHERE breaks_v4) USING (input_key)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

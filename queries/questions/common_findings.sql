@@ -1,14 +1,14 @@
 -- Question: Which warnings and errors are commonest?
 -- Grain: a rule; a repo may fire several
 -- Chapter: compatibility
--- Order: 5
+-- Order: 9
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest fault: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT code AS answer, counted.*
-    FROM counted
-    LEFT JOIN (SELECT profile_key, code FROM profile_findings WHERE severity != 'info') USING (profile_key)
+    SELECT code AS answer, input_key
+    FROM counted_inputs
+    LEFT JOIN (SELECT input_key, code FROM input_findings WHERE severity != 'info') USING (input_key)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -7,14 +7,23 @@
 -- Headline: yes
 WITH namesakes AS (
     SELECT tokenizer_key, arg_min(location(repo_id, subfolder), placement_key) AS answer
-    FROM counted
+    FROM input_examples
+    SEMI JOIN counted_inputs USING (input_key)
     GROUP BY tokenizer_key
 ),
 
+commonest AS (
+    SELECT tokenizer_key, answer
+    FROM (SELECT DISTINCT tokenizer_key, repo_group, repos FROM counted_inputs JOIN input_repos USING (input_key))
+    JOIN namesakes USING (tokenizer_key)
+    GROUP BY tokenizer_key, answer
+    ORDER BY sum(repos) DESC, answer
+    LIMIT 1000
+),
+
 answers AS (
-    SELECT answer, counted.* FROM counted JOIN namesakes USING (tokenizer_key)
+    SELECT answer, input_key FROM counted_inputs LEFT JOIN commonest USING (tokenizer_key)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer
-LIMIT 1000

@@ -8,7 +8,7 @@
 -- Focus: a predicted failure on 4.57
 -- Plot: lines
 WITH periods AS (
-    SELECT year(created_at)::VARCHAR AS period, repo_key, profile_key FROM counted WHERE created_at IS NOT NULL
+    SELECT year::VARCHAR AS period, * FROM yearly_traits WHERE year IS NOT NULL
 )
 
 FROM traits('periods')

@@ -5,11 +5,11 @@
 -- Population: repos with a Donut tokenizer
 -- Finding: Commonest class token: {answer} ({share} of Donut repos)
 WITH answers AS (
-    SELECT answer, counted.*
-    FROM counted
-    LEFT JOIN (SELECT profile_key, unnest(class_tokens) AS answer FROM profiles) USING (profile_key)
+    SELECT answer, input_key
+    FROM counted_inputs
+    LEFT JOIN (SELECT input_key, unnest(class_tokens) AS answer FROM inputs) USING (input_key)
     WHERE family = 'donut'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

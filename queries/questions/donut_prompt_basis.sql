@@ -5,8 +5,8 @@
 -- Population: repos with a Donut tokenizer
 -- Finding: Commonest source of the prompt: {answer} ({share} of Donut repos)
 WITH answers AS (
-    SELECT task_prompt_basis AS answer, * FROM counted WHERE family = 'donut'
+    SELECT task_prompt_basis AS answer, input_key FROM counted_inputs WHERE family = 'donut'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -5,8 +5,8 @@
 -- Population: repos with a Donut tokenizer
 -- Finding: Commonest task prompt: {answer} ({share} of Donut repos)
 WITH answers AS (
-    SELECT coalesce(task_prompt, 'unknown') AS answer, * FROM counted WHERE family = 'donut'
+    SELECT coalesce(task_prompt, 'unknown') AS answer, input_key FROM counted_inputs WHERE family = 'donut'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -5,8 +5,8 @@
 -- Population: repos with a Donut tokenizer
 -- Finding: The commonest schema is in {share} of Donut repos
 WITH answers AS (
-    SELECT coalesce(schema_label, 'no fields') AS answer, * FROM counted WHERE family = 'donut'
+    SELECT coalesce(schema_label, 'no fields') AS answer, input_key FROM counted_inputs WHERE family = 'donut'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

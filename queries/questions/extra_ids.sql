@@ -6,10 +6,10 @@
 -- Finding: Commonest extra_ids: {answer} ({share} of T5 repos)
 -- Headline: yes
 WITH answers AS (
-    SELECT coalesce(extra_ids::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'not declared')) AS answer, *
-    FROM counted
+    SELECT coalesce(extra_ids::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'not declared')) AS answer, input_key
+    FROM counted_inputs
     WHERE family = 't5'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -12,10 +12,10 @@ WITH answers AS (
             WHEN extra_ids = sentinel_count THEN 'equal'
             ELSE concat(coalesce('declares ' || extra_ids, 'not declared'), ', has ', sentinel_count)
         END AS answer,
-        *
-    FROM counted
+        input_key
+    FROM counted_inputs
     WHERE family = 't5'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

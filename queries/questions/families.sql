@@ -5,8 +5,8 @@
 -- Population: repos with any tokenizer
 -- Finding: Commonest family: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT family AS answer, * FROM candidates
+    SELECT family AS answer, input_key FROM candidate_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

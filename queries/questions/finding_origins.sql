@@ -5,10 +5,7 @@
 -- Population: repos with a warning or an error
 -- Finding: Commonest origin: {answer} ({share} of repos with a fault)
 WITH answers AS (
-    SELECT concat(code, ': ', origin) AS answer, counted.*
-    FROM counted
-    JOIN placed_findings USING (placement_key)
-    WHERE severity != 'info'
+    SELECT concat(code, ': ', origin) AS answer, * FROM placed_findings WHERE is_counted AND severity != 'info'
 )
 
 FROM shares('answers')

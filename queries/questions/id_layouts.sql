@@ -7,7 +7,7 @@
 -- Plot: layouts
 WITH layouts AS (
     SELECT
-        profile_key,
+        input_key,
         sentinel_first_id,
         sentinel_last_id,
         custom_first_id,
@@ -18,12 +18,12 @@ WITH layouts AS (
             ', sentinels ' || sentinel_first_id || '-' || sentinel_last_id,
             ', custom ' || custom_first_id || '-' || custom_last_id
         ) AS answer
-    FROM profiles
+    FROM inputs
     WHERE vocabulary_size IS NOT NULL
 ),
 
 answers AS (
-    SELECT layouts.answer, counted.* FROM counted JOIN layouts USING (profile_key)
+    SELECT layouts.answer, input_key FROM counted_inputs JOIN layouts USING (input_key)
 ),
 
 positions AS (
@@ -31,6 +31,6 @@ positions AS (
     FROM layouts
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 JOIN positions USING (answer)
 ORDER BY repos DESC, answer

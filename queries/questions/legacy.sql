@@ -5,10 +5,10 @@
 -- Population: repos with a T5-family tokenizer
 -- Finding: Commonest legacy setting: {answer} ({share} of T5 repos)
 WITH answers AS (
-    SELECT coalesce(legacy::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, *
-    FROM counted
+    SELECT coalesce(legacy::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, input_key
+    FROM counted_inputs
     WHERE family = 't5'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -5,9 +5,9 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest model_max_length: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT coalesce(model_max_length::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, *
-    FROM counted
+    SELECT coalesce(model_max_length::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, input_key
+    FROM counted_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

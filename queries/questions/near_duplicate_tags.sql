@@ -5,11 +5,11 @@
 -- Population: repos with paired tags
 -- Finding: Commonest near-duplicate: {answer} ({share} of tagged repos)
 WITH answers AS (
-    SELECT spellings AS answer, counted.*
-    FROM counted
+    SELECT spellings AS answer, input_key
+    FROM counted_inputs
     LEFT JOIN near_duplicate_names USING (token_set_id)
     WHERE tag_pair_count > 0
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

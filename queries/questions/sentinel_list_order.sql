@@ -5,10 +5,10 @@
 -- Population: T5-family repos with sentinels
 -- Finding: Commonest orders: {answer} ({share} of repos with sentinels)
 WITH answers AS (
-    SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, *
-    FROM counted
+    SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, input_key
+    FROM counted_inputs
     WHERE family = 't5' AND sentinel_count > 0
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

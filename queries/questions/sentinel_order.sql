@@ -7,8 +7,8 @@
 -- Focus: reversed
 -- Headline: yes
 WITH answers AS (
-    SELECT sentinel_order AS answer, * FROM counted WHERE family = 't5'
+    SELECT sentinel_order AS answer, input_key FROM counted_inputs WHERE family = 't5'
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

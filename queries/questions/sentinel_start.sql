@@ -5,10 +5,10 @@
 -- Population: T5-family repos with sentinels
 -- Finding: Commonest lowest sentinel id: {answer} ({share} of repos with sentinels)
 WITH answers AS (
-    SELECT coalesce(sentinel_first_id::VARCHAR, 'unknown') AS answer, *
-    FROM counted
+    SELECT coalesce(sentinel_first_id::VARCHAR, 'unknown') AS answer, input_key
+    FROM counted_inputs
     WHERE family = 't5' AND sentinel_count > 0
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

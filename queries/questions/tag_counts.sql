@@ -7,8 +7,8 @@
 -- Focus: 0
 -- Headline: yes
 WITH answers AS (
-    SELECT size_band(tag_pair_count) AS answer, * FROM counted
+    SELECT size_band(tag_pair_count) AS answer, input_key FROM counted_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY try_cast(regexp_extract(answer, '\d+') AS INTEGER), answer

@@ -5,11 +5,11 @@
 -- Population: repos with paired tags
 -- Finding: Commonest tag name: {answer} ({share} of tagged repos)
 WITH answers AS (
-    SELECT name AS answer, counted.*
-    FROM counted
+    SELECT name AS answer, input_key
+    FROM counted_inputs
     JOIN tag_names USING (token_set_id)
     WHERE is_paired
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -18,8 +18,8 @@ WITH token_set_answers AS (
 ),
 
 answers AS (
-    SELECT answer, counted.* FROM counted JOIN token_set_answers USING (token_set_id)
+    SELECT answer, input_key FROM counted_inputs JOIN token_set_answers USING (token_set_id)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

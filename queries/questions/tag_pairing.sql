@@ -21,8 +21,8 @@ WITH halves AS (
 ),
 
 answers AS (
-    SELECT answer, counted.* FROM counted JOIN halves USING (token_set_id)
+    SELECT answer, input_key FROM counted_inputs JOIN halves USING (token_set_id)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -5,8 +5,8 @@
 -- Population: repos with paired tags
 -- Finding: The commonest set of tags is in {share} of tagged repos
 WITH answers AS (
-    SELECT schema_label AS answer, * FROM counted WHERE tag_pair_count > 0
+    SELECT schema_label AS answer, input_key FROM counted_inputs WHERE tag_pair_count > 0
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

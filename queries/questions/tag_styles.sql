@@ -5,8 +5,8 @@
 -- Population: repos with tags or markers
 -- Finding: Commonest tag style: {answer} ({share} of repos with tags or markers)
 WITH answers AS (
-    SELECT style AS answer, counted.*
-    FROM counted
+    SELECT style AS answer, input_key
+    FROM counted_inputs
     JOIN (
         SELECT DISTINCT token_set_id, style
         FROM token_sets
@@ -15,5 +15,5 @@ WITH answers AS (
     ) USING (token_set_id)
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

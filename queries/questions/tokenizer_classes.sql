@@ -5,8 +5,8 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest class: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT coalesce(tokenizer_class, if(has_unread_config, 'unknown', 'not declared')) AS answer, * FROM counted
+    SELECT coalesce(tokenizer_class, if(has_unread_config, 'unknown', 'not declared')) AS answer, input_key FROM counted_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -6,10 +6,10 @@
 -- Finding: {share} of repos with sentinels add no token after them
 -- Focus: 0
 WITH answers AS (
-    SELECT size_band(tokens_after_sentinels) AS answer, *
-    FROM counted
+    SELECT size_band(tokens_after_sentinels) AS answer, input_key
+    FROM counted_inputs
     WHERE family = 't5' AND sentinel_count > 0
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY try_cast(regexp_extract(answer, '\d+') AS INTEGER), answer

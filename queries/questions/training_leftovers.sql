@@ -14,9 +14,9 @@ WITH answers AS (
             WHEN is_single_file OR NOT is_readable THEN 'unknown'
             ELSE 'neither'
         END AS answer,
-        *
-    FROM counted
+        input_key
+    FROM counted_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

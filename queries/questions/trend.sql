@@ -7,20 +7,8 @@
 -- Empty: There is no complete crawl of this scope yet.
 -- Focus: a predicted failure on 4.57
 -- Plot: lines
-WITH comparable AS (
-    SELECT snapshots.snapshot_id
-    FROM snapshots, current_snapshot AS shown
-    WHERE snapshots.scope_id = shown.scope_id AND snapshots.sequence <= shown.sequence AND snapshots.is_complete
-        -- A crawl that reads config.json can predict failures that one without it cannot.
-        AND snapshots.skips_config = shown.skips_config
-),
-
-periods AS (
-    SELECT snapshot_id AS period, hash(repo_id) AS repo_key, profile_key
-    FROM all_folders
-    JOIN comparable USING (snapshot_id)
-    JOIN fileset_profiles USING (fileset_id)
-    WHERE NOT is_copy AND is_surveyed(family)
+WITH periods AS (
+    SELECT snapshot_id AS period, * FROM crawl_traits
 )
 
 FROM traits('periods')

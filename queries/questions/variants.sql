@@ -5,8 +5,8 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest variant: {answer} ({share} of repos)
 WITH answers AS (
-    SELECT variant AS answer, * FROM counted
+    SELECT variant AS answer, input_key FROM counted_inputs
 )
 
-FROM shares('answers')
+FROM input_shares('answers')
 ORDER BY repos DESC, answer

@@ -4,18 +4,21 @@
 -- Affects: 4.x; 5.x too if the list is in special_tokens_map.json or saved under both names
 -- Remedy: Set extra_ids to the number of sentinels listed, or list each sentinel exactly once.
 SELECT
-    profile_id,
+    input_id,
+    release,
     checked_if(
-        has_tokenizer_config IS NOT NULL,
-        miscounts(class_v4, expected_sentinels, checked_sentinels_v4, checked_list_size_v4)
-    ) AS breaks_v4,
-    checked_if(
-        has_tokenizer_config IS NOT NULL,
-        miscounts(class_v5, expected_sentinels, checked_sentinels_v5, checked_list_size_v5)
-    ) AS breaks_v5,
-    checked_if(NOT is_single_file OR has_added_tokens_decoder, breaks_v4 OR breaks_v5) AS fires,
+        has_tokenizer_config IS NOT NULL AND is_t5_class IS NOT NULL,
+        coalesce(
+            rejects.miscounted_sentinels AND expected_sentinels > 0 AND checked_sentinels != expected_sentinels
+            -- T5 fills in a list that has no sentinels; ByT5 accepts only an empty one.
+            AND if(rejects.no_sentinels_listed, checked_list_size, checked_sentinels) > 0,
+            false
+        )
+    ) AS breaks,
+    checked_if(NOT is_single_file OR has_added_tokens_decoder, breaks) AS fires,
     concat(
         'extra_ids is ', expected_sentinels, if(extra_ids IS NULL, ' by default', ''),
-        ', but additional_special_tokens lists ', coalesce(checked_sentinels_v4, checked_sentinels_v5), ' sentinels'
-    ) AS message
-FROM facts
+        ', but additional_special_tokens lists ', checked_sentinels, ' sentinels'
+    ) AS message,
+    in_config('extra_ids', expected_sentinels, checked_sentinels) AS evidence
+FROM loads

@@ -4,9 +4,9 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Count the sentinels in the vocabulary and do not rely on extra_ids.
 SELECT
-    profile_id,
-    sentinel_count - coalesce(invented_sentinel_count, 0) AS held,
+    input_id,
     checked_if(has_tokenizer_config IS NOT NULL, extra_ids IS NOT NULL AND extra_ids != held) AS fires,
     if(extra_ids = 0, 'info', 'warning') AS severity,
-    concat('extra_ids is ', extra_ids, ', but the files hold ', held, ' sentinels') AS message
-FROM facts
+    concat('extra_ids is ', extra_ids, ', but the files hold ', held, ' sentinels') AS message,
+    in_config('extra_ids', extra_ids, held) AS evidence
+FROM (SELECT *, sentinel_count - coalesce(invented_sentinel_count, 0) AS held FROM facts)

@@ -4,9 +4,15 @@
 -- Affects: 4.47 to 4.57
 -- Remedy: To serve both versions, rename the key to additional_special_tokens.
 SELECT
-    profile_id,
-    checked_if(has_tokenizer_config IS NOT NULL, coalesce(extra_special_tokens_type != 'object', false)) AS breaks_v4,
-    coalesce(extra_special_tokens_type IN ('string', 'scalar'), false) AS breaks_v5,
-    breaks_v4 AS fires,
-    concat('extra_special_tokens is of type ', extra_special_tokens_type, '; version 4 needs an object') AS message
-FROM facts
+    input_id,
+    release,
+    checked_if(has_tokenizer_config IS NOT NULL, CASE coalesce(extra_special_tokens_type, 'object')
+        WHEN 'object' THEN false
+        WHEN 'list' THEN rejects.extra_special_list
+        WHEN 'null' THEN rejects.extra_special_null
+        ELSE rejects.extra_special_text
+    END) AS fires,
+    fires AS breaks,
+    concat('extra_special_tokens is of type ', extra_special_tokens_type, '; version 4 needs an object') AS message,
+    in_config('extra_special_tokens', extra_special_tokens_type, 'object') AS evidence
+FROM loads

@@ -3,7 +3,8 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Fill the gap with placeholder tokens, or renumber to match the model.
 SELECT
-    profile_id,
-    id_gaps != '' AS fires,
-    concat('the ids skip ahead to ', id_gaps) AS message
+    input_id,
+    id_gaps != [] AS fires,
+    concat('the ids skip ahead to ', some_of([concat(c.token, ' at ', c.written_id) FOR c IN id_gaps])) AS message,
+    [seen(c.file, c.token, c.written_id, c.expected_id) FOR c IN id_gaps] AS evidence
 FROM facts

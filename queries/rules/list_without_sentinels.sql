@@ -4,10 +4,12 @@
 -- Affects: 4.34.1 and earlier
 -- Remedy: Nothing, unless old releases must load it; then put the sentinels back in the list.
 SELECT
-    profile_id,
+    input_id,
+    release,
     checked_if(
         has_tokenizer_config IS NOT NULL,
-        is_t5_class(class_v4) AND expected_sentinels > 0 AND config_list_sentinels IS NOT DISTINCT FROM 0
+        config_list_sentinels IS NOT DISTINCT FROM 0 AND is_t5_class AND expected_sentinels > 0
     ) AS fires,
-    concat('additional_special_tokens lists none of the ', expected_sentinels, ' sentinels') AS message
-FROM facts
+    concat('additional_special_tokens lists none of the ', expected_sentinels, ' sentinels') AS message,
+    in_config('additional_special_tokens', '0 sentinels', expected_sentinels || ' sentinels') AS evidence
+FROM loads

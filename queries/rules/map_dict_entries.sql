@@ -4,15 +4,16 @@
 -- Affects: 5.x
 -- Remedy: Write the entries as plain strings, or load under version 4 and save again.
 SELECT
-    profile_id,
-    checked_if(
+    input_id,
+    release,
+    rejects.map_objects AND checked_if(
         has_added_tokens_decoder OR (has_tokenizer_config IS NOT NULL AND NOT is_single_file),
         has_tokenizer_config IS NOT NULL
-        AND map_object_entries > 0
-        AND NOT list_contains(config_keys, 'additional_special_tokens')
+        AND map_object_entries != []
+        AND 'additional_special_tokens' NOT IN config_keys
         AND extra_special_tokens_type IS DISTINCT FROM 'list'
-        AND NOT (uses_sentencepiece(vocabulary_files_v5) AND list_has_all(files, vocabulary_files_v5))
-    ) AS breaks_v5,
-    breaks_v5 AS fires,
-    concat('special_tokens_map.json lists ', map_object_entries, ' additional special tokens as objects') AS message
-FROM facts
+    ) AS fires,
+    fires AS breaks,
+    concat('special_tokens_map.json lists these special tokens as objects: ', some_of(map_object_entries)) AS message,
+    [seen('special_tokens_map.json', token, 'an object', 'a string') FOR token IN map_object_entries] AS evidence
+FROM loads

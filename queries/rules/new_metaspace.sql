@@ -3,7 +3,10 @@
 -- Affects: 4.39 and earlier
 -- Remedy: Nothing, unless old releases must load it; then save it with one of them.
 SELECT
-    profile_id,
+    input_id,
+    release,
     has_tokenizer_json AND has_new_metaspace AS fires,
-    'the Metaspace pre-tokenizer has prepend_scheme but no add_prefix_space' AS message
-FROM facts
+    fires AND rejects.new_metaspace AS breaks,
+    'the Metaspace pre-tokenizer has prepend_scheme but no add_prefix_space' AS message,
+    [seen('tokenizer.json', 'pre_tokenizer.add_prefix_space', NULL, 'true or false')] AS evidence
+FROM loads

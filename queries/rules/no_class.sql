@@ -5,11 +5,15 @@
 -- Affects: 4.x; 5.x too without tokenizer.json
 -- Remedy: Add tokenizer_class to tokenizer_config.json.
 SELECT
-    profile_id,
-    checked_if(class_v4 IS DISTINCT FROM 'unknown' AND NOT is_single_file, class_v4 IS NULL AND NOT is_single_file)
-        AS breaks_v4,
-    breaks_v4 AND class_v5 = 'TokenizersBackend' AND NOT list_has_all(files, vocabulary_files_v5) AS breaks_v5,
-    breaks_v4 AS fires,
-    concat('tokenizer_config.json names no tokenizer_class, and the model type is ', coalesce(model_type, 'not set'))
-        AS message
-FROM facts
+    input_id,
+    release,
+    checked_if(doubt IS DISTINCT FROM 'an unread file' OR class_basis IS NOT NULL, coalesce(
+        class_basis = 'no class'
+        OR class_basis = 'fallback' AND tokenizer_class IS NULL AND NOT has_a_class_of_its_own AND vocabulary_outcome = 'fails',
+        false
+    )) AS fires,
+    fires AS breaks,
+    concat('no file names a tokenizer_class, and the model type is ', coalesce(model_type, 'not set')) AS message,
+    in_config('tokenizer_class', NULL, 'a class of transformers') AS evidence
+FROM loads
+JOIN across_releases USING (input_id)

@@ -2,19 +2,30 @@
 -- Severity: error
 -- Affects: 4.x fails; 5.x mostly loads a stub that turns every word into <unk>
 -- Remedy: Copy tokenizer.json or the vocabulary file from the base model.
+WITH lacking AS (
+    SELECT
+        *,
+        [file FOR file IN vocabulary_files IF file NOT IN files] AS missing,
+        -- Other rules name the cause where a setting hides tokenizer.json, or where the class is too general.
+        vocabulary_fault IS NOT DISTINCT FROM 'missing file'
+        AND NOT (has_tokenizer_json AND json_ignored_by IS NOT NULL)
+        AND NOT (is_generic_class AND has_vocabulary AND (has_a_class_of_its_own OR tokenizer_class IS NULL AND class_basis = 'fallback'))
+            AS is_lacking
+    FROM loads
+    JOIN across_releases USING (input_id)
+)
+
 SELECT
-    profile_id,
-    NOT has_tokenizer_json AND is_modelled_v4 AND lacks(files, vocabulary_files_v4, is_single_file) AS breaks_v4,
-    NOT has_tokenizer_json AND (
-        class_v5 = 'TokenizersBackend' AND NOT has_vocabulary(files)
-        -- Half of a byte-pair vocabulary is an error, where none at all gives a stub.
-        OR list_has_any(files, vocabulary_files_v5) AND lacks(files, vocabulary_files_v5, is_single_file)
-    ) AS breaks_v5,
+    input_id,
+    release,
+    checked_if(has_vocabulary AND NOT is_single_file OR vocabulary_outcome IS NOT NULL OR has_tokenizer_json, is_lacking)
+        AS fires,
+    is_lacking AND vocabulary_outcome = 'fails' AS breaks,
     CASE
-        WHEN breaks_v4 OR breaks_v5 THEN true
-        WHEN has_vocabulary(files) OR is_modelled_v4 AND NOT is_single_file THEN false
-    END AS fires,
-    [file FOR file IN vocabulary_files_v4 IF file NOT IN files AND class_v4 != 'TokenizersBackend'] AS missing,
-    'there is no tokenizer.json and no ' || if(missing = [], 'other vocabulary', array_to_string(missing, ' or '))
-        AS message
-FROM facts
+        WHEN missing = [] THEN concat(loaded_class, ' takes tokenizer.model in place of ', some_of(vocabulary_files))
+        WHEN has_tokenizer_json THEN concat(loaded_class, ' does not read tokenizer.json, and there is no ', some_of(missing))
+        WHEN is_generic_class OR missing = ['tokenizer.json'] THEN 'there is no tokenizer.json and no other vocabulary that it reads'
+        ELSE 'there is no tokenizer.json and no ' || array_to_string(missing, ' or ')
+    END AS message,
+    [seen(file, NULL, NULL, 'a vocabulary') FOR file IN if(missing = [], vocabulary_files, missing)] AS evidence
+FROM lacking

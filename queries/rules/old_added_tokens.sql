@@ -5,7 +5,10 @@
 -- Remedy: Nothing, unless old releases must load it; then remove the tokens that the vocabulary already
 --   holds.
 SELECT
-    profile_id,
-    out_of_step_added_tokens != '' AS fires,
-    concat('added_tokens.json has ', out_of_step_added_tokens) AS message
+    input_id,
+    out_of_step_added_tokens != [] AS fires,
+    'added_tokens.json has '
+    || some_of([concat(c.token, ' at ', c.written_id, ', not ', c.expected_id) FOR c IN out_of_step_added_tokens])
+        AS message,
+    [seen(c.file, c.token, c.written_id, c.expected_id) FOR c IN out_of_step_added_tokens] AS evidence
 FROM facts

@@ -3,10 +3,10 @@
 -- Affects: none; the limit is our own
 -- Remedy: Check that the file is what it should be; no real tokenizer comes near the limits.
 SELECT
-    profile_id,
-    list_filter(damage, lambda d: d.is_over_limit) AS refused,
+    input_id,
+    release,
     refused != [] AS fires,
-    checked_if(NOT fires, false) AS breaks_v4,
-    breaks_v4 AS breaks_v5,
-    describe_damage(refused) AS message
-FROM facts
+    checked_if(NOT fires, false) AS breaks,
+    describe_damage(refused) AS message,
+    [seen(d.file, NULL, d.cause, 'a file within the limits') FOR d IN refused] AS evidence
+FROM (SELECT *, [d FOR d IN damage IF d.is_over_limit] AS refused FROM loads)

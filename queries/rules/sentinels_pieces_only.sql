@@ -4,7 +4,8 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Look sentinels up with the leading ▁, and put a space before them in text.
 SELECT
-    profile_id,
+    input_id,
     checked_if(sentinel_count IS NOT NULL, piece_sentinel_count > 0 AND bare_sentinel_count = 0) AS fires,
-    concat('all ', piece_sentinel_count, ' sentinels are spelled with a leading ▁') AS message
+    concat('all ', piece_sentinel_count, ' sentinels are spelled with a leading ▁') AS message,
+    [seen(sentinel_id_source, 'the sentinels', '▁<extra_id_N>', '<extra_id_N>')] AS evidence
 FROM facts

@@ -4,10 +4,11 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Look each sentinel up by name.
 SELECT
-    profile_id,
+    input_id,
     nullif(sentinel_order, 'unknown') = 'irregular' AS fires,
     concat(
         'the ', sentinel_count, ' sentinels lie in no regular order between ids ',
         sentinel_first_id, ' and ', sentinel_last_id
-    ) AS message
+    ) AS message,
+    [seen(sentinel_id_source, 'the sentinels', sentinel_order, 'reversed or ascending')] AS evidence
 FROM facts

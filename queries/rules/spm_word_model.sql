@@ -3,10 +3,13 @@
 -- Affects: 4.x
 -- Remedy: Load with use_fast=False, or add a tokenizer.json.
 SELECT
-    profile_id,
-    uses_sentencepiece(vocabulary_files_v4)
-    AND has_sentencepiece
-    AND sentencepiece_type IN ('word', 'char') AS breaks_v4,
-    breaks_v4 AS fires,
-    concat('the SentencePiece model is of ', sentencepiece_type, ' type') AS message
-FROM facts
+    input_id,
+    release,
+    checked_if(
+        vocabulary_outcome IS NOT NULL OR vocabulary_kind IS NOT NULL OR NOT has_sentencepiece,
+        vocabulary_fault IS NOT DISTINCT FROM 'wrong SentencePiece model'
+    ) AS fires,
+    fires AS breaks,
+    concat('the SentencePiece model is of ', vocabulary_kind, ' type') AS message,
+    [seen(vocabulary_files[1], 'model_type', vocabulary_kind, 'a type that ' || loaded_class || ' converts')] AS evidence
+FROM loads

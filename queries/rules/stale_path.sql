@@ -3,20 +3,27 @@
 -- Severity: error
 -- Affects: 4.x
 -- Remedy: Delete the key from tokenizer_config.json.
+WITH followed AS (
+    SELECT
+        *,
+        [
+            saved FOR saved IN saved_paths IF CASE
+                WHEN saved.key != 'tokenizer_file' THEN rejects.stale_vocabulary_path AND NOT is_single_file
+                    AND (saved.key = 'vocab_file' OR 'merges.txt' IN vocabulary_files)
+                WHEN saved.path = 'null' THEN has_tokenizer_json AND vocabulary_fault = 'missing file'
+                ELSE has_tokenizer_json AND rejects.stale_tokenizer_file
+            END
+        ] AS stale
+    FROM loads
+)
+
 SELECT
-    profile_id,
-    has_tokenizer_json AND coalesce(
-        saved_tokenizer_file != 'null' AND (vocabulary_files_v4 = ['tokenizer.json'] OR is_single_file)
-        OR saved_tokenizer_file = 'null' AND lacks(files, vocabulary_files_v4, false),
-        false
-    ) AS hides_json,
-    saved_vocab_file IS NOT NULL
-    AND NOT is_single_file
-    AND coalesce(vocabulary_files_v4[1] != 'tokenizer.json', false) AS hides_vocabulary,
+    input_id,
+    release,
     checked_if(
-        has_tokenizer_config IS NOT NULL AND (saved_vocab_file IS NULL OR NOT is_single_file),
-        hides_json OR hides_vocabulary
-    ) AS breaks_v4,
-    breaks_v4 AS fires,
-    if(hides_json, 'tokenizer_file is ' || saved_tokenizer_file, 'vocab_file is ' || saved_vocab_file) AS message
-FROM facts
+        has_tokenizer_config IS NOT NULL AND (saved_paths = [] OR NOT is_single_file AND doubt IS NULL), stale != []
+    ) AS fires,
+    fires AS breaks,
+    some_of([saved.key || ' is ' || saved.path FOR saved IN stale]) AS message,
+    [seen('tokenizer_config.json', saved.key, saved.path, 'no such key') FOR saved IN stale] AS evidence
+FROM followed

@@ -4,7 +4,7 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Set model.generation_config.decoder_start_token_id too, and save again.
 SELECT
-    profile_id,
+    input_id,
     family = 'donut'
     AND checked_if(model_vocab_size IS NOT NULL, coalesce(start_token NOT IN ('<s>', '</s>', '<pad>', '<unk>'), false))
     AND has_generation_config
@@ -12,5 +12,6 @@ SELECT
     concat(
         'config.json starts from ', start_token, ' (id ', start_id, '), but generation_config.json has ',
         coalesce('id ' || generation_start_id, 'no start id')
-    ) AS message
+    ) AS message,
+    [seen('generation_config.json', 'decoder_start_token_id', generation_start_id, start_id)] AS evidence
 FROM facts

@@ -1,15 +1,16 @@
--- Checks: tokenizer.json holds only core tokens and sentinels, so all text becomes <unk>. Version 5 saves
---   this after loading a folder with no vocabulary.
+-- Checks: The vocabulary holds only special tokens, so all text becomes <unk> or nothing. Version 5 saves this
+--   after loading a folder with no vocabulary.
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Copy the tokenizer files from the base model.
 SELECT
-    profile_id,
-    is_t5_class(class_v4)
-    AND has_tokenizer_json
-    -- Where the size is unknown, only the ends were read, and no stub is that long.
-    AND json_vocabulary_size IS NOT DISTINCT FROM expected_sentinels + 4
-    AND (expected_sentinels = 0 OR sentinel_0_id = expected_sentinels + 3) AS fires,
-    concat('tokenizer.json has ', json_vocabulary_size, ' pieces, of which ', expected_sentinels, ' are sentinels')
-        AS message
-FROM facts
+    input_id,
+    release,
+    checked_if(
+        vocabulary_outcome IS NOT NULL OR class_basis IN ('no class', 'unknown class'),
+        vocabulary_fault IS NULL AND coalesce(ordinary_tokens <= 1, false)
+    ) AS fires,
+    concat(vocabulary_files[-1], ' holds nothing but special tokens', if(ordinary_tokens = 1, ' and one piece', ''))
+        AS message,
+    [seen(vocabulary_files[-1], NULL, ordinary_tokens || ' ordinary tokens', 'a vocabulary')] AS evidence
+FROM loads

@@ -3,9 +3,10 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Add the opening tag as a token and resize the embeddings.
 SELECT
-    profile_id,
+    input_id,
     checked_if(is_readable, offenders IS NOT NULL) AS fires,
-    concat('no opening tag for ', some_of(offenders)) AS message
+    concat('no opening tag for ', some_of(offenders)) AS message,
+    [seen(added_tokens_source, name, 'a closing tag alone', 'both tags') FOR name IN offenders] AS evidence
 FROM facts
 LEFT JOIN (
     SELECT token_set_id, list(closer ORDER BY closer) AS offenders

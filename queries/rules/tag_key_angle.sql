@@ -3,9 +3,10 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Rename the field in the training labels.
 SELECT
-    profile_id,
+    input_id,
     checked_if(is_readable, offenders IS NOT NULL) AS fires,
-    concat('a field name contains ">": ', some_of(offenders)) AS message
+    concat('a field name contains ">": ', some_of(offenders)) AS message,
+    [seen(added_tokens_source, name, 'a name with ">"', 'a name without it') FOR name IN offenders] AS evidence
 FROM facts
 LEFT JOIN (
     SELECT token_set_id, list(name ORDER BY name) AS offenders

@@ -4,9 +4,10 @@
 -- Affects: 4.x, 5.x
 -- Remedy: Decode with skip_special_tokens=False.
 SELECT
-    profile_id,
+    input_id,
     checked_if(is_readable, offenders IS NOT NULL) AS fires,
-    concat('these tags are special tokens: ', some_of(offenders)) AS message
+    concat('these tags are special tokens: ', some_of(offenders)) AS message,
+    [seen(added_tokens_source, name, 'special', 'not special') FOR name IN offenders] AS evidence
 FROM facts
 LEFT JOIN (
     SELECT token_set_id, list(name ORDER BY name) AS offenders

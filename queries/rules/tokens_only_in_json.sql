@@ -4,7 +4,9 @@
 -- Affects: 5.x
 -- Remedy: Load under version 4 and save again, so that the files agree.
 SELECT
-    profile_id,
-    class_v5 != 'TokenizersBackend' AND tokens_only_in_json != '' AS fires,
-    concat('only tokenizer.json has ', tokens_only_in_json) AS message
-FROM facts
+    input_id,
+    release,
+    dropped_json_tokens != [] AS fires,
+    concat('only tokenizer.json has ', some_of([c.token FOR c IN dropped_json_tokens])) AS message,
+    [seen(c.file, c.token, c.written_id, 'an entry in added_tokens_decoder') FOR c IN dropped_json_tokens] AS evidence
+FROM loads

@@ -6,8 +6,8 @@ from tests.hub_server import FakeRepo, in_lfs
 from tests.hub_server.routes import error
 from tokcensus.crawl.hub_crawl import Tuning
 from tokcensus.demo.builders import donut, t5
+from tokcensus.prune import prune
 from tokcensus.store.layout import Store
-from tokcensus.store.snapshots import prune
 
 ACCEPT = Tuning(accepts_collapse=True)
 

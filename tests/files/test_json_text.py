@@ -3,7 +3,8 @@ import math
 import pytest
 
 from tests.helpers import LFS_POINTER
-from tokcensus.files.json_text import OverLimitError, UnreadableError, leading_members, load_object
+from tokcensus.files.json_head import leading_members
+from tokcensus.files.json_text import OverLimitError, UnreadableError, load_object
 from tokcensus.files.limits import MAX_NESTING
 
 
@@ -49,4 +50,4 @@ def test_brackets_in_strings_are_not_nesting():
 
 
 def test_a_head_gives_only_its_finished_members():
-    assert dict(leading_members(b'{"a": [1], "b": {"c": 2}, "d": [3, ')) == {"a": [1], "b": {"c": 2}}
+    assert leading_members(b'{"a": [1], "b": {"c": 2}, "d": [3, ') == {"a": [1], "b": {"c": 2}}

@@ -104,7 +104,7 @@ def test_a_file_over_the_limit_is_refused_unread(serve, store, use_trees):
     assert served(hub, JSON) < 2**20
     assert rows(store, "SELECT repo_id, code FROM findings") == [("o/huge", "OVER_LIMIT")]
     assert (
-        "over the limit of 256 MiB" in rows(store, "SELECT reason FROM repos WHERE repo_id = 'o/huge'")[0][0]
+        "over the limit of 96 MiB" in rows(store, "SELECT reason FROM repos WHERE repo_id = 'o/huge'")[0][0]
     )
 
 

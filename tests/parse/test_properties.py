@@ -1,16 +1,15 @@
 import copy
 import json
 
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from msgspec.structs import asdict
 
-from tests.helpers import CONFIG, described, facts_of, in_memory
-from tokcensus.analysis.check import check_folders
+from tests.helpers import CONFIG, all_checked, batch_of, described, facts_of
 from tokcensus.demo.builders import byt5, donut, pairs, t5
 from tokcensus.files.names import KNOWN_FILES
-from tokcensus.parse.facts import Facts
-from tokcensus.parse.tokens import AddedToken
+from tokcensus.load.describe import Facts, TokenSet
+from tokcensus.load.release_row import ReleaseRow
+from tokcensus.releases.profile import profiles
 from tokcensus.store.parquet import to_frame
 
 TEXT = st.text(st.characters(), max_size=5) | st.sampled_from(
@@ -49,16 +48,18 @@ def mangled_folders(draw):
 @settings(max_examples=400)
 @given(mangled_folders())
 def test_wrong_values_never_crash_the_parser_or_the_store(files):
-    facts, tokens = described(files)
-    assert to_frame(Facts, [facts]).height == 1
-    assert to_frame(AddedToken, tokens).height == facts.added_token_count
+    batch = batch_of(files)
+    assert to_frame(Facts, batch.facts).height == 1
+    assert to_frame(ReleaseRow, batch.release_rows).height == len(profiles())
+    tokens = to_frame(TokenSet, list(batch.token_sets.values()))["tokens"][0]
+    assert len(tokens) == batch.facts[0].tokens.added_token_count
 
 
-@settings(max_examples=20)
-@given(mangled_folders())
-def test_every_finding_on_wrong_values_has_a_message(files):
-    folder, lookup = in_memory(files)
-    assert all(finding["message"] for finding in check_folders([folder], lookup)[0]["findings"])
+@settings(max_examples=4, suppress_health_check=list(HealthCheck))
+@given(st.lists(mangled_folders(), min_size=12, max_size=12))
+def test_every_finding_on_wrong_values_has_a_message_and_evidence(folders):
+    for result in all_checked(folders):
+        assert all(finding["message"] and finding["evidence"] for finding in result["findings"])
 
 
 @given(st.sampled_from(sorted(KNOWN_FILES)), st.binary(max_size=60), st.sampled_from(["exact", "repaired"]))
@@ -80,7 +81,8 @@ def test_key_order_and_whitespace_change_nothing(files, chance, indent):
         else json.dumps(shuffled(value, chance), indent=indent).encode()
         for name, value in files.items()
     }
-    assert asdict(facts_of(rewritten)) | {"profile_id": ""} == asdict(facts_of(files)) | {"profile_id": ""}
+    own_ids = {"input_id": "", "token_set_id": ""}
+    assert vars(facts_of(rewritten)) | own_ids == vars(facts_of(files)) | own_ids
 
 
 @given(st.integers(0, 120), FIELDS)

@@ -25,6 +25,15 @@ def renumbered(files, **new_ids):
     )
 
 
+def byte_pairs(*merges, tokenizer_class="Qwen2Tokenizer"):
+    pieces = ["<|endoftext|>", *"abcdefgh", "ab", "cd"]
+    return {
+        CONFIG: {"tokenizer_class": tokenizer_class},
+        "vocab.json": {piece: number for number, piece in enumerate(pieces)},
+        "merges.txt": "\n".join(["#version: 0.2", "a b", *merges, "c d", ""]).encode(),
+    }
+
+
 def with_rows(files, rows):
     files = copy.deepcopy(files)
     files[MODEL]["decoder"]["vocab_size"] = rows
@@ -36,6 +45,8 @@ SLOW_TAGGED = without(small(slow=True, added=["<a>", "</a>"]), ADDED)
 BPE = with_model(
     small(), type="BPE", merges=[], vocab={p: i for i, (p, _) in enumerate(small()[JSON]["model"]["vocab"])}
 )
+GENERIC_BPE = edited(with_model(BPE, unk_token="<unk>"), CONFIG, tokenizer_class="PreTrainedTokenizerFast")
+ALBERT = {CONFIG: {"tokenizer_class": "AlbertTokenizer"}}
 OBJECT_MAP = edited(
     small("old"), MAP, additional_special_tokens=[without(token_object(s, True), "special") for s in FOUR]
 )
@@ -46,6 +57,27 @@ PROMPTED = donut([*pairs("a"), "<s_task>"], start="<s_task>")
 LOADS, ONLY_V4, ONLY_V5, NEITHER = (True, True), (True, False), (False, True), (False, False)
 
 CASES = {
+    "BAD_MERGES": (byte_pairs("a x"), byte_pairs(), NEITHER),
+    "MISSING_STEP": (
+        edited(GENERIC_BPE, CONFIG, tokenizer_class="BertTokenizer"),
+        GENERIC_BPE,
+        ONLY_V5,
+    ),
+    "PAIRED_MERGES": (
+        with_model(GENERIC_BPE, vocab=BPE[JSON]["model"]["vocab"] | {"ab": 47}, merges=[["a", "b"]]),
+        with_model(GENERIC_BPE, vocab=BPE[JSON]["model"]["vocab"] | {"ab": 47}, merges=["a b"]),
+        LOADS,
+    ),
+    "SPECIAL_TOKEN_NOT_A_PIECE": (
+        ALBERT | {SPIECE: sentencepiece(["<pad>", "<unk>", *words()])},
+        ALBERT | {SPIECE: sentencepiece(["<pad>", "<unk>", "[CLS]", "[SEP]", *words()])},
+        ONLY_V4,
+    ),
+    "UNKNOWN_CLASS": (
+        small(tokenizer_class="HomeMadeTokenizer"),
+        small(tokenizer_class="T5TokenizerFast"),
+        ONLY_V5,
+    ),
     "BAD_TYPE": (small(extra_ids="4"), small("old", eos_token={"content": "</s>"}), NEITHER),
     "BPE_UNDER_T5_CLASS": (BPE, edited(BPE, CONFIG, tokenizer_class="PreTrainedTokenizerFast"), ONLY_V4),
     "BYT5_OLD_ADDED": (OLD_BYT5 | {ADDED: {"<a>": 384}}, OLD_BYT5, LOADS),

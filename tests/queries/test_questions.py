@@ -5,7 +5,7 @@ import pytest
 import tokcensus
 from tests.helpers import CONFIG, LFS_POINTER, crawl
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.analysis.catalog import questions
+from tokcensus.catalog import questions
 from tokcensus.demo.builders import donut, pairs, sentinels, t5
 
 
@@ -80,6 +80,7 @@ def test_the_funnel_adds_up(census):
         ("tag_flags", {"not special, normalized": 1}),
         ("legacy", {"unset": 3, "true": 1, "false": 1}),
         ("model_max_length", {"512": 4, "unset": 1}),
+        ("outcomes_v4", {"fails": 3, "works": 2}),
         ("loads_v4", {"fails": 3, "loads": 2}),
         ("breakage_v4", {"COUNT_MISMATCH": 3, "RESERVED_KEY": 1}),
         ("base_tokenizers", {"as in a/base": 4, "as in d/donut": 1}),
@@ -208,4 +209,5 @@ def test_answers_on_the_demo(demo, name):
 
 
 def test_the_demo_fills_every_other_question(demo):
-    assert [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()] == []
+    empty = [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()]
+    assert empty == ["models_without_tokenizer"]

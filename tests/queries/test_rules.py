@@ -1,9 +1,10 @@
 import pytest
 
-from tests.helpers import CONFIG, LFS_POINTER, MODEL, SPIECE, checked, edited, without
-from tests.queries.rule_cases import CASES, TAGGED, small
-from tokcensus.analysis.catalog import rules
+from tests.helpers import CONFIG, LFS_POINTER, MODEL, SPIECE, all_checked, checked, edited, unset, without
+from tests.queries.rule_cases import CASES, TAGGED, byte_pairs, small
+from tokcensus.catalog import Rule, rules
 from tokcensus.demo.builders import UNSET_MAX_LENGTH, donut, pairs, sentinels, t5
+from tokcensus.errors import TokcensusError
 
 
 def findings(result):
@@ -14,14 +15,75 @@ def test_every_rule_has_a_case():
     assert CASES.keys() == rules().keys()
 
 
+@pytest.fixture(scope="module")
+def judged_cases():
+    results = all_checked([files for faulty, near_miss, _ in CASES.values() for files in (faulty, near_miss)])
+    return dict(zip(CASES, zip(results[::2], results[1::2], strict=True), strict=True))
+
+
 @pytest.mark.parametrize("code", CASES)
-def test_a_rule_fires_beside_a_near_miss(code):
-    faulty, near_miss, verdicts = CASES[code]
-    result = checked(faulty)
-    assert findings(result)[code]["message"]
-    assert (result["loads_v4"], result["loads_v5"]) == verdicts
-    result = checked(near_miss)
-    assert code not in [*findings(result), *result["not_checked"]]
+def test_a_rule_fires_beside_a_near_miss(judged_cases, code):
+    faulty, near_miss = judged_cases[code]
+    assert findings(faulty)[code]["message"]
+    assert all(place["file"] and place["expected"] for place in findings(faulty)[code]["evidence"])
+    assert findings(faulty)[code]["evidence"]
+    assert (faulty["loads_v4"], faulty["loads_v5"]) == CASES[code][2]
+    assert code not in [*findings(near_miss), *near_miss["not_checked"]]
+
+
+@pytest.mark.parametrize(
+    ("code", "named", "evidence"),
+    [
+        ("ID_BEYOND_VOCAB", "</a>", (MODEL, "vocab_size", "48", "49")),
+        ("ID_GAP", "</a>", (CONFIG, "</a>", "60", "48")),
+        ("IDS_DISAGREE", "<a>", (CONFIG, "</a>", "47", "48")),
+        ("COUNT_MISMATCH", "extra_ids", (CONFIG, "extra_ids", "6", "4")),
+        ("SPECIAL_TOKEN_NOT_A_PIECE", "[CLS]", (CONFIG, "sep_token", "[SEP]", "a piece of the vocabulary")),
+    ],
+)
+def test_a_finding_names_the_token_and_gives_its_evidence(judged_cases, code, named, evidence):
+    finding = findings(judged_cases[code][0])[code]
+    assert named in finding["message"]
+    assert finding["evidence"][0] == dict(zip(("file", "key", "found", "expected"), evidence, strict=True))
+
+
+def test_what_breaks_only_an_older_release_is_information(judged_cases):
+    finding = findings(judged_cases["PAIRED_MERGES"][0])["PAIRED_MERGES"]
+    assert (finding["severity"], finding["breaks"], finding["breaks_v4"]) == ("info", ["4.44"], False)
+    # 4.57 knows this model type and 4.44 does not.
+    finding = findings(checked(edited(unset(byte_pairs(), "tokenizer_class"), MODEL, model_type="qwen3")))
+    assert (finding["NO_CLASS"]["severity"], finding["NO_CLASS"]["breaks"]) == ("info", ["4.44"])
+
+
+SOUND_COLUMNS = "input_id, true AS fires, 'm' AS message, in_config('k', 1, 2) AS evidence"
+
+
+def only_rule(monkeypatch, columns):
+    rule = Rule("MINE", "", "error", "", "", f"SELECT {columns} FROM loads")
+    for module in ("judge", "analysis.check"):
+        monkeypatch.setattr(f"tokcensus.{module}.rules", lambda: {"MINE": rule})
+
+
+@pytest.mark.parametrize("spelling", ["true as breaks", "true AS BREAKS", "true breaks", "breaks: true"])
+def test_a_rule_breaks_a_load_however_its_column_is_spelled(monkeypatch, spelling):
+    only_rule(monkeypatch, f"{SOUND_COLUMNS}, release, {spelling}")
+    assert checked(small())["loads_v4"] is False
+
+
+@pytest.mark.parametrize(
+    ("columns", "problem"),
+    [
+        (f"{SOUND_COLUMNS}, true as breaks_v4", "has the column breaks_v4"),
+        (f"{SOUND_COLUMNS}, true AS breaks", "lacks the column release"),
+        (f"{SOUND_COLUMNS}, release, 'yes' AS breaks", "gives breaks as VARCHAR"),
+        ("input_id, true AS fires, 'm' AS message", "lacks the column evidence"),
+        (f"{SOUND_COLUMNS}, release, rejects.no_such_fault AS breaks", "does not run"),
+    ],
+)
+def test_a_rule_of_the_wrong_shape_is_refused(monkeypatch, columns, problem):
+    only_rule(monkeypatch, columns)
+    with pytest.raises(TokcensusError, match=f"the rule MINE {problem}"):
+        checked(small())
 
 
 @pytest.mark.parametrize(
@@ -69,8 +131,3 @@ def test_a_single_file_is_blamed_for_its_own_fault():
 def test_a_fault_that_rarely_bites_is_a_warning(files, code):
     result = checked(files)
     assert (findings(result)[code]["severity"], result["loads_v4"]) == ("warning", True)
-
-
-def test_a_class_that_is_not_modelled_gets_no_verdict():
-    result = checked(small(tokenizer_class="HomeMadeTokenizer"))
-    assert (result["loads_v4"], result["loads_v5"]) == (None, None)

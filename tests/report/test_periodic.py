@@ -9,8 +9,8 @@ import psutil
 from tests.helpers import changes, cli_command, cli_environment, run_cli
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
+from tokcensus.prune import prune
 from tokcensus.store.layout import Store
-from tokcensus.store.snapshots import prune
 
 
 def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, store):

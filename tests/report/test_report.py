@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 import tokcensus
 from tests.helpers import crawl, run_cli
-from tokcensus.analysis.catalog import questions
+from tokcensus.catalog import questions
 from tokcensus.report.formats import percent
 from tokcensus.report.plot_text import drawable
 

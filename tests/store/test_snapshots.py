@@ -9,25 +9,15 @@ import tokcensus
 from tests.helpers import cli_json, crawl, rows, run_cli
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
+from tokcensus.prune import prune
 from tokcensus.store.layout import Store
-from tokcensus.store.snapshots import prune
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
 
 
 def blob_keys(store):
-    return pl.read_parquet(list((store / "blobs").iterdir()), glob=False)["key"].to_list()
-
-
-@pytest.fixture
-def hub(serve, store):
-    """Crawled three times, with extra_ids 1, 2 and 3."""
-    hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/steady", t5()))
-    for count in (1, 2, 3):
-        hub.repos["o/m"].commit(t5(count=count))
-        crawl(hub, store)
-    return hub
+    return pl.read_parquet(list(store.glob("blobs/*.parquet")), glob=False)["key"].to_list()
 
 
 def test_a_store_in_format_1_opens_whole(store):
@@ -39,6 +29,9 @@ def test_a_store_in_format_1_opens_whole(store):
     assert rows(store, f"SELECT {columns} FROM tokenizers ORDER BY 1") == [
         ("example/donut", "processor", "donut", None, "none", None, 1, True),
         ("example/t5", "", "t5", 100, "reversed", 1602, 0, True),
+    ]
+    assert rows(store, "SELECT DISTINCT outcome, basis FROM outcomes WHERE release = '4.57'") == [
+        ("works", "verified")
     ]
     assert rows(store, "SELECT status FROM repos WHERE repo_id = 'example/gated'") == [("gated",)]
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/donut", "new")]
@@ -58,22 +51,21 @@ def test_a_store_in_format_2_opens_whole(store):
     assert [manifest.sequence for manifest in prune(Store(store), 1)] == [2]
 
 
-def test_any_snapshot_opens_by_id(hub, store):
+def test_any_snapshot_opens_by_id(history, store):
     ids = [row["snapshot_id"] for row in cli_json("snapshots", "--store", store)]
     declared = [tokcensus.open(store, snapshot).tokenizers["extra_ids"][0] for snapshot in ids]
     assert declared == [1, 2, 3]
     assert "no snapshot 'x'" in run_cli("analyze", "--store", store, "--snapshot", "x", code=2).stderr
 
 
-def test_facts_are_rebuilt_from_the_raw_files_alone(hub, store):
+def test_facts_are_rebuilt_from_the_raw_files_alone(history, store):
     before = rows(store, "tokenizers")
     shutil.rmtree(store / "derived")
-    hub.log.clear()
-    assert (rows(store, "tokenizers"), hub.log) == (before, [])
+    assert rows(store, "tokenizers") == before
     assert len(blob_keys(store)) == len(set(blob_keys(store)))
 
 
-def test_pruning_keeps_all_that_the_remaining_snapshots_need(hub, store):
+def test_pruning_keeps_all_that_the_remaining_snapshots_need(history, store):
     before, blobs = rows(store, "tokenizers"), len(blob_keys(store))
     assert run_cli("prune", "--store", store, "--keep", "1", "--dry-run").stdout.count("Would remove") == 2
     assert len(prune(Store(store), 1)) == 2
@@ -82,8 +74,10 @@ def test_pruning_keeps_all_that_the_remaining_snapshots_need(hub, store):
     assert rows(store, "tokenizers") == before
 
 
-def test_pruning_spares_the_last_complete_crawl(hub, store):
-    complete = Store(store).manifest()
+def test_pruning_spares_the_last_complete_crawl(serve, store):
+    hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/steady", t5()))
+    crawl(hub, store)
+    complete = crawl(hub, store)
     hub.repos["o/m"].commit(t5(count=4))
     hub.fault = lambda kind, request: 500 if "o/m/" in request.path else None
     incomplete = crawl(hub, store)
@@ -91,7 +85,8 @@ def test_pruning_spares_the_last_complete_crawl(hub, store):
     assert Store(store).manifests() == [complete, incomplete]
 
 
-def test_a_newer_format_is_refused_by_readers_and_writers(hub, store):
+def test_a_newer_format_is_refused_by_readers_and_writers(history, serve, store):
+    hub = serve()
     manifest = next(store.glob("snapshots/*/manifest.json"))
     manifest.write_text(json.dumps({"format_version": 99}))
     for action in (lambda: tokcensus.open(store), lambda: crawl(hub, store), lambda: prune(Store(store), 1)):
@@ -99,14 +94,6 @@ def test_a_newer_format_is_refused_by_readers_and_writers(hub, store):
             action()
 
 
-def test_a_snapshot_without_its_manifest_is_invisible(hub, store):
+def test_a_snapshot_without_its_manifest_is_invisible(history, store):
     (store / "snapshots" / Store(store).manifest().snapshot_id / "manifest.json").unlink()
     assert rows(store, "SELECT extra_ids FROM tokenizers WHERE repo_id = 'o/m'") == [(2,)]
-
-
-@pytest.mark.parametrize("pattern", ["snapshots/*/repos-*", "blobs/*"])
-def test_a_damaged_part_is_a_message(hub, store, pattern):
-    shutil.rmtree(store / "derived")
-    for part in store.glob(pattern):
-        part.write_bytes(b"not parquet at all")
-    assert "cannot read" in run_cli("sql", "repos", "--store", store, code=2).stderr

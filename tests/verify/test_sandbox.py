@@ -37,7 +37,9 @@ def test_a_crash_a_hang_or_a_greedy_load_is_a_result(tmp_path, monkeypatch, serv
 
     async def load_all():
         worker = Worker(Build("0", "0", tmp_path / "env/bin/python"), tmp_path, Limits(3, 2**29))
-        results = [await worker.load(folder) for folder in ("crash", "hang", "greedy", "online", "plain")]
+        results = [
+            await worker.ask("load", folder) for folder in ("crash", "hang", "greedy", "online", "plain")
+        ]
         await worker.stop()
         return results
 

@@ -1,11 +1,16 @@
 """These install the real transformers, so they need a package index."""
 
 import json
+import subprocess
+from pathlib import Path
 
-from tests.helpers import JSON, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
+from tests.helpers import JSON, cli_environment, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
 from tests.hub_server import FakeRepo
-from tests.queries.rule_cases import CASES
-from tokcensus.demo.builders import pairs, t5, words
+from tests.load.outcome_cases import OUTCOMES
+from tests.queries.rule_cases import CASES, byte_pairs
+from tokcensus.demo.builders import donut, pairs, t5, words
+from tokcensus.releases.profile import profiles
+from tokcensus.verify.environments import prepare
 
 VERSIONS = ("--transformers", "4.57.6", "5.27.1")
 
@@ -38,14 +43,42 @@ def test_verify_fetches_full_files_loads_each_variant_once_and_caches(serve, sto
     assert "Ran 0 loads" in run_cli("verify", *VERSIONS, "--store", store).stdout
 
 
-def test_the_library_agrees_with_every_rule_case(tmp_path, store):
+def saved_by_real_releases(scratch, out):
+    """Gives the ids of each tokenizer as it was saved, by the name of its folder."""
+    sources = {"t5": t5(slow=True), "donut": donut(), "bert": OUTCOMES["bert"][0], "qwen2": byte_pairs()}
+    for name, files in sources.items():
+        write_folder(scratch / name, files)
+    for profile in profiles():
+        script = Path(__file__).with_name("save_pretrained.py")
+        command = [prepare(profile.version).python, "-I", script, scratch, out / profile.release]
+        subprocess.run(command, env=cli_environment(), check=True, capture_output=True)
+    return {
+        path.parent.relative_to(out.parent).as_posix(): json.loads(path.read_text())
+        for path in out.glob("*/*/ids.log")
+    }
+
+
+def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, store):
     for code, (faulty, near_miss, _) in CASES.items():
         write_folder(tmp_path / "in" / code / "fires", faulty)
         write_folder(tmp_path / "in" / code / "misses", near_miss)
+    for name, (files, _) in OUTCOMES.items():
+        write_folder(tmp_path / "in" / name, files)
+    saved_ids = saved_by_real_releases(tmp_path / "sources", tmp_path / "in/saved")
     crawl_paths(store, tmp_path / "in")
-    result = cli_json("verify", *VERSIONS, "--store", store)
+
+    tokens = rows(store, "SELECT repo_id, token, token_id FROM tokens WHERE repo_id LIKE 'saved/%'")
+    assert [row for row in tokens if saved_ids[row[0]][row[1]] != row[2]] == []
+    assert len([row for row in tokens if row[1] == "plain"]) == 4 * len(profiles())
+
+    outcomes = "SELECT repo_id, release, outcome FROM outcomes SEMI JOIN tokenizers USING (repo_id) WHERE "
+    predicted = rows(store, outcomes + "outcome IS NOT NULL")
+    result = cli_json(
+        "verify", "--transformers", *(profile.version for profile in profiles()), "--store", store
+    )
     assert (result["mispredictions"], result["undecided"]) == ([], [])
-    assert all(version["predicted_right"] > len(CASES) for version in result["versions"])
+    assert set(predicted) - set(rows(store, outcomes + "basis = 'verified'")) == set()
+    assert len(predicted) > 2 * len(CASES) * len(profiles())
 
 
 def test_an_unknown_version_is_named(demo_store):

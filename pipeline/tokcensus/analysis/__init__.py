@@ -1,1 +1,1 @@
-"""Runs the SQL: rules, views and questions."""
+"""Opens a crawl for questions, and answers those of `check`, `impact` and `search`."""

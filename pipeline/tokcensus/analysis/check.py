@@ -2,28 +2,21 @@
 
 import msgspec
 
-from tokcensus.analysis.catalog import lookup, rules
-from tokcensus.analysis.engine import Row, connect, create_table, fetch_rows, judge
+from tokcensus.catalog import lookup, rules
 from tokcensus.files.records import BlobLookup, Folder
-from tokcensus.parse.describe import describe
-from tokcensus.parse.facts import Facts
+from tokcensus.judge import judge
+from tokcensus.load.describe import Batch, Facts
+from tokcensus.load.release_row import ReleaseRow
+from tokcensus.load.tokens import AddedToken
 from tokcensus.parse.reader import FolderReader
-from tokcensus.parse.tokens import AddedToken
+from tokcensus.sql import Row, connect, create_table, fetch_rows
 
 _FEW_TOKENS = 5000
 _SHOWN_FACTS = (
-    *(
-        "family",
-        "variant",
-        "tokenizer_class",
-        "save_era",
-        "files",
-        "extra_ids",
-        "sentinel_count",
-        "sentinel_order",
-    ),
-    *("sentinel_0_id", "sentinel_id_source", "added_token_count", "highest_id", "model_vocab_size"),
-    *("model_max_length", "tag_pair_count", "fields", "class_tokens", "task_prompt", "task_prompt_basis"),
+    *("family", "variant", "tokenizer_class", "save_era", "files"),
+    *("extra_ids", "sentinel_count", "sentinel_order", "sentinel_0_id", "sentinel_id_source"),
+    *("added_token_count", "highest_id", "model_vocab_size", "model_max_length"),
+    *("tag_pair_count", "fields", "class_tokens", "task_prompt", "task_prompt_basis"),
 )
 
 
@@ -32,36 +25,46 @@ class _TokenRow(AddedToken, frozen=True):
 
 
 def check_folders(folders: list[Folder], blobs: BlobLookup) -> list[Row]:
-    """For each folder: its facts, load verdicts, findings, unchecked rules and repair notes."""
-    reader = FolderReader(blobs)
-    profiles = [reader.profile(folder) for folder in folders]
-    described = {key: describe(reader, profile) for key, profile in {p.id: p for p in profiles}.items()}
-    token_sets = {facts.token_set_id: tokens for facts, tokens in described.values()}
+    """For each folder: its facts, outcomes, findings, unchecked rules and repair notes."""
+    reader, batch = FolderReader(blobs), Batch()
+    results: dict[str, Row] = {}
+    inputs = [reader.input(folder) for folder in folders]
+    for given in {given.id: given for given in inputs}.values():
+        if batch.is_full:
+            results |= _judged(batch)
+            batch = Batch()
+        batch.add(reader, given)
+    results |= _judged(batch)
+    return [results[given.id] for given in inputs]
+
+
+def _judged(batch: Batch) -> dict[str, Row]:
     tags = [
-        msgspec.structs.asdict(token) | {"token_set_id": token_set_id}
-        for token_set_id, tokens in token_sets.items()
-        for token in tokens
-        if token.kind != "word"  # no rule reads plain words, and there may be a million
+        msgspec.structs.asdict(token) | {"token_set_id": token_set.token_set_id}
+        for token_set in batch.token_sets.values()
+        for token in token_set.tokens
+        if token.style is not None  # the rules read only tags and markers, and words may be very many
     ]
-    with connect() as connection:
+    with connect(is_small=True) as connection:
         if len(tags) < _FEW_TOKENS:
             connection.execute("PRAGMA disable_optimizer")  # on so few rows it costs more than it saves
-        create_table(connection, "facts", Facts, [facts for facts, _ in described.values()])
+        create_table(connection, "fact_groups", Facts, batch.facts)
+        groups = ", ".join(f"unnest({group})" for group in Facts.__struct_fields__)
+        connection.execute(f"CREATE TEMPORARY TABLE facts AS SELECT {groups} FROM fact_groups")
+        create_table(connection, "release_rows", ReleaseRow, batch.release_rows)
         create_table(connection, "token_sets", _TokenRow, tags)
         judge(connection)
-        judged = {row["profile_id"]: row for row in fetch_rows(connection, lookup("check_results"))}
-    return [_result(described[profile.id][0], judged[profile.id]) for profile in profiles]
+        judged = {row.pop("input_id"): row for row in fetch_rows(connection, lookup("check_results").sql)}
+    return {facts.identity.input_id: _result(facts, judged[facts.identity.input_id]) for facts in batch.facts}
 
 
 def _result(facts: Facts, judged: Row) -> Row:
-    return {
-        **{name: getattr(facts, name) for name in _SHOWN_FACTS},
-        "loads_v4": judged["loads_v4"],
-        "loads_v5": judged["loads_v5"],
-        "findings": [
-            finding | {"affects": rules()[finding["code"]].affects, "remedy": rules()[finding["code"]].remedy}
-            for finding in judged["findings"]
-        ],
-        "not_checked": judged["not_checked"],
-        "notes": facts.repairs,
+    flat = {
+        name: value
+        for group in msgspec.structs.astuple(facts)
+        for name, value in msgspec.structs.asdict(group).items()
     }
+    for finding in judged["findings"]:
+        rule = rules()[finding["code"]]
+        finding |= {"affects": rule.affects, "remedy": rule.remedy}
+    return {name: flat[name] for name in _SHOWN_FACTS} | judged | {"notes": facts.files.repairs}

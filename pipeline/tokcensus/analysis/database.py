@@ -1,22 +1,25 @@
-"""Builds the views over one snapshot of a store."""
+"""Makes the views over one crawl's kept tables."""
 
-import glob
-from itertools import permutations
 from pathlib import Path
 
+import duckdb
 import msgspec
 
-from tokcensus.analysis.catalog import scripts
-from tokcensus.analysis.engine import Connection, connect, create_table, judge
-from tokcensus.store.fact_cache import ensure_derived
-from tokcensus.store.history import previous_crawl
-from tokcensus.store.layout import Store, parts_in
-from tokcensus.store.manifest import Manifest
+from tokcensus.catalog import scripts
+from tokcensus.derive.crawls import changes, crawl_folder, crawl_tables, crawl_traits
+from tokcensus.derive.kept import kept, table_path, tables_in
+from tokcensus.files.records import digest
+from tokcensus.sql import Connection, connect, create_table, create_view, parquet, set_variables
+from tokcensus.store.history import previous_crawl, trend_crawls
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
+from tokcensus.store.parts import DamagedStoreError, sort_parts
 from tokcensus.store.verifications import Verification
 
 PUBLIC_VIEWS = (
     "repos",
     "tokenizers",
+    "outcomes",
     "tokens",
     "findings",
     "unchecked",
@@ -25,100 +28,75 @@ PUBLIC_VIEWS = (
     "changes",
     "snapshots",
 )
-_FAMILIES = ["t5", "donut", "other"]
 
 
-class _Snapshot(msgspec.Struct):
-    snapshot_id: str
-    sequence: int
-    started_at: str
-    finished_at: str
-    endpoint: str | None
-    scope_id: str
-    kind: str
-    population: str
-    repo_count: int
-    is_complete: bool
-    is_listing_finished: bool
-    incomplete_reason: str | None
-    caveats: tuple[str, ...]
-    discovery: str | None
-    skips_config: bool
-    api_requests: int | None = None
-    resolver_requests: int | None = None
-    cdn_requests: int | None = None
-    rate_limited_requests: int | None = None
-    api_units: int | None = None
-    resolver_units: int | None = None
-
-
-class _Widening(msgspec.Struct):
-    """Two censuses, of which one looked for all that the other did, and more."""
-
-    narrow_scope_id: str
-    wide_scope_id: str
+class _VerifiedVariant(msgspec.Struct):
+    fileset_id: str
+    variant_id: str
 
 
 def open_views(store: Store, shown: Manifest) -> Connection:
-    manifests = store.manifests()
-    derived = ensure_derived(store, manifests)
-    previous = previous_crawl(manifests, shown)
-    is_filtered = shown.kind in ("census", "top", "sample") and "all" not in shown.scope.families
-    # Listed in the reverse of the order of writing, so that a crawl under way leaves nothing dangling.
-    files = {name: parts_in(derived / name) for name in ("filesets", "facts", "tokens")}
-    for table in ("repos", "folders"):
-        files[f"crawl_{table}"] = store.parts(shown, table)
-        files[f"all_{table}"] = [part for manifest in manifests for part in store.parts(manifest, table)]
-    variables = {
-        **{name: _literal(paths) for name, paths in files.items()},
-        "snapshot_id": shown.snapshot_id,
-        "previous_id": previous.snapshot_id if previous else "",
-        "is_sample": shown.kind == "sample",
-        "families": list(shown.scope.families) if is_filtered else _FAMILIES,
-    }
-
+    folder, manifests = crawl_tables(store, shown), store.manifests()
     connection = connect()
-    for name, value in variables.items():
-        connection.execute(f"SET VARIABLE {name} = ?", [value])
-    create_table(connection, "snapshots", _Snapshot, [_snapshot_row(manifest) for manifest in manifests])
-    for column in ("started_at", "finished_at"):
-        connection.execute(f"ALTER TABLE snapshots ALTER {column} TYPE TIMESTAMP")
-    create_table(connection, "widenings", _Widening, _widenings(manifests))
-    create_table(connection, "verifications", Verification, [])
-    if verified := parts_in(store.verified):
-        connection.execute(
-            "INSERT INTO verifications BY NAME FROM read_parquet(?, hive_partitioning = false)",
-            [_literal(verified)],
-        )
-    base, *views = scripts("views")
-    connection.execute(base)
-    judge(connection)
-    for script in views:
-        connection.execute(script)
+    set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
+    for table in tables_in(folder):
+        create_view(connection, table, [table_path(folder, table)])
+    for table in ("repos", "folders"):
+        create_view(connection, f"crawl_{table}", store.parts(shown, table))
+    create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
+    _add_verifications(connection, store, shown)
+    for sql in scripts("views"):
+        connection.execute(sql)
     return connection
 
 
-def _literal(paths: list[Path]) -> list[str]:
-    return [glob.escape(str(path)) for path in paths]  # DuckDB reads every path as a pattern
+def add_changes(connection: Connection, store: Store, shown: Manifest) -> None:
+    previous = previous_crawl(store.manifests(), shown)
+    _refuse_garbled(store, previous.snapshot_id if previous else "", shown)
+    if previous:
+        create_view(connection, "kept_changes", [changes(store, previous, shown)])
 
 
-def _snapshot_row(manifest: Manifest) -> _Snapshot:
-    scope = manifest.scope
-    shared = {
-        name: getattr(manifest, name) for name in _Snapshot.__struct_fields__ if hasattr(manifest, name)
-    }
-    return _Snapshot(
-        endpoint=scope.endpoint,
-        discovery=scope.discovery if scope.source == "listing" else None,
-        **shared,
-        **(msgspec.structs.asdict(manifest.spending) if manifest.spending else {}),
-    )
-
-
-def _widenings(manifests: list[Manifest]) -> list[_Widening]:
-    scopes = {manifest.scope_id: manifest.scope for manifest in manifests if manifest.kind == "census"}
-    return [
-        _Widening(narrow, wide)
-        for narrow, wide in permutations(scopes, 2)
-        if scopes[wide].covers(scopes[narrow])
+def add_traits(connection: Connection, store: Store, shown: Manifest) -> None:
+    _refuse_garbled(store, "", shown)
+    crawls = [
+        f"SELECT {duckdb.ConstantExpression(crawl.snapshot_id)} AS snapshot_id, * "
+        f"FROM {parquet([crawl_traits(store, crawl)])}"
+        for crawl in trend_crawls(store.manifests(), shown)
     ]
+    if crawls:
+        connection.execute(f"CREATE OR REPLACE VIEW crawl_traits AS {' UNION ALL '.join(crawls)}")
+
+
+def _refuse_garbled(store: Store, since: str, shown: Manifest) -> None:
+    """A crawl whose manifest cannot be read may be one to compare with."""
+    for snapshot_id, error in store.garbled_manifests().items():
+        if since < snapshot_id < shown.snapshot_id:
+            raise error
+
+
+def _add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
+    parts, flaws = sort_parts(store.verified)
+    if flaws:
+        raise DamagedStoreError(
+            f"results of verify are lost: {flaws[0]}. Restore it, or delete it and the .json of its name."
+        )
+    create_table(connection, "verifications", Verification, [])
+    create_table(connection, "verified_variants", _VerifiedVariant, [])
+    if not parts:
+        return
+    connection.execute(f"INSERT INTO verifications BY NAME FROM {parquet(parts, by_name=True)}")
+    fileset_ids = {name for (name,) in connection.execute("SELECT fileset_id FROM verifications").fetchall()}
+
+    def make(root: Path, draft: Path) -> None:
+        # These bring in polars and the parser, which a store that is up to date never needs.
+        from tokcensus.derive.results import Results
+        from tokcensus.derive.verified import find_variants
+        from tokcensus.store.parquet import write_part
+
+        write_part(
+            table_path(draft, "variants"), find_variants(store, Results(store, root), fileset_ids, shown)
+        )
+
+    folder = kept(store, crawl_folder(shown) / f"verified-{digest(sorted(fileset_ids))}", make)
+    connection.execute(f"INSERT INTO verified_variants FROM {parquet([table_path(folder, 'variants')])}")

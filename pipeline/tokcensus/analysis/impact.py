@@ -5,40 +5,50 @@ from collections.abc import Sequence
 
 import duckdb
 
-from tokcensus.analysis.catalog import lookup, rules
-from tokcensus.analysis.engine import Row
-from tokcensus.analysis.survey import Survey, short_message
+from tokcensus.analysis.survey import Relation, Survey
+from tokcensus.catalog import lookup, rules
 from tokcensus.errors import TokcensusError
+from tokcensus.sql import Row, short_message
 
 
-def select_matches(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> None:
-    """Make `where_matches`, `matches` and `chosen`, which the lookups read."""
-    codes = [_known_code(code) for code in findings]
-    connection = survey.connection
+def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, Relation]:
+    """The tables that lookups may be given: `where_matches`, `matches`, and `chosen` to stand for those."""
+    codes, connection = [_known_code(code) for code in findings], survey.connection
     try:
-        matches = connection.view("tokenizers")
+        where_matches = connection.view("tokenizers")
         if where is not None:
-            matches = matches.filter(duckdb.SQLExpression(where))  # one expression, never a statement
-        matches.select("repo_id, subfolder").create_view("where_matches")
+            survey.prepare(where)
+            where_matches = where_matches.filter(duckdb.SQLExpression(where))  # never a whole statement
+        matches = where_matches
         if codes:
-            has_any = duckdb.FunctionExpression(
-                "list_has_any", duckdb.ColumnExpression("finding_codes"), duckdb.ConstantExpression(codes)
+            wanted = duckdb.ConstantExpression(codes)
+            matches = matches.filter(
+                duckdb.FunctionExpression("list_has_any", duckdb.ColumnExpression("finding_codes"), wanted)
             )
-            matches = matches.filter(has_any)
-        connection.execute("DROP TABLE IF EXISTS matches")
-        matches.select("repo_id, subfolder, revision, downloads, variant_id, is_copy").create("matches")
+        # Made into tables at once, so that a predicate runs only once and its errors are met here.
+        connection.execute("DROP TABLE IF EXISTS selection")
+        matches.select("repo_id, subfolder, revision, downloads, variant_id, is_copy").create("selection")
     except duckdb.Error as error:
         raise TokcensusError(f"--where is not a predicate over tokenizers: {short_message(error)}") from None
-    connection.execute(f"CREATE OR REPLACE TABLE chosen AS {lookup('representatives')}", {"cover": cover})
+    connection.execute(
+        f"CREATE OR REPLACE TABLE chosen_few AS WITH matches AS (FROM selection) FROM ({lookup('representatives').sql})",
+        {"cover": cover},
+    )
+    return {
+        "where_matches": where_matches.select("repo_id, subfolder"),
+        "matches": connection.sql("FROM selection"),
+        "chosen": connection.sql("FROM chosen_few"),
+    }
 
 
 def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Row:
-    select_matches(survey, where, findings, cover)
+    given = select(survey, where, findings, cover)
     return {
         "snapshot_id": survey.manifest.snapshot_id,
-        **survey.lookup("impact_totals")[0],
-        **survey.lookup("impact_unchecked", codes=[_known_code(code) for code in findings])[0],
-        "representatives": survey.lookup("representatives", cover=cover),
+        **survey.lookup("impact_totals", given)[0],
+        **survey.lookup("impact_unchecked", given, codes=[_known_code(code) for code in findings])[0],
+        "outcomes": survey.lookup("impact_outcomes", given),
+        "representatives": survey.rows(given["chosen"].sql_query()),
     }
 
 

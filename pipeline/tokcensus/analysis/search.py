@@ -2,10 +2,10 @@
 
 import re
 
-from tokcensus.analysis.engine import Row
 from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
+from tokcensus.sql import Row
 
 _MAX_FIELDS = 2000
 

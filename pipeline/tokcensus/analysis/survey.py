@@ -9,24 +9,48 @@ from typing import Any
 
 import duckdb
 
-from tokcensus.analysis.catalog import Question, lookup, questions
-from tokcensus.analysis.database import PUBLIC_VIEWS, open_views
-from tokcensus.analysis.engine import Row, fetch_rows
+from tokcensus.analysis.database import PUBLIC_VIEWS, add_changes, add_traits, open_views
+from tokcensus.catalog import Question, lookup, questions
+from tokcensus.derive.crawls import changes, naming_failures
+from tokcensus.derive.versions import sql_words
 from tokcensus.errors import TokcensusError
+from tokcensus.sql import Row, fetch_rows, parquet, short_message
 from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Manifest
+
+Relation = duckdb.DuckDBPyRelation
 
 
 class Survey:
     def __init__(self, store: str | os.PathLike[str], snapshot: str | None = None) -> None:
         self.store = Store(store)
         self.manifest = self.store.manifest(snapshot)
-        try:
+        with naming_failures(self.store):
             self.connection = open_views(self.store, self.manifest)
-        except (duckdb.IOException, duckdb.InvalidInputException) as error:
-            raise self.store.damaged(short_message(error)) from None
+        # The views that need other crawls, and are filled only when a query first names them.
+        self._waiting = {"changes": add_changes, "crawl_traits": add_traits}
 
-    def lookup(self, name: str, **parameters: Any) -> list[Row]:
-        return fetch_rows(self.connection, lookup(name), parameters or None)
+    def prepare(self, sql: str) -> None:
+        named = {word.strip("'\"").lower() for word in sql_words(sql)}
+        for view in named & self._waiting.keys():
+            self._waiting[view](self.connection, self.store, self.manifest)
+            del self._waiting[view]
+
+    def rows(self, sql: str, parameters: dict[str, Any] | None = None) -> list[Row]:
+        with naming_failures(self.store):
+            self.prepare(sql)
+            return fetch_rows(self.connection, sql, parameters)
+
+    def lookup(self, name: str, given: dict[str, Relation] | None = None, **parameters: Any) -> list[Row]:
+        """`given` has the tables that the lookup's header asks for."""
+        found = lookup(name)
+        tables = [f"{table} AS MATERIALIZED ({(given or {})[table].sql_query()})" for table in found.given]
+        sql = f"WITH {', '.join(tables)} FROM (\n{found.sql}\n)" if tables else found.sql
+        return self.rows(sql, parameters or None)
+
+    def changes_since(self, older: Manifest) -> list[Row]:
+        found = self.connection.sql(f"FROM {parquet([changes(self.store, older, self.manifest)])}")
+        return self.lookup("diff", {"found": found})
 
     @staticmethod
     def question(name: str) -> Question:
@@ -37,7 +61,7 @@ class Survey:
         return questions()[name]
 
     @contextlib.contextmanager
-    def user_sql(self, text: str, parameters: object = None) -> Iterator[duckdb.DuckDBPyRelation | None]:
+    def user_sql(self, text: str, parameters: object = None) -> Iterator[Relation | None]:
         """SQL, or the name of a query or view. Relations are lazy, so errors are caught around their use."""
         text = text.strip()
         if text in PUBLIC_VIEWS:
@@ -45,11 +69,7 @@ class Survey:
         elif re.fullmatch(r"[\w-]*", text):
             text = self.question(text).sql
         try:
+            self.prepare(text)
             yield self.connection.sql(text, params=parameters)
         except duckdb.Error as error:
             raise TokcensusError(f"the query failed: {short_message(error)}") from None
-
-
-def short_message(error: duckdb.Error) -> str:
-    """DuckDB's first lines name the cause; the rest quotes SQL that the user may not have written."""
-    return " ".join(str(error).split("\n\n")[0].splitlines()[:2]).split(" LINE ")[0]

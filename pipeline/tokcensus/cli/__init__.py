@@ -22,10 +22,12 @@ for command in (
         explore.sql,
         explore.queries,
         explore.rules,
+        explore.columns,
         explore.diff,
         explore.impact,
         explore.search,
         verify.verify,
+        verify.profile,
     ),
     *(snapshots.snapshots, snapshots.prune, snapshots.export),
 ):

@@ -15,8 +15,7 @@ from tokcensus.escaping import visible
 from tokcensus.report.formats import cell_text, part_of
 from tokcensus.store.layout import Store
 
-_VERDICTS = {True: "yes (predicted)", False: "no (predicted)", None: "cannot be told"}
-_NOT_FACTS = ("repo_id", "subfolder", "findings", "not_checked", "notes")
+_NOT_FACTS = ("repo_id", "subfolder", "loads_v4", "loads_v5", "outcomes", "findings", "not_checked", "notes")
 
 
 def check(
@@ -88,12 +87,18 @@ def _add_prevalence(findings: list[dict[str, Any]], store: Path | None) -> None:
 def _print_result(result: dict[str, Any]) -> None:
     say(f"{result['repo_id']}/{result['subfolder']}".rstrip("/"))
     for name, value in result.items():
-        if name.startswith("loads_"):
-            say(f"  {name:<20}{_VERDICTS[value]}")
-        elif name not in _NOT_FACTS and value not in (None, []):
+        if name not in _NOT_FACTS and value not in (None, []):
             _say_wrapped(
                 f"  {name:<20}", ", ".join(value[:200]) if isinstance(value, list) else cell_text(value)
             )
+    for outcome in result["outcomes"]:
+        # A failure's reason is among the findings below.
+        reason = "" if outcome["outcome"] in ("works", "fails") else f": {outcome['reason']}"
+        lead = f"transformers {outcome['release']}"
+        _say_wrapped(
+            f"  {lead:<20}",
+            f"{outcome['outcome']} (predicted){reason}" if outcome["outcome"] else outcome["reason"],
+        )
     for note in result["notes"]:
         _say_wrapped("Note: ", note)
     say()

@@ -121,9 +121,9 @@ def _crawl_paths(store: Store, paths: list[Path]) -> Manifest:
 
 
 def _print_outcome(store: Store, manifest: Manifest) -> None:
-    from tokcensus.store.snapshots import outcomes
+    from tokcensus.store.snapshots import tally_statuses
 
-    counts, problems = outcomes(store, manifest, _SHOWN_PROBLEMS)
+    counts, problems = tally_statuses(store, manifest, _SHOWN_PROBLEMS)
     for repo_id, status, reason in problems:
         warn(f"{repo_id}: {status}: {reason}")
     say(f"Snapshot {manifest.summary}")

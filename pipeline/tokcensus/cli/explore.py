@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tokcensus.analysis import catalog
+from tokcensus import catalog
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
@@ -54,21 +55,33 @@ def queries(form: TableFormatOption = TableFormat.table) -> None:
     print_rows(["name", "question", "grain"], rows, form)
 
 
-class RulesFormat(StrEnum):
+class ReferenceFormat(StrEnum):
     table = "table"
     json = "json"
     markdown = "markdown"
 
 
-def rules(form: Annotated[RulesFormat, typer.Option("--format")] = RulesFormat.table) -> None:
+def rules(form: Annotated[ReferenceFormat, typer.Option("--format")] = ReferenceFormat.table) -> None:
     """List the rules that findings come from."""
-    if form is RulesFormat.markdown:
+    if form is ReferenceFormat.markdown:
         from tokcensus.report.pages import template
 
         print(template("rules.md").render(rules=catalog.rules().values()), end="")
     else:
         records = [asdict(rule) for rule in catalog.rules().values()]
         print_records(records, ["code", "severity", "checks"], TableFormat(form))
+
+
+def columns(form: Annotated[ReferenceFormat, typer.Option("--format")] = ReferenceFormat.table) -> None:
+    """List the columns of the public views, with their types and meanings."""
+    from tokcensus.report.dictionary import public_views, rule_tables
+    from tokcensus.report.pages import template
+
+    if form is ReferenceFormat.markdown:
+        print(template("columns.md").render(views=public_views(), rule_tables=rule_tables()), end="")
+    else:
+        rows = [(view.name, *column) for view in public_views() for column in view.columns]
+        print_rows(["view", "column", "type", "meaning"], rows, TableFormat(form))
 
 
 def diff(
@@ -87,7 +100,7 @@ def diff(
     older = Store(store).manifest(old) if old else earlier[-1]
     warn(f"From {older.summary}")
     warn(f"To   {newer.summary}")
-    changes = Survey(store, newer.snapshot_id).lookup("diff", old=older.snapshot_id, new=newer.snapshot_id)
+    changes = Survey(store, newer.snapshot_id).changes_since(older)
     print_records(changes, ["change", "repo_id", "subfolder", "downloads", "detail"], form)
 
 
@@ -116,6 +129,9 @@ def impact(
         say(f"  {noun + 's':<10}{part_of(result[f'{noun}s'], result[f'{noun}_total'])}")
     if result["unchecked_repos"]:
         say(f"  Not checked for {result['unchecked_repos']:,} more repos, which may match too.")
+    for release, outcomes in groupby(result["outcomes"], itemgetter("release")):
+        counts = ", ".join(f"{row['outcome'] or 'unknown'} {row['repos']:,}" for row in outcomes)
+        say(f"  Repos under transformers {release}: {counts}")
     say()
     say(f"{len(result['representatives']):,} of the {result['variants']:,} variants among them:")
     rows = [
@@ -165,6 +181,9 @@ def search(
             "matched": ", ".join(matched),
             "missing": ", ".join(row["missing"]),
             "prompt": row["task_prompt"] or "unknown",
+            "outcome": ", ".join(
+                f"{o['outcome'] or 'unknown'} under {o['release']}" for o in row["outcomes"]
+            ),
             "licence": row["license"] or "not stated",
             "downloads": "" if row["downloads"] is None else f"{row['downloads']:,}",
             "link": row["link"],

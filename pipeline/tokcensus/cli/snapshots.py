@@ -32,10 +32,11 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Delete old snapshots, and the raw files that only they used."""
-    from tokcensus.store import history, snapshots
+    from tokcensus.prune import prune
+    from tokcensus.store import history
 
     Store(store).manifest()  # a mistyped store is an error, not a success
-    removed = history.prunable(Store(store), keep) if dry_run else snapshots.prune(Store(store), keep)
+    removed = history.prunable(Store(store), keep) if dry_run else prune(Store(store), keep)
     for manifest in removed:
         say(f"{'Would remove' if dry_run else 'Removed'} {manifest.summary}")
     if not removed:

@@ -1,5 +1,7 @@
-"""The command that really loads tokenizers."""
+"""The commands that run real releases of transformers."""
 
+import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -39,7 +41,7 @@ def verify(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Load one tokenizer of each variant under each build of transformers."""
-    from tokcensus.analysis.impact import select_matches
+    from tokcensus.analysis.impact import select
     from tokcensus.analysis.survey import Survey
     from tokcensus.verify.environments import prepare, requirement
     from tokcensus.verify.run import verify_chosen
@@ -49,24 +51,24 @@ def verify(
         requirement(spec)  # a typo in the last must not wait for the first to install
     selection = (where, findings or [], parse_share(cover))
     survey = Survey(store, snapshot)
-    select_matches(survey, *selection)
-    if not survey.lookup("verify_inputs"):
+    chosen = survey.lookup("verify_inputs", select(survey, *selection))
+    if not chosen:
         raise TokcensusError("nothing to verify: no tokenizer folder of this crawl matches")
     builds = []
     for spec in specs:
         warn(f"Preparing transformers {spec}")
         builds.append(prepare(spec))
     builds = list({build.label: build for build in builds}.values())
-    loads = verify_chosen(survey, builds, Limits(timeout, memory * 2**20))
+    loads = verify_chosen(survey, chosen, builds, Limits(timeout, memory * 2**20))
 
     survey = Survey(store, survey.manifest.snapshot_id)  # again, with the new results in its views
-    select_matches(survey, *selection)
+    given = select(survey, *selection)
     labels = [build.label for build in builds]
-    surprises = survey.lookup("verify_surprises", builds=labels)
+    surprises = survey.lookup("verify_surprises", given, builds=labels)
     result = {
         "snapshot_id": survey.manifest.snapshot_id,
         "loads_run": loads,
-        "versions": survey.lookup("verify_summary", builds=labels),
+        "versions": survey.lookup("verify_summary", given, builds=labels),
         "differences": [row for row in surprises if row["differs_in"]],
         "mispredictions": [row for row in surprises if row["mispredicted_under"]],
         "undecided": [row for row in surprises if row["is_undecided"]],
@@ -101,3 +103,24 @@ def _print_result(result: dict[str, Any]) -> None:
             print_records(
                 shown, ["repo_id", "subfolder", "repos", "downloads", *columns, "errors"], TableFormat.table
             )
+
+
+def profile(
+    version: Annotated[str, typer.Argument(help="A release of transformers, such as 4.44 or 5.27.1.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: the package's own profiles]")
+    ] = None,
+) -> None:
+    """Record what a release of transformers does with every class and model type. It takes minutes."""
+    from tokcensus.releases.profile import FOLDER, encode_profile
+    from tokcensus.store.parts import write_atomically
+    from tokcensus.verify.environments import prepare
+    from tokcensus.verify.record import record_profile
+
+    if not re.fullmatch(r"\d+\.\d+(\.\d+)?", version):
+        raise TokcensusError(f"a profile is of a release, such as 4.44 or 5.27.1, not of {version!r}")
+    warn(f"Probing transformers {version}")
+    recorded = record_profile(prepare(version))
+    path = (out or FOLDER) / f"{recorded.release}.json"
+    write_atomically(path, encode_profile(recorded))
+    say(f"Wrote {len(recorded.classes)} classes and {len(recorded.model_types)} model types to {path}")

@@ -4,12 +4,11 @@ import re
 
 from tokcensus.files import names
 from tokcensus.hub.metadata import Listed
+from tokcensus.load.family import T5_MODEL_TYPES
 
 FAMILY_TAGS = {
-    "t5": (
-        *("t5", "mt5", "umt5", "longt5", "switch_transformers", "pix2struct", "udop", "pop2piano"),
-        *("t5gemma", "t5gemma2", "byt5", "myt5"),
-    ),
+    # T5Gemma has Gemma's tokenizer, but its repos may hold a T5's as well.
+    "t5": (*T5_MODEL_TYPES, "t5gemma", "t5gemma2"),
     # The model type that Donut shares with TrOCR and Nougat; only the files tell them apart.
     "donut": ("vision-encoder-decoder", "donut"),
 }

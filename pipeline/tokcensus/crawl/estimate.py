@@ -14,7 +14,8 @@ from tokcensus.crawl.reuse import is_reusable
 from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import Listed
-from tokcensus.parse.needs import FIRST_FILES
+from tokcensus.load.needs import FIRST_FILES
+from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
 
@@ -63,12 +64,13 @@ def estimate_crawl(store: Store, client: HubClient, scope: Scope, *, skips_confi
             problem=journal.state.listing_problem,
             skips_config=skips_config,
         )
+        blobs = BlobStore(store.blobs)
         for listed in journal.pending():
             earlier = journal.recall(listed.repo)
             is_skipped = (
                 listed.is_disabled
                 or (listed.is_gated and client.is_anonymous)
-                or (earlier and is_reusable(earlier, listed, skips_config=skips_config))
+                or (earlier and is_reusable(earlier, listed, blobs, skips_config=skips_config))
             )
             if not is_skipped and (files := _file_count(listed, skips_config)):
                 estimate.repos_to_fetch += 1
@@ -90,4 +92,4 @@ def _file_count(listed: Listed, skips_config: bool) -> int:
     likely = {*FIRST_FILES, names.SPECIAL_TOKENS_MAP, *names.SENTENCEPIECE_FILES}
     if skips_config:
         likely -= set(names.CONFIG_FILES)
-    return sum(len(likely.intersection(paths)) for paths in names.tokenizer_folders(listed.files).values())
+    return sum(len(likely.intersection(paths)) for paths in names.judged_folders(listed.files).values())

@@ -2,9 +2,10 @@
 
 import contextlib
 from collections.abc import Callable
+from typing import NamedTuple
 
 from tokcensus.crawl.folder_fetch import FolderFetcher
-from tokcensus.crawl.reuse import is_reusable, with_known_hashes
+from tokcensus.crawl.reuse import Earlier, is_reusable, with_known_hashes
 from tokcensus.files import names
 from tokcensus.files.limits import MAX_FOLDERS_PER_REPO
 from tokcensus.files.records import Folder, Repo
@@ -24,43 +25,48 @@ API_RESERVE = 0.1
 _TREE_REFUSALS_TO_GIVE_UP = 3
 
 
+class Fetched(NamedTuple):
+    repo: Repo
+    # The Hub answered for its files, which hashes that are already held can spare.
+    was_served: bool = False
+    # It failed for want of any final answer, as in an outage.
+    is_exhausted: bool = False
+
+
 class RepoFetcher:
     def __init__(
         self,
         client: HubClient,
         blobs: BlobSink,
-        recall: Callable[[Repo], Repo | None] = lambda _: None,
+        recall: Callable[[Repo], Earlier | None] = lambda _: None,
         *,
         use_trees: bool = True,
         skips_config: bool = False,
     ) -> None:
-        self._client, self._recall = client, recall
+        self._client, self._blobs, self._recall = client, blobs, recall
         self._tree_refusals = 0 if use_trees else _TREE_REFUSALS_TO_GIVE_UP
         self._skips_config = skips_config
         self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
 
-    async def fetch(self, listed: Listed) -> Repo:
+    async def fetch(self, listed: Listed) -> Fetched:
         try:
             if listed.repo.revision is None and not listed.is_disabled:
                 listed = await describe_repo(self._client, listed)
             try:
-                return await self._fetch_commit(listed)
+                repo = await self._fetch_commit(listed)
             except RevisionGoneError:
                 listed = await describe_repo(self._client, listed)
-                return await self._fetch_commit(listed)
+                repo = await self._fetch_commit(listed)
+            return Fetched(repo, repo.status == "ok" and repo.repo_id in self._folders.downloader.served)
         except RefusedError as error:
-            return listed.repo.ended(error.status, str(error))
+            return Fetched(listed.repo.ended(error.status, str(error)), is_exhausted=error.http_status == 429)
         except TransientError as error:
-            return listed.repo.ended("failed", str(error))
+            return Fetched(listed.repo.ended("failed", str(error)), is_exhausted=True)
         except ValueError as error:  # an address or header that no HTTP library will take
-            return listed.repo.ended("failed", f"the endpoint's reply made no sense ({type(error).__name__})")
-
-    def was_served(self, repo: Repo) -> bool:
-        """Whether the Hub answered for its files, which hashes that are already held can spare. Ask once."""
-        served = self._folders.downloader.served
-        has_answered = repo.repo_id in served
-        served.discard(repo.repo_id)
-        return has_answered and repo.status == "ok"
+            reason = f"the endpoint's reply made no sense ({type(error).__name__})"
+            return Fetched(listed.repo.ended("failed", reason))
+        finally:
+            self._folders.downloader.served.discard(listed.repo.repo_id)
 
     async def _fetch_commit(self, listed: Listed) -> Repo:
         repo = listed.repo
@@ -69,11 +75,11 @@ class RepoFetcher:
         if listed.is_gated:
             await self._check_access(listed)
         earlier = self._recall(repo)
-        if earlier and is_reusable(earlier, listed, skips_config=self._skips_config):
-            return repo.with_folders(earlier.folders)
+        if earlier and is_reusable(earlier, listed, self._blobs, skips_config=self._skips_config):
+            return repo.with_folders(earlier.repo.folders)
 
-        files = await self._files(listed, earlier)
-        found = names.tokenizer_folders(files)
+        files = await self._files(listed, earlier.repo if earlier else None)
+        found = names.judged_folders(files)
         if len(found) > MAX_FOLDERS_PER_REPO:
             return repo.ended(
                 "too_large", f"{len(found):,} tokenizers is over the limit of {MAX_FOLDERS_PER_REPO:,}"
@@ -84,9 +90,10 @@ class RepoFetcher:
             for subfolder, paths in found.items()
         ]
         # A listing may name files that the commit turns out not to have.
-        return repo.with_folders(
-            [f for f in folders if any(ref.name in names.TOKENIZER_FILES for ref in f.files)]
-        )
+        bare = [
+            f for f in folders if f.subfolder == "" and any(r.name == names.MODEL_CONFIG for r in f.files)
+        ]
+        return repo.with_folders([folder for folder in folders if folder.has_tokenizer] or bare)
 
     async def _check_access(self, listed: Listed) -> None:
         """A gated repo shows its hashes to anyone, so files that are already held prove nothing."""
@@ -98,7 +105,7 @@ class RepoFetcher:
             return
         try:
             with contextlib.suppress(FileGoneError):  # the gate comes before the look-up
-                await self._folders.downloader.check_access(listed.repo, path)
+                await self._folders.downloader.identify(listed.repo, path, RemoteFile())
         except RefusedError as error:
             if error.status == "failed" and error.http_status == 403:
                 raise RefusedError("gated", f"access has to be requested; {error}", 403) from None
@@ -115,20 +122,20 @@ class RepoFetcher:
     async def _files(self, listed: Listed, earlier: Repo | None) -> dict[str, RemoteFile]:
         if listed.files is None:
             return await self._whole_tree(listed)
-        if earlier:
-            return with_known_hashes(listed.files, earlier)
+        files = with_known_hashes(listed.files, earlier) if earlier else listed.files
         # One api unit buys every file's hash, and so saves a resolver unit for each file already held.
         unknown = sum(
-            listed.files[path].object_id is None
-            for paths in names.tokenizer_folders(listed.files).values()
-            for path in paths.values()
+            files[path].object_id is None
+            for paths in names.tokenizer_folders(files).values()
+            for name, path in paths.items()
+            if not earlier or name in names.DEFINING_FILES
         )
         may_ask = self._tree_refusals < _TREE_REFUSALS_TO_GIVE_UP
         if unknown > 2 and may_ask and self._client.limiters["api"].has_spare(API_RESERVE):
             try:
                 tree = await read_tree(self._client, listed.repo)
                 self._tree_refusals = 0
-                return listed.files | tree
+                return files | tree
             except (RefusedError, TransientError) as error:
                 self._tree_refusals += getattr(error, "status", "failed") == "failed"
-        return listed.files
+        return files

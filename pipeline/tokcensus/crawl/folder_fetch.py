@@ -1,22 +1,31 @@
 """Fetches the least of one Hub folder that settles its facts."""
 
+from typing import Literal, NamedTuple
+
 import msgspec
 from cachetools import LRUCache
 
-from tokcensus.crawl.reuse import content_id_of
+from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.crawl.tasks import all_of
 from tokcensus.files import names
-from tokcensus.files.records import LISTED_SUFFIX, Blob, FileRef, Folder, Repo, digest
+from tokcensus.files.records import LISTED_SUFFIX, UNREAD_SUFFIX, Blob, FileRef, Folder, Repo, digest
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.errors import EmptyRepoError, FileGoneError, RefusedError, TransientError
 from tokcensus.hub.metadata import Listed, RemoteFile, read_tree
-from tokcensus.parse.loaded import load
-from tokcensus.parse.needs import FIRST_FILES, next_file
+from tokcensus.load.loaded import load
+from tokcensus.load.needs import FIRST_FILES, next_file
 from tokcensus.parse.reader import FolderReader
 
 # Only config.json tells whether a model of this type has Donut's encoder.
 _DONUT_TYPE = "vision-encoder-decoder"
+
+
+class _Step(NamedTuple):
+    """The next file to fetch whole; or, once there is none, the unread ones whose hash is wanted."""
+
+    file: str | None
+    unread: list[str]
 
 
 class FolderFetcher:
@@ -27,7 +36,7 @@ class FolderFetcher:
         ]
         self.downloader = Downloader(client, blobs)
         self._reader = FolderReader(blobs.get)
-        self._next_files: LRUCache[tuple[str, bool], str | None] = LRUCache(50_000)
+        self._steps: LRUCache[tuple[str, bool], _Step] = LRUCache(50_000)
 
     async def fetch(
         self, listed: Listed, paths: dict[str, str], files: dict[str, RemoteFile]
@@ -37,12 +46,17 @@ class FolderFetcher:
         if self._skips_config and listed.model_type and paths.get(names.MODEL_CONFIG) == names.MODEL_CONFIG:
             refs[names.MODEL_CONFIG] = self._listed_config(listed.model_type)
 
-        async def fetch(name: str, *, ends_only: bool) -> None:
+        async def fetch(name: str, extent: Literal["whole", "ends", "hash"]) -> None:
             path, remote = paths[name], files[paths[name]]
-            if held := refs[name].blob:  # the ends named the content, so the whole may be held too
-                remote = msgspec.structs.replace(remote, object_id=remote.object_id or content_id_of(held))
+            # The ends named the content, so the whole may be held too.
+            remote = msgspec.structs.replace(remote, object_id=remote.object_id or hub_id_of(refs[name]))
             try:
-                key = await self.downloader.fetch(listed.repo, path, remote, ends_only=ends_only)
+                if extent == "hash" and (
+                    content_id := await self.downloader.identify(listed.repo, path, remote)
+                ):
+                    key = content_id + UNREAD_SUFFIX
+                else:
+                    key = await self.downloader.fetch(listed.repo, path, remote, ends_only=extent == "ends")
                 refs[name] = FileRef(name, key)
             except OversizeError as error:
                 refs[name] = FileRef(name, refusal=str(error))
@@ -56,12 +70,12 @@ class FolderFetcher:
                     raise
                 raise RefusedError(error.status, f"{path}: {error}", error.http_status) from None
 
-        await all_of(
-            fetch(name, ends_only=name == names.TOKENIZER_JSON) for name in self._first_files if name in paths
-        )
+        first = [name for name in self._first_files if name in paths]
+        await all_of(fetch(name, "ends" if name == names.TOKENIZER_JSON else "whole") for name in first)
         may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
-        while name := self._next_file(refs, may_be_donut):
-            await fetch(name, ends_only=False)
+        while (step := self._next_step(refs, may_be_donut)).file:
+            await fetch(step.file, "whole")
+        await all_of(fetch(name, "hash") for name in step.unread)
         return tuple(refs.values())
 
     def _listed_config(self, model_type: str) -> FileRef:
@@ -86,12 +100,12 @@ class FolderFetcher:
             doubt = f"the listing names it, and the tree could not be read: {tree_error}"
         raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)
 
-    def _next_file(self, refs: dict[str, FileRef], may_be_donut: bool) -> str | None:
-        profile = self._reader.profile(Folder("", tuple(refs.values())))
-        key = profile.id, may_be_donut
-        if key not in self._next_files:
+    def _next_step(self, refs: dict[str, FileRef], may_be_donut: bool) -> _Step:
+        given = self._reader.input(Folder("", tuple(refs.values())))
+        key = given.id, may_be_donut
+        if key not in self._steps:
+            saved = self._reader.saved(given)
             done = {ref.name for ref in refs.values() if ref.refusal or ref.is_whole}
-            self._next_files[key] = next_file(
-                load(self._reader.saved(profile)), done, may_be_donut=may_be_donut
-            )
-        return self._next_files[key]
+            wanted = next_file(load(saved), done, may_be_donut=may_be_donut)
+            self._steps[key] = _Step(wanted, sorted(saved.unread & saved.defining_files))
+        return self._steps[key]

@@ -14,15 +14,17 @@ from tokcensus.crawl.fetch import RepoFetcher
 from tokcensus.crawl.journal import Journal, StagedBlobs, State
 from tokcensus.crawl.progress import Progress
 from tokcensus.crawl.publish import new_manifest
+from tokcensus.crawl.reuse import Earlier
 from tokcensus.crawl.tasks import all_of
+from tokcensus.derive.crawls import crawl_tables
+from tokcensus.derive.versions import facts_version
 from tokcensus.errors import TokcensusError
-from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.store.blobs import BlobStore
-from tokcensus.store.fact_cache import ensure_derived
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
+from tokcensus.store.lock import writing
 from tokcensus.store.manifest import Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
 
@@ -46,15 +48,16 @@ def crawl_hub(
     store: Store, client: HubClient, scope: Scope, tuning: Tuning, reported: Collection[str] = ()
 ) -> Manifest:
     """The new crawl is compared with the last of the `reported` ones, if there is one like it."""
-    with store.writing(), Journal(store.work / "journal.sqlite", scope) as journal:
+    with writing(store), Journal(store.work / "journal.sqlite", scope) as journal:
         published = {manifest.snapshot_id for manifest in store.manifests()}
         if tuning.restart or journal.state.published_as in published:
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
-        if journal.state.skips_config and not tuning.skips_config:
+        state = journal.state
+        if (state.skips_config and not tuning.skips_config) or state.fetch_plan != facts_version():
             journal.reopen_read_repos()
-        journal.state.skips_config = tuning.skips_config
+        state.skips_config, state.fetch_plan = tuning.skips_config, facts_version()
         journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
         try:
@@ -69,18 +72,20 @@ def crawl_hub(
         journal.clear()
         if manifest.is_believed:  # an unfinished crawl by tag has nothing to add, and would hold up `prune`
             journal.abandon(replace(scope, discovery="tags").id)
-        ensure_derived(store, [manifest])
+        crawl_tables(store, manifest)
     return manifest
 
 
-def earlier_results(store: Store, scope: Scope) -> Iterator[Repo]:
+def earlier_results(store: Store, scope: Scope) -> Iterator[Earlier]:
     """From the newest crawls of each scope on this endpoint, back to the last whose listing finished."""
     covered = set()
     for manifest in reversed(store.manifests()):
-        if manifest.scope.endpoint == scope.endpoint and manifest.scope_id not in covered:
+        is_wanted = manifest.scope.endpoint == scope.endpoint and manifest.scope_id not in covered
+        if is_wanted and store.damage(manifest) is None:
             if manifest.is_listing_finished:
                 covered.add(manifest.scope_id)
-            yield from (repo for repo in read_repos(store, manifest) if repo.status in ("ok", "no_tokenizer"))
+            read = (repo for repo in read_repos(store, manifest) if repo.status in ("ok", "no_tokenizer"))
+            yield from (Earlier(repo, manifest.fetch_plan) for repo in read)
 
 
 async def _crawl(
@@ -110,12 +115,12 @@ async def _crawl(
         async def work() -> None:
             nonlocal streak
             for listed in pending:
-                repo = await fetcher.fetch(listed)
+                repo, was_served, is_exhausted = await fetcher.fetch(listed)
                 note_spending()
-                journal.state.served_count += fetcher.was_served(repo)
+                journal.state.served_count += was_served
                 journal.finish(listed.repo.repo_id, repo)
                 progress.done += 1
-                streak = streak + 1 if repo.status == "failed" and repo.reason.endswith(" tries") else 0
+                streak = streak + 1 if is_exhausted else 0
                 if streak >= _OUTAGE_STREAK:
                     raise StopCrawlError(f"{streak} repos in a row failed, the last with: {repo.reason}")
                 await asyncio.sleep(0)  # an unchanged repo awaits nothing, which would starve Ctrl-C
@@ -139,7 +144,7 @@ def _publish(
         kind = "named"
     elif scope.sample:
         kind = "sample"
-    earlier = store.manifests()
+    earlier = store.whole_manifests()
     found = find_collapses(journal, scope, kind, load_baseline(journal, store, earlier, scope))
     accepted, collapses = (found, []) if tuning.accepts_collapse else ([], found)
 
@@ -161,6 +166,7 @@ def _publish(
     manifest = replace(
         manifest,
         skips_config=tuning.skips_config,
+        fetch_plan=state.fetch_plan,
         has_collapsed=bool(collapses),
         spending=state.spending,
         caveats=tuple(_caveats(state, accepted)),
@@ -168,8 +174,7 @@ def _publish(
     )
     state.published_as = manifest.snapshot_id
     journal.commit()
-    write_snapshot(store, manifest, (doubted(repo, collapses) for repo in journal.results()))
-    return manifest
+    return write_snapshot(store, manifest, (doubted(repo, collapses) for repo in journal.results()))
 
 
 def _caveats(state: State, accepted: list[Collapse]) -> Iterator[str]:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
+from tokcensus.catalog import script
+from tokcensus.crawl.reuse import Earlier
 from tokcensus.files.records import Blob, Repo, Spending, digest
 from tokcensus.hub.metadata import Listed
-from tokcensus.resources import resource
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
 from tokcensus.store.manifest import Scope
 from tokcensus.store.snapshots import now
@@ -37,6 +38,7 @@ class State(msgspec.Struct):
     uses_reference_repos: bool = False
     published_as: str | None = None
     skips_config: bool = False
+    fetch_plan: str | None = None
     spending: Spending = Spending()
 
 
@@ -85,7 +87,7 @@ class Journal:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._path, self._scope = path, scope.id
         self.database = sqlite3.connect(path, factory=_CautiousConnection)
-        self.database.executescript(resource("queries/journal.sql").read_text(encoding="utf-8"))
+        self.database.executescript(script("journal"))
         row = self._execute("SELECT state FROM crawls WHERE scope = ?").fetchone()
         self.is_resumed = row is not None
         self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now())
@@ -188,8 +190,9 @@ class Journal:
 
     def reopen_read_repos(self) -> None:
         """They become pending again, with what was fetched so far as their earlier result."""
-        self.remember(repo for repo in self.results() if repo.status == "ok")
-        self._execute("UPDATE repos SET status = NULL WHERE scope = ? AND status = 'ok'")
+        read = (repo for repo in self.results() if repo.status in ("ok", "no_tokenizer"))
+        self.remember(Earlier(repo, self.state.fetch_plan) for repo in read)
+        self._execute("UPDATE repos SET status = NULL WHERE scope = ? AND status IN ('ok', 'no_tokenizer')")
 
     def drop_aliases(self) -> None:
         """Two names that lead to one repo must not count it twice."""
@@ -207,16 +210,16 @@ class Journal:
             self._execute("SELECT status, count(*) FROM repos WHERE scope = ? GROUP BY 1 ORDER BY 2 DESC")
         )
 
-    def remember(self, repos: Iterable[Repo]) -> None:
+    def remember(self, results: Iterable[Earlier]) -> None:
         """Results of earlier crawls, to be reused where the commit is the same."""
-        rows = ((repo.repo_id, repo.revision, _encode(repo)) for repo in repos)
-        self.database.executemany("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?)", rows)
+        rows = ((repo.repo_id, repo.revision, _encode(repo), plan) for repo, plan in results)
+        self.database.executemany("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, ?)", rows)
         self.database.commit()
 
-    def recall(self, repo: Repo) -> Repo | None:
-        query = "SELECT result FROM earlier WHERE repo_id = ? AND revision = ?"
+    def recall(self, repo: Repo) -> Earlier | None:
+        query = "SELECT result, plan FROM earlier WHERE repo_id = ? AND revision = ?"
         row = self.database.execute(query, (repo.repo_id, repo.revision)).fetchone()
-        return msgspec.msgpack.decode(row[0], type=Repo) if row else None
+        return Earlier(msgspec.msgpack.decode(row[0], type=Repo), row[1]) if row else None
 
     def set_baseline(self, rows: Iterable[tuple[str, ...]]) -> None:
         self.database.executemany("INSERT OR IGNORE INTO baseline VALUES (?, ?, ?, ?)", rows)

@@ -1,5 +1,6 @@
 """Reads tokenizers from local folders and loose files."""
 
+import contextlib
 import os
 import re
 from collections import Counter
@@ -7,12 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tokcensus.crawl.sniff import identify, looks_like_tokenizer_file
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files import names
 from tokcensus.files.json_text import OverLimitError, UnreadableError
-from tokcensus.files.limits import size_refusal
+from tokcensus.files.limits import max_bytes, size_refusal
 from tokcensus.files.records import Blob, FileRef, Folder, Repo, Status, whole_blob
 
 _SKIPPED_FOLDERS = frozenset(
@@ -62,13 +65,15 @@ def find_inputs(paths: Sequence[Path]) -> list[LocalInput]:
 def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blob]]:
     repo = Repo(item.repo_id, "path")
     blobs: list[Blob] = []
+    empty = repo.ended("no_tokenizer", "the folder holds no tokenizer files")
     if not item.files and item.origin.is_dir():
-        return repo.ended("no_tokenizer", "the folder holds no tokenizer files"), []
+        return empty, []
     try:
         if item.files:
             refs = tuple(_read_ref(name, path, blobs.append) for name, path in sorted(item.files.items()))
-            return repo.with_folders(
-                [Folder("", refs, "exact" if exact else "repaired", item.is_copy)]
+            folder = Folder("", refs, "exact" if exact else "repaired", item.is_copy)
+            return (
+                repo.with_folders([folder]) if folder.has_tokenizer else replace(empty, folders=[folder])
             ), blobs
         blob = whole_blob(_read_file(item.origin))
         ref = FileRef(_loose_name(item.origin, blob.data), blob.key)
@@ -93,6 +98,8 @@ def _loose_name(path: Path, data: bytes) -> str:
 
 
 def _walk(root: Path) -> Iterator[LocalInput]:
+    inputs: list[LocalInput] = []
+    bare_models: list[LocalInput] = []
     for directory, subfolders, file_names in os.walk(root):
         subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS)
         folder = Path(directory)
@@ -101,16 +108,33 @@ def _walk(root: Path) -> Iterator[LocalInput]:
             for file_name in sorted(file_names, key=lambda name: (name in names.KNOWN_FILES, name))
             if (name := _standard_name(file_name)) and _is_file_or_dead_link(path := folder / file_name)
         }
-        if files.keys().isdisjoint(names.TOKENIZER_FILES):
-            loose = (folder / name for name in sorted(file_names) if name not in names.KNOWN_FILES)
-            yield from (
-                LocalInput(path.relative_to(root).as_posix(), path, {}) for path in loose if _is_loose(path)
-            )
+        found = LocalInput(
+            root.name if folder == root else folder.relative_to(root).as_posix(), folder, files
+        )
+        if not files.keys().isdisjoint(names.TOKENIZER_FILES):
+            encoder = names.text_encoder_path(folder.name)
+            if encoder and (folder.parent / encoder).is_file():
+                files[names.TEXT_ENCODER_CONFIG] = folder.parent / encoder
+            inputs.append(found)
             continue
-        encoder = names.text_encoder_path(folder.name)
-        if encoder and (folder.parent / encoder).is_file():
-            files[names.TEXT_ENCODER_CONFIG] = folder.parent / encoder
-        yield LocalInput(root.name if folder == root else folder.relative_to(root).as_posix(), folder, files)
+        others = (folder / name for name in sorted(file_names) if name not in names.KNOWN_FILES)
+        if loose := [LocalInput(p.relative_to(root).as_posix(), p, {}) for p in others if _is_loose(p)]:
+            inputs += loose
+        elif names.MODEL_CONFIG in files and _is_model_config(files[names.MODEL_CONFIG]):
+            bare_models.append(found)
+    yield from inputs
+    # A checkpoint, or a part of a pipeline, has its tokenizer nearby.
+    served = {
+        item.origin.parent if names.text_encoder_path(item.origin.name) else item.origin for item in inputs
+    }
+    yield from (item for item in bare_models if served.isdisjoint([item.origin, *item.origin.parents]))
+
+
+def _is_model_config(path: Path) -> bool:
+    """Many programs have a config.json."""
+    with contextlib.suppress(OSError, UnreadableError):
+        return b'"model_type"' in _read_file(path, names.MODEL_CONFIG).replace(b"\0", b"")
+    return False
 
 
 def _standard_name(file_name: str) -> str | None:
@@ -133,15 +157,15 @@ def _is_loose(path: Path) -> bool:
         return False
 
 
-def _read_file(path: Path) -> bytes:
-    if refusal := size_refusal(path.stat().st_size):
+def _read_file(path: Path, name: str = "") -> bytes:
+    if refusal := size_refusal(path.stat().st_size, max_bytes(name)):
         raise OverLimitError(refusal)
     return path.read_bytes()
 
 
 def _read_ref(name: str, path: Path, keep: Callable[[Blob], None]) -> FileRef:
     try:
-        blob = whole_blob(_read_file(path))
+        blob = whole_blob(_read_file(path, name))
     except OverLimitError as error:
         return FileRef(name, refusal=str(error))
     keep(blob)

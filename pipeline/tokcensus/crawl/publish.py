@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from tokcensus.derive.crawls import crawl_tables
 from tokcensus.files.records import Blob, Repo
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
-from tokcensus.store.fact_cache import ensure_derived
 from tokcensus.store.layout import Store
+from tokcensus.store.lock import writing
 from tokcensus.store.manifest import Kind, Manifest, Scope
 from tokcensus.store.snapshots import next_identity, now, write_snapshot
 from tokcensus.version import __version__
@@ -52,7 +53,7 @@ def publish_files(
 ) -> Manifest:
     """For files that are already at hand, which need no journal: reading them again costs nothing."""
     started_at = finished_at or now()
-    with store.writing():
+    with writing(store):
         stored = BlobStore(store.blobs)
         repos: list[Repo] = []
         waiting: dict[str, Blob] = {}
@@ -77,6 +78,6 @@ def publish_files(
             listed_count=len(repos),
             failed_count=sum(repo.status == "failed" for repo in repos),
         )
-        write_snapshot(store, manifest, repos)
-        ensure_derived(store, [manifest])
+        manifest = write_snapshot(store, manifest, repos)
+        crawl_tables(store, manifest)
     return manifest

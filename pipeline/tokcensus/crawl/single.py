@@ -28,7 +28,7 @@ def read_target(target: str, *, exact: bool) -> tuple[list[Repo], MemoryBlobs]:
     else:
         repos = [_fetch(target, blobs)]
     for repo in repos:
-        if repo.status != "ok":
+        if not repo.folders:
             hint = (
                 " (and it is no local path)"
                 if repo.found_by == "named" and repo.status != "no_tokenizer"
@@ -37,7 +37,8 @@ def read_target(target: str, *, exact: bool) -> tuple[list[Repo], MemoryBlobs]:
             raise TokcensusError(
                 f"cannot check {repo.repo_id}: {repo.reason.removeprefix(f'{repo.repo_id}: ')}{hint}"
             )
-    return repos, blobs
+    # A model with no tokenizer is checked only if there is nothing else.
+    return [repo for repo in repos if repo.status == "ok"] or repos, blobs
 
 
 def _is_path(target: str) -> bool:
@@ -68,8 +69,7 @@ def _fetch(target: str, blobs: MemoryBlobs) -> Repo:
 
     async def fetch() -> Repo:
         async with HubClient() as client:
-            return await RepoFetcher(client, blobs).fetch(
-                Listed(Repo(repo_id, "named"), wanted_revision=revision or None)
-            )
+            listed = Listed(Repo(repo_id, "named"), wanted_revision=revision or None)
+            return (await RepoFetcher(client, blobs).fetch(listed)).repo
 
     return asyncio.run(fetch())

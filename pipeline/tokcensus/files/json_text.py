@@ -1,19 +1,16 @@
 """Reads JSON as transformers does, within the limits."""
 
 import json
-import re
-from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from tokcensus.escaping import storable
-from tokcensus.files.limits import MAX_NESTING
+from tokcensus.files.limits import MAX_JSON_VALUES, MAX_NESTING
 
 JsonObject = dict[str, Any]
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}')
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
-_NEXT_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
 
 
 class UnreadableError(Exception):
@@ -22,6 +19,11 @@ class UnreadableError(Exception):
 
 class OverLimitError(UnreadableError):
     """The file is past a limit of ours, which says nothing about whether transformers reads it."""
+
+
+def refuse_over(count: int, limit: int, noun: str) -> None:
+    if count > limit:
+        raise OverLimitError(f"{count:,} {noun} is over the limit of {limit:,}")
 
 
 def refuse_lfs_pointer(data: bytes) -> None:
@@ -35,7 +37,7 @@ def load_object(data: bytes, *, allow_nan: bool = True) -> JsonObject:
         raise UnreadableError("it is empty")
     if json.detect_encoding(data) != "utf-8":
         raise UnreadableError("it starts with a byte-order mark or is not UTF-8")
-    _refuse_deep_nesting(data)
+    refuse_costly_json(data)
     try:
         document = json.loads(data.decode("utf-8"), parse_constant=None if allow_nan else _refuse_constant)
     except UnicodeDecodeError as error:
@@ -49,17 +51,10 @@ def load_object(data: bytes, *, allow_nan: bool = True) -> JsonObject:
     return document
 
 
-def leading_members(head: bytes) -> Iterator[tuple[str, Any]]:
-    """The members of a JSON object that lie wholly inside its first bytes."""
-    text = head.decode("utf-8", "ignore")
-    decoder = json.JSONDecoder()
-    position = 0
-    while match := _NEXT_KEY.match(text, position):
-        try:
-            value, position = decoder.raw_decode(text, match.end())
-            yield json.loads(match[1]), value
-        except (ValueError, RecursionError):
-            return
+def refuse_costly_json(data: bytes) -> None:
+    """Judges a document, or the start of one, before it is parsed into a hundred times its size."""
+    refuse_over(len(data) - len(data.translate(None, b"[{,:")), MAX_JSON_VALUES, "JSON values")
+    _refuse_deep_nesting(data)
 
 
 def as_int(value: object) -> int | None:
@@ -99,7 +94,7 @@ def _refuse_deep_nesting(data: bytes) -> None:
     brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
     for _ in range(MAX_NESTING):
         if b"[]" not in brackets:
-            return
+            break
         brackets = brackets.replace(b"[]", b"")
-    if b"[]" in brackets:
+    if b"[]" in brackets or brackets.count(b"[") > MAX_NESTING:
         raise _too_deep()

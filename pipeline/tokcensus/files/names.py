@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from tokcensus.releases.profile import profiles
+
 TOKENIZER_CONFIG = "tokenizer_config.json"
 SPECIAL_TOKENS_MAP = "special_tokens_map.json"
 ADDED_TOKENS = "added_tokens.json"
@@ -22,12 +24,29 @@ ADAPTER_CONFIG = "adapter_config.json"
 # Stands for the config.json in the text_encoder_N/ beside a diffusers tokenizer_N/.
 TEXT_ENCODER_CONFIG = "text_encoder/config.json"
 
-SENTENCEPIECE_FILES = (SPIECE_MODEL, SENTENCEPIECE_BPE_MODEL, TOKENIZER_MODEL)
+
+def is_sentencepiece(name: str) -> bool:
+    return name.endswith((".model", ".spm"))
+
+
+# Whatever else a profiled class reads, such as Marian's source.spm.
+CLASS_FILES = sorted(
+    {name for p in profiles() for c in p.classes.values() if c.is_probed for name in c.files}
+)
+FOREIGN_VOCABULARIES = ("tekken.json", "tiktoken.model")
+SENTENCEPIECE_FILES = tuple(
+    dict.fromkeys(
+        [SPIECE_MODEL, SENTENCEPIECE_BPE_MODEL, TOKENIZER_MODEL, *filter(is_sentencepiece, CLASS_FILES)]
+    )
+)
 VOCABULARY_FILES = (TOKENIZER_JSON, *SENTENCEPIECE_FILES, VOCAB_JSON, VOCAB_TXT)
+# Any one of these makes its folder a tokenizer.
 TOKENIZER_FILES = (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, ADDED_TOKENS, *VOCABULARY_FILES)
 CONFIG_FILES = (MODEL_CONFIG, TEXT_ENCODER_CONFIG)
 MODEL_FILES = (*CONFIG_FILES, GENERATION_CONFIG, PREPROCESSOR_CONFIG)
-KNOWN_FILES = frozenset({*TOKENIZER_FILES, *MODEL_FILES, MERGES, ADAPTER_CONFIG})
+# What these hold tells one tokenizer from another.
+DEFINING_FILES = frozenset({*TOKENIZER_FILES, *CLASS_FILES, *FOREIGN_VOCABULARIES})
+KNOWN_FILES = DEFINING_FILES | {*MODEL_FILES, ADAPTER_CONFIG}
 
 _PIPELINE_TOKENIZER = re.compile(r"(^|/)(\w+_)?tokenizer(_\w+)?$")
 _CHECKPOINT = re.compile(r"(?:^|/)(?:(?:tmp-)?checkpoint[-_](\d{1,18})|last-checkpoint)(?=/|$)")
@@ -58,6 +77,12 @@ def tokenizer_folders(paths: Collection[str]) -> dict[str, dict[str, str]]:
         if encoder is not None and encoder in paths:
             files[TEXT_ENCODER_CONFIG] = encoder
     return found
+
+
+def judged_folders(paths: Collection[str]) -> dict[str, dict[str, str]]:
+    """The tokenizers; failing those, a model at the root, for which AutoTokenizer may make up a stub."""
+    root = {path: path for path in paths if path in KNOWN_FILES and path != TEXT_ENCODER_CONFIG}
+    return tokenizer_folders(paths) or ({"": root} if MODEL_CONFIG in root else {})
 
 
 def checkpoint_copies(folders: Iterable[str]) -> set[str]:

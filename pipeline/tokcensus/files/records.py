@@ -6,9 +6,13 @@ from typing import Any, Literal
 
 import msgspec
 
+from tokcensus.files.names import TOKENIZER_FILES
+
 ENDS_SUFFIX = ":ends"
 # Marks a blob that stands for an unfetched config.json and holds what the Hub's listing says of it.
 LISTED_SUFFIX = ":listed"
+# Marks the Hub's hash of a file that was not fetched. No blob has such a key.
+UNREAD_SUFFIX = ":unread"
 
 # exact: as transformers would read it. repaired: copy-and-paste damage is mended first.
 # single: repaired, and one file alone, so nothing is known about its neighbours.
@@ -37,12 +41,20 @@ class FileRef(msgspec.Struct, frozen=True):
     refusal: str | None = None
 
     @property
+    def held_key(self) -> str | None:
+        return None if self.blob is None or self.blob.endswith(UNREAD_SUFFIX) else self.blob
+
+    @property
+    def content_id(self) -> str | None:
+        return None if self.blob is None else self.blob.partition(":")[0]
+
+    @property
     def is_whole(self) -> bool:
-        return self.blob is not None and not self.blob.endswith((ENDS_SUFFIX, LISTED_SUFFIX))
+        return self.blob is not None and self.blob == self.content_id
 
     @property
     def is_unread(self) -> bool:
-        return self.refusal is None and (self.blob is None or self.blob.endswith(LISTED_SUFFIX))
+        return self.refusal is None and (self.held_key is None or self.held_key.endswith(LISTED_SUFFIX))
 
 
 class Folder(msgspec.Struct, frozen=True):
@@ -54,6 +66,10 @@ class Folder(msgspec.Struct, frozen=True):
     @property
     def fileset_id(self) -> str:
         return digest([self.reading, self.files])
+
+    @property
+    def has_tokenizer(self) -> bool:
+        return any(ref.name in TOKENIZER_FILES for ref in self.files)
 
 
 class Repo(msgspec.Struct):
@@ -69,8 +85,9 @@ class Repo(msgspec.Struct):
     folders: list[Folder] = []
 
     def with_folders(self, folders: list[Folder]) -> "Repo":
-        if not folders:
-            return self.ended("no_tokenizer", "the repo holds no tokenizer files")
+        if not any(folder.has_tokenizer for folder in folders):
+            reason = "the repo holds no tokenizer files"
+            return msgspec.structs.replace(self, status="no_tokenizer", reason=reason, folders=folders)
         reason = "1 tokenizer found" if len(folders) == 1 else f"{len(folders)} tokenizers found"
         return msgspec.structs.replace(self, status="ok", reason=reason, folders=folders)
 

@@ -274,14 +274,14 @@ def redirect_target(response: aiohttp.ClientResponse) -> URL | None:
     return response.url.join(URL(location, encoded=location.isascii() and " " not in location))
 
 
-async def read_body(response: aiohttp.ClientResponse) -> bytes:
-    if refusal := size_refusal(response.content_length or 0):
+async def read_body(response: aiohttp.ClientResponse, limit: int = MAX_FILE_BYTES) -> bytes:
+    if refusal := size_refusal(response.content_length or 0, limit):
         raise OversizeError(refusal)
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
-        if len(body) > MAX_FILE_BYTES:
-            raise OversizeError(size_refusal(len(body)))
+        if len(body) > limit:
+            raise OversizeError(size_refusal(len(body), limit))
     return bytes(body)
 
 

@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 import aiohttp
 from yarl import URL
 
-from tokcensus.files.limits import size_refusal
+from tokcensus.files.json_text import OverLimitError
+from tokcensus.files.limits import MAX_FILE_BYTES, max_bytes, size_refusal
 from tokcensus.files.records import ENDS_SUFFIX, Blob, Repo, digest, git_blob_id
 from tokcensus.hub.client import (
     MAX_REDIRECTS,
@@ -39,14 +40,14 @@ class Downloader:
     def __init__(self, client: HubClient, blobs: BlobSink) -> None:
         self._client = client
         self._blobs = blobs
-        # The repos that answered a request for a file. Whoever counts one takes it out.
+        # The repos that answered a request for a file. Whoever has done with one takes it out.
         self.served: set[str] = set()
         # Workers that meet the same content at once wait for the first and do not fetch it again.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def fetch(self, repo: Repo, path: str, remote: RemoteFile, *, ends_only: bool = False) -> str:
         """The key of the stored blob."""
-        if refusal := size_refusal(remote.size or 0):
+        if refusal := size_refusal(remote.size or 0, max_bytes(path)):
             raise OversizeError(refusal)
         source, refusals = self._source(repo, path), 0
 
@@ -54,6 +55,8 @@ class Downloader:
             nonlocal refusals
             try:
                 return await self._attempt(repo.repo_id, source, remote.object_id, ends_only)
+            except OverLimitError as error:
+                raise OversizeError(str(error)) from None
             except LinkRefusedError as error:
                 refusals += not error.is_web_page  # that comes from a proxy or a firewall
                 if refusals < _FRESH_LINKS:
@@ -62,20 +65,22 @@ class Downloader:
 
         return await self._client.retrying(attempt)
 
-    async def check_access(self, repo: Repo, path: str) -> None:
-        """Raises what a download of this file would, up to the point where the Hub names its content."""
+    async def identify(self, repo: Repo, path: str, remote: RemoteFile) -> str | None:
+        """The Hub's id of the file's content, if it names one. Raises what a download would, up to there."""
 
-        async def attempt() -> None:
+        async def attempt() -> str | None:
             url = self._source(repo, path)
             for _ in range(MAX_REDIRECTS):
                 async with self._client.hop(url, "resolvers", _range(0, 1)) as reply:
                     target = redirect_target(reply)
+                    if target or reply.status == 206:
+                        await read_body(reply)  # keeps the connection alive
                     if target is None or "x-linked-etag" in reply.headers or not self._client.is_hub(target):
-                        return
+                        return _named_content(reply, is_redirect=target is not None)
                 url = target
             raise RefusedError("failed", "too many redirects")
 
-        await self._client.retrying(attempt)
+        return remote.object_id or await self._client.retrying(attempt)
 
     def _source(self, repo: Repo, path: str) -> URL:
         return self._client.url(quoted_path(f"{repo.repo_id}/resolve/{repo.revision}/{path}"))
@@ -101,12 +106,11 @@ class Downloader:
                     if target:
                         await read_body(reply)  # keeps the connection alive
                     if content_id is None and self._client.is_hub(url):  # a CDN's ETag is another hash
-                        etag = None if target else reply.headers.get("etag")
-                        content_id = object_id(reply.headers.get("x-linked-etag", etag))
+                        content_id = _named_content(reply, is_redirect=target is not None)
                         if key := await held(content_id):
                             return key
                     if target is None:
-                        data, size = await _read_part(reply, 0)
+                        data, size = await _read_part(reply, 0, max_bytes(source.name))
                         break
                 url = target
             else:
@@ -149,7 +153,7 @@ class Downloader:
                 if target := redirect_target(reply):
                     url = target
                     continue
-                data, total = await _read_part(reply, start)
+                data, total = await _read_part(reply, start, MAX_FILE_BYTES)
                 part = data if reply.status == 206 else data[start:stop]
                 if total != size or len(part) != stop - start:
                     raise TransientError("the server sent another range than the one asked for")
@@ -163,22 +167,26 @@ class Downloader:
         return key
 
 
+def _named_content(reply: aiohttp.ClientResponse, *, is_redirect: bool) -> str | None:
+    return object_id(reply.headers.get("x-linked-etag", None if is_redirect else reply.headers.get("etag")))
+
+
 def _range(start: int, stop: int) -> dict[str, str]:
     # The Hub drops the Range when it may compress.
     return {"Range": f"bytes={start}-{stop - 1}", "Accept-Encoding": "identity"}
 
 
-async def _read_part(reply: aiohttp.ClientResponse, start: int) -> tuple[bytes, int]:
+async def _read_part(reply: aiohttp.ClientResponse, start: int, limit: int) -> tuple[bytes, int]:
     """The body and the size of the whole file. A server may ignore the Range and send it all."""
     if reply.status == 416:  # the file is empty
         return b"", 0
     if reply.status != 206:
-        data = await read_body(reply)
+        data = await read_body(reply, limit)
         return data, len(data)
     match = _CONTENT_RANGE.fullmatch(reply.headers.get("content-range", ""))
     if match is None or int(match[1]) != start:
         raise TransientError("the server sent another range than the one asked for")
-    if refusal := size_refusal(int(match[3])):
+    if refusal := size_refusal(int(match[3]), limit):
         raise OversizeError(refusal)
     data = await read_body(reply)
     if len(data) != int(match[2]) - start + 1:

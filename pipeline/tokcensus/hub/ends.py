@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from tokcensus.files.json_text import leading_members
+from tokcensus.files.json_head import leading_members
 
 HEAD_BYTES = 32 * 1024
 TAIL_BYTES = 16 * 1024
@@ -14,7 +14,7 @@ RangeReader = Callable[[int, int], Awaitable[bytes]]
 async def read_ends(head: bytes, size: int, read: RangeReader) -> tuple[bytes, bytes | None]:
     """Head and tail, or the whole file and None where the ends would not do."""
     while len(head) + TAIL_BYTES < size:
-        if any(key == "added_tokens" for key, _ in leading_members(head)):
+        if "added_tokens" in leading_members(head):
             tail = await read(size - TAIL_BYTES, size)
             if tail.rstrip().endswith(b"}"):
                 return head, tail

@@ -1,1 +1,1 @@
-"""Turns the raw files of one folder into facts. Judging them is left to SQL."""
+"""What a folder's files say, whatever the release of transformers."""

@@ -3,7 +3,8 @@
 import msgspec
 
 from tokcensus.files import names
-from tokcensus.files.json_text import JsonObject, as_int, as_object, as_text
+from tokcensus.files.json_text import JsonObject, as_int, as_object
+from tokcensus.parse.values import as_name
 
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
 _TEXT_PARTS = ("text_encoder", "text_config", "decoder")
@@ -20,23 +21,35 @@ class ModelInfo(msgspec.Struct, frozen=True):
     vocab_size: int | None = None
     start_id: int | None = None
     generation_start_id: int | None = None
+    has_remote_code: bool = False
     # Config files that the crawl skipped. The model type may still be known, from the listing.
     unread: tuple[str, ...] = ()
 
 
-def read_model_info(documents: dict[str, JsonObject], unread: tuple[str, ...]) -> ModelInfo:
-    config = documents.get(names.MODEL_CONFIG, {})
-    model = documents.get(names.TEXT_ENCODER_CONFIG) or config
-    parts = (as_object(model.get(key)) for key in _TEXT_PARTS)
-    text_model = next((part for part in parts if "vocab_size" in part), model)
+def read_model_file(document: JsonObject) -> ModelInfo:
+    parts = (as_object(document.get(key)) for key in _TEXT_PARTS)
+    text_model = next((part for part in parts if "vocab_size" in part), document)
     return ModelInfo(
-        model_type=as_text(config.get("model_type")),
-        text_model_type=as_text(text_model.get("model_type")),
-        encoder_type=as_text(as_object(config.get("encoder")).get("model_type")),
-        tokenizer_class=as_text(config.get("tokenizer_class")),
-        processor_class=as_text(documents.get(names.PREPROCESSOR_CONFIG, {}).get("processor_class")),
+        model_type=as_name(document.get("model_type")),
+        text_model_type=as_name(text_model.get("model_type")),
+        encoder_type=as_name(as_object(document.get("encoder")).get("model_type")),
+        tokenizer_class=as_name(document.get("tokenizer_class")),
+        processor_class=as_name(document.get("processor_class")),
         vocab_size=as_int(text_model.get("vocab_size")),
-        start_id=as_int(config.get("decoder_start_token_id")),
-        generation_start_id=as_int(documents.get(names.GENERATION_CONFIG, {}).get("decoder_start_token_id")),
+        start_id=as_int(document.get("decoder_start_token_id")),
+        has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
+    )
+
+
+def combine(files: dict[str, ModelInfo], unread: tuple[str, ...]) -> ModelInfo:
+    """Each value from the file that has the say on it."""
+    config = files.get(names.MODEL_CONFIG, ModelInfo())
+    text_model = files.get(names.TEXT_ENCODER_CONFIG, config)
+    return msgspec.structs.replace(
+        config,
+        text_model_type=text_model.text_model_type,
+        vocab_size=text_model.vocab_size,
+        processor_class=files.get(names.PREPROCESSOR_CONFIG, ModelInfo()).processor_class,
+        generation_start_id=files.get(names.GENERATION_CONFIG, ModelInfo()).start_id,
         unread=unread,
     )

@@ -1,6 +1,7 @@
 """Reads folders through a cache, since most of their files are copies of a few."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -13,12 +14,13 @@ from tokcensus.files.json_text import (
     load_object,
     refuse_lfs_pointer,
 )
-from tokcensus.files.records import Blob, BlobLookup, FileRef, Folder, digest
+from tokcensus.files.limits import max_bytes, size_refusal
+from tokcensus.files.records import Blob, BlobLookup, FileRef, Folder, digest, git_blob_id
 from tokcensus.files.repair import load_repaired
 from tokcensus.parse import settings, tokenizer_json
-from tokcensus.parse.model_info import ModelInfo, read_model_info
+from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
 from tokcensus.parse.saved import Damage, Saved
-from tokcensus.parse.vocabulary import Vocabulary, read_sentencepiece
+from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
 
 _CACHED_FILE_BYTES = 24 * 2**20
 _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
@@ -27,17 +29,22 @@ _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
     names.ADDED_TOKENS: settings.read_added_tokens,
     names.TOKENIZER_JSON: tokenizer_json.read_whole,
     names.VOCAB_JSON: Vocabulary.from_table,
-} | dict.fromkeys(names.MODEL_FILES, dict)
+} | dict.fromkeys(names.MODEL_FILES, read_model_file)
+_BYTE_READERS: dict[str, Callable[[bytes], Any]] = {
+    names.VOCAB_TXT: read_word_list,
+    names.MERGES: read_lines,
+} | dict.fromkeys(names.SENTENCEPIECE_FILES, read_sentencepiece)
 
 
 class _File(NamedTuple):
     value: Any = None
     damage: Damage | None = None
     repair: str | None = None
+    content_id: str | None = None
     size: int = 0
 
 
-class Profile(NamedTuple):
+class Input(NamedTuple):
     """A folder with its model files boiled down. Folders with the same id have the same facts."""
 
     id: str
@@ -46,71 +53,87 @@ class Profile(NamedTuple):
 
 
 class FolderReader:
-    def __init__(self, lookup: BlobLookup) -> None:
+    def __init__(self, lookup: BlobLookup, sought: Collection[str] = names.KNOWN_FILES) -> None:
+        """`sought` has the file names that the crawl looked for; an older one knew fewer."""
         self._lookup = lookup
+        self._unsought = sorted(names.KNOWN_FILES.difference(sought))
         self._cache: LRUCache[tuple[FileRef, bool], _File] = LRUCache(
             _CACHED_FILE_BYTES, getsizeof=lambda file: min(file.size + 4096, _CACHED_FILE_BYTES)
         )
 
-    def profile(self, folder: Folder) -> Profile:
+    def input(self, folder: Folder) -> Input:
         model_files = {
             ref.name: self._read(ref, folder) for ref in folder.files if ref.name in names.MODEL_FILES
         }
         unread = tuple(ref.name for ref in folder.files if ref.name in names.CONFIG_FILES and ref.is_unread)
-        model = read_model_info(
-            {name: file.value for name, file in model_files.items() if file.value}, unread
-        )
+        model = combine({name: file.value for name, file in model_files.items() if file.value}, unread)
         states = {name: (file.value is None, file.damage, file.repair) for name, file in model_files.items()}
-        others = [ref for ref in folder.files if ref.name not in model_files]
-        return Profile(digest([folder.reading, others, model, states]), folder, model)
+        others = [ref for ref in folder.files if ref.name in names.DEFINING_FILES]
+        present = [ref.name for ref in folder.files]
+        return Input(digest([folder.reading, present, others, model, states, self._unsought]), folder, model)
 
-    def saved(self, profile: Profile) -> Saved:
-        folder = profile.folder
-        saved = Saved(frozenset(ref.name for ref in folder.files), folder.reading == "single", profile.model)
+    def saved(self, given: Input) -> Saved:
+        folder = given.folder
+        present = frozenset(ref.name for ref in folder.files)
+        saved = Saved(present, frozenset(self._unsought), folder.reading == "single", given.model)
         for ref in folder.files:
             file = self._read(ref, folder)
             if file.damage:
                 saved.damage.append(file.damage)
             if file.repair:
                 saved.repairs.append(file.repair)
-            if ref.name in names.MODEL_FILES:
-                if file.value is not None:
-                    saved.model_files_read |= {ref.name}
-            elif ref.blob is not None:
-                saved.content_ids[ref.name] = getattr(file.value, "content_id", ref.blob)
+            if ref.is_unread:
+                saved.unread.add(ref.name)
+            if ref.name in names.DEFINING_FILES:
+                saved.content_ids[ref.name] = file.content_id or ref.content_id
                 if file.value is not None:
                     _attach(saved, ref.name, file.value)
         return saved
 
     def _read(self, ref: FileRef, folder: Folder) -> _File:
         if ref.refusal:
-            return _File(damage=Damage(ref.name, ref.refusal, is_over_limit=True))
-        if ref.blob is None or ref.name == names.ADAPTER_CONFIG:
+            return _File(damage=Damage(ref.name, ref.refusal, is_over_limit=True), content_id=ref.refusal)
+        if ref.held_key is None or ref.name == names.ADAPTER_CONFIG:
             return _File()
         may_repair = folder.reading != "exact"
         if (file := self._cache.get((ref, may_repair))) is None:
-            file = self._cache[ref, may_repair] = _read_blob(ref.name, self._lookup(ref.blob), may_repair)
+            blob = self._lookup(ref.held_key)
+            file = _read_blob(ref.name, blob, may_repair)
+            file = file._replace(content_id=_content_id(ref.name, blob, file.value), size=len(blob.data))
+            self._cache[ref, may_repair] = file
         return file
 
 
 def _read_blob(name: str, blob: Blob, may_repair: bool) -> _File:
-    size = len(blob.data)
     try:
-        if name in names.SENTENCEPIECE_FILES:
-            return _File(read_sentencepiece(blob.data), size=size)
+        if refusal := size_refusal(len(blob.data), max_bytes(name)):  # an older crawl had higher limits
+            raise OverLimitError(refusal)
+        if blob.tail is not None:
+            return _File(tokenizer_json.read_ends(blob))
+        if name in _BYTE_READERS:
+            return _File(_BYTE_READERS[name](blob.data))
         if name not in _JSON_READERS:
             refuse_lfs_pointer(blob.data)
             return _File()
-        if blob.tail is not None:
-            return _File(tokenizer_json.read_ends(blob), size=size)
         allow_nan = name != names.TOKENIZER_JSON  # that one goes through a strict Rust parser
         if not may_repair:
-            return _File(_JSON_READERS[name](load_object(blob.data, allow_nan=allow_nan)), size=size)
+            return _File(_JSON_READERS[name](load_object(blob.data, allow_nan=allow_nan)))
         document, repairs = load_repaired(blob.data, allow_nan=allow_nan)
         repair = f"{name}: repaired {', '.join(repairs)}; transformers would refuse it as saved"
-        return _File(_JSON_READERS[name](document), repair=repair if repairs else None, size=size)
+        return _File(_JSON_READERS[name](document), repair=repair if repairs else None)
     except UnreadableError as error:
         return _File(damage=Damage(name, str(error), isinstance(error, OverLimitError)))
+
+
+def _content_id(name: str, blob: Blob, value: Any) -> str | None:
+    """Files that are always read go by their meaning; the rest by the hash that the Hub would give them."""
+    if name in names.MODEL_FILES:
+        return None
+    if isinstance(value, settings.Settings | tokenizer_json.TokenizerJson):
+        return value.content_id
+    if name == names.ADDED_TOKENS and value is not None:
+        return digest(value)
+    return hashlib.sha256(blob.data).hexdigest() if name.endswith(".model") else git_blob_id(blob.data)
 
 
 def _attach(saved: Saved, name: str, value: Any) -> None:
@@ -121,10 +144,9 @@ def _attach(saved: Saved, name: str, value: Any) -> None:
             saved.token_map = value
         case names.ADDED_TOKENS:
             saved.added_tokens = value
-            saved.content_ids[name] = digest(value)
         case names.TOKENIZER_JSON:
             saved.tokenizer_json = value
-        case names.VOCAB_JSON:
-            saved.vocab_json = value
+        case names.MERGES:
+            saved.merge_lines = value
         case _:
-            saved.sentencepieces[name] = value
+            saved.vocabularies[name] = value

@@ -1,5 +1,6 @@
 """One folder's files, each read into its typed form."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,8 +10,8 @@ from tokcensus.files import names
 from tokcensus.parse.model_info import ModelInfo
 from tokcensus.parse.settings import Settings, by_id
 from tokcensus.parse.tokenizer_json import TokenizerJson
-from tokcensus.parse.values import Token
-from tokcensus.parse.vocabulary import SentencePiece, Vocabulary
+from tokcensus.parse.values import Token, as_name
+from tokcensus.parse.vocabulary import Vocabulary
 
 
 class Damage(msgspec.Struct, frozen=True):
@@ -22,25 +23,54 @@ class Damage(msgspec.Struct, frozen=True):
 @dataclass
 class Saved:
     present: frozenset[str]
+    # Known names that the crawl did not look for.
+    unsought: frozenset[str]
     is_single: bool
     model: ModelInfo
-    # Content ids of the tokenizer files that were read, by name.
+    # By name, for all but the model's files. None for an unread file whose hash is not known either.
     content_ids: dict[str, str | None] = field(default_factory=dict)
-    model_files_read: frozenset[str] = frozenset()
+    unread: set[str] = field(default_factory=set)
     damage: list[Damage] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     config: Settings = field(default_factory=Settings)
     token_map: Settings = field(default_factory=Settings)
     added_tokens: list[Token] = field(default_factory=list)
     tokenizer_json: TokenizerJson | None = None
-    sentencepieces: dict[str, SentencePiece] = field(default_factory=dict)
-    vocab_json: Vocabulary | None = None
+    # From every vocabulary file but tokenizer.json.
+    vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
+    merge_lines: list[str] = field(default_factory=list)
 
     def has(self, *files: str) -> bool | None:
         """Whether the folder holds any of these files; unknown for the neighbours of a single file."""
         if not self.present.isdisjoint(files):
             return True
-        return None if self.is_single else False
+        return None if self.is_single or self.unsought.issuperset(files) else False
+
+    def vocabulary_in(self, files: Collection[str]) -> Vocabulary | None:
+        """The one that gives the ids. Beside a table, a SentencePiece model only splits the text."""
+        if names.TOKENIZER_JSON in files:
+            return self.tokenizer_json.vocabulary if self.tokenizer_json else None
+        tables_first = sorted(files, key=names.is_sentencepiece)
+        return next(
+            (self.vocabularies.get(name) for name in tables_first if name in names.VOCABULARY_FILES), None
+        )
+
+    @property
+    def sentencepieces(self) -> dict[str, Vocabulary]:
+        return {name: held for name, held in self.vocabularies.items() if name in names.SENTENCEPIECE_FILES}
+
+    @property
+    def defining_files(self) -> set[str]:
+        """The files that some class may read, and that so tell this tokenizer from others."""
+        return self.content_ids.keys() - ({names.SPECIAL_TOKENS_MAP} if self.has_decoder else set())
+
+    @property
+    def config_class(self) -> str | None:
+        return as_name(self.config.values.get("tokenizer_class")) or None
+
+    @property
+    def declared_class(self) -> str | None:
+        return self.config_class or self.model.tokenizer_class
 
     def is_damaged(self, file: str) -> bool:
         return any(damage.file == file for damage in self.damage)

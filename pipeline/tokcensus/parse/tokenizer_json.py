@@ -1,27 +1,21 @@
 """Reads tokenizer.json, whole or from its two ends."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from tokcensus.files.json_text import (
-    JsonObject,
-    UnreadableError,
-    as_int,
-    as_list,
-    as_object,
-    as_text,
-    leading_members,
-)
+from tokcensus.files.json_head import leading_members, leading_texts
+from tokcensus.files.json_text import JsonObject, UnreadableError, as_int, as_list, as_object, refuse_over
+from tokcensus.files.limits import MAX_PIECES
 from tokcensus.files.records import Blob, digest
-from tokcensus.parse.values import Token, as_token, json_digest, refuse_too_many
+from tokcensus.parse.values import Token, as_name, as_token, json_digest, refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary
 
 _TAIL_CUTS_TO_TRY = 24
-_TYPE_NAME = re.compile(rb'"type"\s*:\s*"(\w+)"')
+_SEQUENCE_KEYS = ("normalizers", "pretokenizers", "processors", "decoders")
+_SPLITTING_PARTS = ("pre_tokenizer", "post_processor", "decoder")
 
 
 @dataclass
@@ -37,28 +31,33 @@ class TokenizerJson:
     last_merges: list[str] = field(default_factory=list)
     unk_id: int | None = None
     has_byte_fallback: bool | None = None
+    has_paired_merges: bool | None = None
+    is_byte_level: bool = False
     normalizers: list[str] | None = None
+    has_pre_tokenizer: bool | None = None
     has_new_metaspace: bool | None = None
 
 
 def read_whole(document: JsonObject) -> TokenizerJson:
     model = as_object(document.get("model"))
     entries = model.get("vocab")
-    if not entries or not isinstance(entries, list | dict):
+    if entries == [] or not isinstance(entries, list | dict):
         raise UnreadableError("it has no model.vocab")
     result = _read_settings(document, _content_id(document))
     if isinstance(entries, dict):
         vocabulary = Vocabulary.from_table(entries)
         inferred_type = "BPE" if "merges" in model else "WordPiece"
     else:
-        vocabulary = Vocabulary.from_pieces(_unigram_pieces(entries))
+        vocabulary = Vocabulary(_unigram_pieces(entries))
         inferred_type = "Unigram"
-    result.model_type = as_text(model.get("type")) or inferred_type
+    result.model_type = as_name(model.get("type")) or inferred_type
     result.vocabulary, result.vocabulary_size = vocabulary, len(vocabulary.pieces)
-    result.last_merges = _merge_names(as_list(model.get("merges"))[-64:])
+    _note_merges(result, as_list(model.get("merges"))[-64:])
+    result.is_byte_level = "ByteLevel" in _step_names([document.get(key) for key in _SPLITTING_PARTS])
     result.unk_id = as_int(model.get("unk_id"))
     result.has_byte_fallback = model.get("byte_fallback") is True
     result.normalizers = _step_names(document.get("normalizer"))
+    result.has_pre_tokenizer = bool(document.get("pre_tokenizer"))
     result.has_new_metaspace = _has_new_metaspace(document.get("pre_tokenizer"))
     return result
 
@@ -68,28 +67,34 @@ def read_ends(blob: Blob) -> TokenizerJson:
     tail = (blob.tail or b"").decode("utf-8", "ignore")
     if not tail.rstrip().endswith("}"):
         raise UnreadableError("it is not valid JSON (it is cut short)")
-    head = dict(leading_members(blob.data))
+    head, types = leading_members(blob.data), leading_texts(blob.data, "type")
     result = _read_settings(head, blob.key)
-    if "normalizer" in head:
-        result.normalizers = _step_names(head["normalizer"])
-    elif begun := _TYPE_NAME.findall(blob.data.partition(b'"normalizer":')[2]):
-        result.normalizers = [name.decode() for name in begun]
+    if (
+        begun := [name[:200] for path, name in types if path.startswith("normalizer.")]
+    ) or "normalizer" in head:
+        result.normalizers = begun
+    result.is_byte_level = any(name == "ByteLevel" for _, name in types)
     if "pre_tokenizer" in head:
+        result.has_pre_tokenizer = bool(head["pre_tokenizer"])
         result.has_new_metaspace = _has_new_metaspace(head["pre_tokenizer"])
 
     model = _closing_model(tail)
     entries = model.get("entries")
     if isinstance(entries, dict):
-        result.model_type = "BPE" if "merges" in model else "WordPiece"
+        result.model_type = (
+            "BPE" if "merges" in model else "WordLevel" if "unk_token" in model else "WordPiece"
+        )
+        _note_merges(result, as_list(model.get("merges"))[-64:])
     elif entries and all(map(_is_scored_piece, entries)):
-        result.model_type = "Unigram"
+        result.model_type, result.has_paired_merges = "Unigram", False
         result.last_pieces = [piece for piece, _ in entries]
         result.has_byte_fallback = model.get("byte_fallback") is True
         # A vocabulary that ends in an added token shows its size through that token's id.
         last_id = next((token.id for token in result.added if token.content == entries[-1][0]), None)
         result.vocabulary_size = None if last_id is None else last_id + 1
-    elif merges := _merge_names(as_list(entries)):
-        result.model_type, result.last_merges = "BPE", merges
+    elif entries:
+        result.model_type = "BPE"
+        _note_merges(result, entries)
     return result
 
 
@@ -123,13 +128,15 @@ def _is_scored_piece(entry: Any) -> bool:
 
 
 def _unigram_pieces(entries: list[Any]) -> list[str]:
+    refuse_over(len(entries), MAX_PIECES, "pieces")
     if not all(map(_is_scored_piece, entries)):
         raise UnreadableError("its vocabulary is not a list of [piece, score] pairs")
     return [entry[0] for entry in entries]
 
 
-def _merge_names(merges: list[Any]) -> list[str]:
-    return [" ".join(map(str, merge)) if isinstance(merge, list) else str(merge) for merge in merges]
+def _note_merges(result: TokenizerJson, merges: list[Any]) -> None:
+    result.last_merges = [" ".join(map(str, m)) if isinstance(m, list) else str(m) for m in merges]
+    result.has_paired_merges = any(isinstance(merge, list) for merge in merges)
 
 
 def _closing_model(tail: str) -> JsonObject:
@@ -146,13 +153,14 @@ def _closing_model(tail: str) -> JsonObject:
 
 
 def _steps(component: object) -> list[JsonObject]:
+    if isinstance(component, list):
+        return [step for child in component for step in _steps(child)]
     step = as_object(component)
-    inner = as_list(step.get("normalizers") or step.get("pretokenizers"))
-    return [step, *(nested for child in inner for nested in _steps(child))] if step else []
+    return [step, *(nested for key in _SEQUENCE_KEYS for nested in _steps(step.get(key)))] if step else []
 
 
 def _step_names(component: object) -> list[str]:
-    return [name for step in _steps(component) if (name := as_text(step.get("type")))]
+    return [name for step in _steps(component) if (name := as_name(step.get("type")))]
 
 
 def _has_new_metaspace(pre_tokenizer: object) -> bool:

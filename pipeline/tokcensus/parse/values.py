@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Sized
+from collections.abc import Collection
 from typing import NamedTuple
 
+import msgspec
+
 from tokcensus.escaping import shortened, storable
-from tokcensus.files.json_text import OverLimitError, as_bool, as_int, as_text
-from tokcensus.files.limits import MAX_ADDED_TOKENS
+from tokcensus.files.json_text import as_bool, as_int, as_text, refuse_over
+from tokcensus.files.limits import MAX_ADDED_CHARACTERS, MAX_ADDED_TOKENS
 from tokcensus.files.records import digest
 
 SENTINEL = re.compile(r"▁?<extra_id_(0|[1-9][0-9]{0,8})>")
@@ -22,6 +24,15 @@ class Token(NamedTuple):
     is_normalized: bool | None = None
 
 
+class Evidence(msgspec.Struct, frozen=True):
+    """Where a fault lies, what stands there, and what should."""
+
+    file: str | None
+    key: str | None
+    found: str | None
+    expected: str | None
+
+
 def sentinel_name(number: int) -> str:
     return f"<extra_id_{number}>"
 
@@ -29,6 +40,16 @@ def sentinel_name(number: int) -> str:
 def sentinel_number(token: str) -> int | None:
     match = SENTINEL.fullmatch(token)
     return int(match[1]) if match else None
+
+
+def count_sentinels(tokens: list[Token] | None) -> int | None:
+    """As T5's class counts them."""
+    return None if tokens is None else sum("<extra_id_" in token.content for token in tokens)
+
+
+def as_name(value: object) -> str | None:
+    """A key, class or type, which is repeated in many rows and so must be short."""
+    return storable(shortened(value, 200)) if isinstance(value, str) else None
 
 
 def as_token(value: object, token_id: object = None) -> Token | None:
@@ -41,13 +62,15 @@ def as_token(value: object, token_id: object = None) -> Token | None:
     return Token(content, as_int(token_id), *flags) if content else None
 
 
-def refuse_too_many(tokens: Sized) -> None:
-    if len(tokens) > MAX_ADDED_TOKENS:
-        raise OverLimitError(f"{len(tokens):,} tokens is over the limit of {MAX_ADDED_TOKENS:,}")
+def refuse_too_many(entries: Collection[object]) -> None:
+    refuse_over(len(entries), MAX_ADDED_TOKENS, "tokens")
+    contents = (entry.get("content") if isinstance(entry, dict) else entry for entry in entries)
+    characters = sum(len(content) for content in contents if isinstance(content, str))
+    refuse_over(characters, MAX_ADDED_CHARACTERS, "characters in tokens")
 
 
 def quoted(value: object) -> str:
-    return shortened(storable(json.dumps(value, ensure_ascii=False)), 60)
+    return storable(shortened(json.dumps(value, ensure_ascii=False), 60))
 
 
 def json_digest(document: object) -> str:

@@ -1,32 +1,44 @@
 """The base vocabulary, from whichever file holds it."""
 
+import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from tokcensus.escaping import storable
-from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_lfs_pointer
-from tokcensus.files.records import digest, git_blob_id
+from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_lfs_pointer, refuse_over
+from tokcensus.files.limits import MAX_PIECES
+from tokcensus.files.records import digest
 from tokcensus.parse.values import SENTINEL
 
+TIKTOKEN = "tiktoken"
 _SENTENCEPIECE_TYPES = {1: "unigram", 2: "bpe", 3: "word", 4: "char"}
+_TIKTOKEN_START = re.compile(rb"[A-Za-z0-9+/=]+ 0\r?\n[A-Za-z0-9+/=]+ 1\r?\n")
 _FINGERPRINT_PIECES = 16
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     pieces: Sequence[str]
-    ids: dict[str, int]
-
-    @classmethod
-    def from_pieces(cls, pieces: Sequence[str]) -> "Vocabulary":
-        return cls(pieces, dict(zip(pieces, range(len(pieces)), strict=True)))
+    # The ids as a file gives them; without it, a piece's id is its place.
+    table: dict[str, int] | None = None
+    # For a SentencePiece file: its kind of model, or TIKTOKEN if it only has the name of one.
+    kind: str | None = None
 
     @classmethod
     def from_table(cls, table: JsonObject) -> "Vocabulary":
-        if not all(type(token_id) is int and 0 <= token_id < 2**32 for token_id in table.values()):
+        refuse_over(len(table), MAX_PIECES, "pieces")
+        if table and all(isinstance(inner, dict) for inner in table.values()):
+            return cls([], kind="one for each language")  # as Wav2Vec2's multilingual models save it
+        ids = table.values()
+        if set(map(type, ids)) - {int} or min(ids, default=0) < 0 or max(ids, default=0) >= 2**32:
             raise UnreadableError("its vocabulary has an id that is not a whole number")
-        return cls(sorted(table, key=lambda piece: (table[piece], piece)), table)
+        return cls(sorted(table, key=table.__getitem__), table)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return self.table or dict(zip(self.pieces, range(len(self.pieces)), strict=True))
 
     @cached_property
     def sentinels(self) -> dict[str, int]:
@@ -36,33 +48,39 @@ class Vocabulary:
             if "<extra_id_" in piece and SENTINEL.fullmatch(piece)
         }
 
-    def extended(self, pieces: Sequence[str]) -> "Vocabulary":
-        appended = {piece: len(self.pieces) + offset for offset, piece in enumerate(pieces)}
-        return Vocabulary([*self.pieces, *pieces], self.ids | appended)
 
-
-@dataclass(frozen=True)
-class SentencePiece:
-    vocabulary: Vocabulary
-    model_type: str
-    content_id: str
-
-
-def read_sentencepiece(data: bytes) -> SentencePiece:
+def read_sentencepiece(data: bytes) -> Vocabulary:
     # Imported here because most checks never meet a SentencePiece model and must answer quickly.
     from google.protobuf.message import DecodeError
     from sentencepiece import sentencepiece_model_pb2
 
     refuse_lfs_pointer(data)
+    if _TIKTOKEN_START.match(data):
+        return Vocabulary([], kind=TIKTOKEN)
     try:
         model = sentencepiece_model_pb2.ModelProto.FromString(data)
     except DecodeError:
         raise UnreadableError("it is not a SentencePiece model, or is cut short") from None
+    refuse_over(len(model.pieces), MAX_PIECES, "pieces")
     pieces = [entry.piece for entry in model.pieces]
     if not pieces or not all(isinstance(piece, str) for piece in pieces):
         raise UnreadableError("it is not a SentencePiece model: it holds no readable pieces")
-    model_type = _SENTENCEPIECE_TYPES[model.trainer_spec.model_type]
-    return SentencePiece(Vocabulary.from_pieces(pieces), model_type, git_blob_id(data))
+    return Vocabulary(pieces, kind=_SENTENCEPIECE_TYPES[model.trainer_spec.model_type])
+
+
+def read_lines(data: bytes) -> list[str]:
+    """As transformers reads a text file. A final line end leaves an empty last line."""
+    refuse_lfs_pointer(data)
+    refuse_over(max(data.count(b"\n"), data.count(b"\r")), MAX_PIECES, "lines")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8").read().split("\n")
+    except UnicodeDecodeError as error:
+        raise UnreadableError(f"it is not UTF-8 text (byte {error.start})") from None
+
+
+def read_word_list(data: bytes) -> Vocabulary:
+    lines = read_lines(data)
+    return Vocabulary(lines if lines[-1] else lines[:-1])
 
 
 def fingerprint(pieces_from_last: Iterable[str]) -> str | None:

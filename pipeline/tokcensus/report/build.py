@@ -1,28 +1,22 @@
 """Runs every question and writes the tables, the plots and the two reports."""
 
-import multiprocessing
-import os
-import threading
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from tokcensus.analysis.catalog import questions
 from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import questions
 from tokcensus.report.figures import Answer, answer
 from tokcensus.report.pages import render_reports
-from tokcensus.store.layout import write_atomically
-
-_MAX_PLOTTERS = 4
+from tokcensus.store.parts import write_atomically
+from tokcensus.workers import worker_pool
 
 
 def build_report(survey: Survey, out: Path) -> list[Answer]:
     for folder in ("tables", "plots"):
         (out / folder).mkdir(parents=True, exist_ok=True)
     answers, drawings = [], []
-    # Drawing takes most of the time, so it runs beside the queries. A fork would copy DuckDB's threads.
-    plotters = min(os.cpu_count() or 1, _MAX_PLOTTERS)
-    with ProcessPoolExecutor(plotters, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
+    # Drawing takes most of the time, so it runs beside the queries.
+    with worker_pool() as pool:
         for question in questions().values():
             found = answer(survey, question)
             (out / "tables" / f"{question.name}.csv").write_bytes(found.csv.encode())
@@ -34,17 +28,6 @@ def build_report(survey: Survey, out: Path) -> list[Answer]:
     for name, page in render_reports(survey, answers, images).items():
         write_atomically(out / name, page.encode())
     return answers
-
-
-def _end_with_parent() -> None:
-    """A killed parent cannot stop its pool, whose processes would wait for work for ever."""
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
 
 
 def _write_plots(found: Answer, folder: Path) -> bytes:

@@ -9,14 +9,16 @@ from pathlib import Path
 
 import duckdb
 
-from tokcensus.analysis.survey import Survey, short_message
+from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
 from tokcensus.report.pages import template
+from tokcensus.sql import short_message
 from tokcensus.version import __version__
 
 _SORT_KEYS = {
     "repos": "repo_id",
     "tokenizers": "repo_id, subfolder",
+    "outcomes": "repo_id, subfolder, release",
     "tokens": "repo_id, subfolder, token_id, token",
     "findings": "repo_id, subfolder, code",
     "unchecked": "repo_id, subfolder, code",

@@ -4,12 +4,14 @@ import io
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from tokcensus.analysis.catalog import Question
-from tokcensus.analysis.engine import Row
 from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import Question
+from tokcensus.derive.crawls import naming_failures
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import part_of, percent, write_csv
+from tokcensus.sql import Row
 from tokcensus.store.manifest import Manifest
+from tokcensus.store.parts import DamagedStoreError
 
 _TOP_ROWS = 8
 WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners", "download": "downloads"}
@@ -33,9 +35,13 @@ class Answer:
 
 
 def answer(survey: Survey, question: Question) -> Answer:
-    result = survey.connection.execute(question.sql)
-    columns = [column[0] for column in result.description]
-    records = result.fetchall()
+    try:
+        with naming_failures(survey.store):
+            survey.prepare(question.sql)
+            result = survey.connection.execute(question.sql)
+            columns, records = [column[0] for column in result.description], result.fetchall()
+    except DamagedStoreError as error:  # of an older crawl, which must not block this one's report
+        return Answer(question, [], 0, question.question, f"Not available, because {error}", "", "")
     text = io.StringIO()
     write_csv(text, columns, records)
     rows = [

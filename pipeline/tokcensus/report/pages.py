@@ -9,12 +9,13 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from tokcensus.analysis.catalog import CHAPTERS
 from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import CHAPTERS
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.report.figures import WEIGHTS, Answer, interval, weight_cells
 from tokcensus.report.formats import cell_text
 from tokcensus.store.history import previous_crawl
+from tokcensus.store.parts import DamagedStoreError
 from tokcensus.version import __version__
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -54,8 +55,7 @@ def render_reports(survey: Survey, answers: list[Answer], images: dict[str, byte
         "version": __version__,
         "headlines": [found for found in answers if found.question.is_headline and found.rows],
         "chapters": [(key, CHAPTERS[key], members) for key, members in chapters.items() if members],
-        "previous": previous_crawl(survey.store.manifests(), manifest),
-        "changes": survey.lookup("recent_changes"),
+        **_recent_changes(survey),
         "weights": WEIGHTS.values(),
         "weight_cells": weight_cells,
         "interval": interval,
@@ -71,6 +71,14 @@ def render_reports(survey: Survey, answers: list[Answer], images: dict[str, byte
         "report.md": template("report.md").render(context),
         "report.html": template("report.html").render(context | for_html),
     }
+
+
+def _recent_changes(survey: Survey) -> dict[str, Any]:
+    try:
+        changes = survey.lookup("recent_changes")
+    except DamagedStoreError:  # the question on changes says so
+        return {"previous": None, "changes": []}
+    return {"previous": previous_crawl(survey.store.manifests(), survey.manifest), "changes": changes}
 
 
 def _data_url(media_type: str, data: bytes) -> Markup:

@@ -14,7 +14,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.report.build import build_report
 from tokcensus.report.figures import Answer
 from tokcensus.report.pages import template
-from tokcensus.store.layout import write_atomically
+from tokcensus.store.parts import write_atomically
 
 _SUMMARY = "summary.json"
 

@@ -11,10 +11,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from tokcensus.analysis.engine import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.formats import percent
 from tokcensus.report.plot_text import ems, fitted, font_families, wrapped
+from tokcensus.sql import Row
 
 # Okabe and Ito's palette; shapes repeat what the colours say.
 _SKY, _BLUE, _ORANGE, _VERMILION, _GREEN, _GREY = (

@@ -1,1 +1,1 @@
-"""The store: raw blobs, immutable snapshots, and derived facts that can be thrown away."""
+"""The store: raw blobs, immutable snapshots and the results of real loads."""

@@ -3,8 +3,9 @@
 import msgspec
 
 from tokcensus.errors import TokcensusError
-from tokcensus.store.layout import Store, write_atomically
+from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, Scope
+from tokcensus.store.parts import write_atomically
 
 
 def baseline(manifests: list[Manifest], scope: Scope) -> Manifest | None:
@@ -30,6 +31,12 @@ def comparable_crawl(earlier: list[Manifest], shown: Manifest) -> Manifest | Non
     return _last([m for m in complete if m.scope_id == shown.scope_id] or narrower)
 
 
+def trend_crawls(manifests: list[Manifest], shown: Manifest) -> list[Manifest]:
+    """A crawl that reads config.json can predict failures that one without it cannot, so they are kept apart."""
+    alike = (m for m in manifests if (m.scope_id, m.skips_config) == (shown.scope_id, shown.skips_config))
+    return [m for m in alike if m.is_complete and m.sequence <= shown.sequence]
+
+
 def note_reported(store: Store, snapshot_ids: set[str]) -> None:
     """Reports may lie outside the store, where a prune cannot see them."""
     write_atomically(store.reported, msgspec.json.encode(sorted(snapshot_ids)))
@@ -38,15 +45,16 @@ def note_reported(store: Store, snapshot_ids: set[str]) -> None:
 def prunable(store: Store, keep: int) -> list[Manifest]:
     """All but the newest `keep`, and the crawls that the next ones will be held against."""
     manifests = store.manifests()
-    kept, complete = manifests[-keep:], [m for m in manifests if m.is_complete]
+    whole = store.whole_manifests()
+    kept, complete = manifests[-keep:], [m for m in whole if m.is_complete]
     reported_ids = _reported_ids(store)
-    reported = [m for m in manifests if m.snapshot_id in reported_ids]
+    reported = [m for m in whole if m.snapshot_id in reported_ids]
     spared = {_last(complete)}
     for manifest in kept:
         spared.add(_last([m for m in complete if m.scope_id == manifest.scope_id]))
         spared.add(comparable_crawl(reported, manifest))
         if not manifest.is_complete:
-            spared |= {baseline(manifests, manifest.scope), baseline(complete, manifest.scope)}
+            spared |= {baseline(whole, manifest.scope), baseline(complete, manifest.scope)}
     return [manifest for manifest in manifests[:-keep] if manifest not in spared]
 
 

@@ -1,18 +1,16 @@
-"""Where things lie in a store, and how they are written so that a reader never sees half of one."""
+"""Where things lie in a store, and which of its snapshots are whole."""
 
-import contextlib
 import os
-import sqlite3
-import uuid
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from tokcensus.errors import TokcensusError
 from tokcensus.store.manifest import FORMAT_VERSION, Manifest
+from tokcensus.store.parts import DamagedStoreError, flaw
 
 MANIFEST = "manifest.json"
+_REPOS_IN_AN_OLD_PART = 20_000
 
 
 class _Versioned(msgspec.Struct):
@@ -30,25 +28,20 @@ class Store:
         self.reported = self.root / "reported.json"
 
     def manifests(self) -> list[Manifest]:
-        """The finished crawls, oldest first."""
-        found = []
-        for path in self.snapshots.glob(f"*/{MANIFEST}"):
-            try:
-                text = path.read_bytes()
-                if (version := msgspec.json.decode(text, type=_Versioned).format_version) > FORMAT_VERSION:
-                    raise TokcensusError(
-                        f"{self.root} is in store format {version}, newer than the format {FORMAT_VERSION} "
-                        "that this tokcensus reads; upgrade tokcensus"
-                    )
-                found.append(msgspec.json.decode(text, type=Manifest))
-            except FileNotFoundError:
-                continue  # pruned just now
-            except msgspec.DecodeError as error:
-                raise TokcensusError(f"{path} is damaged: {error}") from None
-        return sorted(found, key=lambda manifest: manifest.sequence)
+        """The finished crawls, oldest first. A garbled manifest is passed over unless it may be the latest."""
+        found, garbled = self._read_manifests()
+        for snapshot_id, error in garbled.items():
+            if not found or snapshot_id > found[-1].snapshot_id:
+                raise error
+        return found
+
+    def garbled_manifests(self) -> dict[str, DamagedStoreError]:
+        return self._read_manifests()[1]
 
     def manifest(self, snapshot_id: str | None = None) -> Manifest:
-        manifests = self.manifests()
+        manifests, garbled = self._read_manifests() if snapshot_id else (self.manifests(), {})
+        if snapshot_id in garbled:
+            raise garbled[snapshot_id]
         if not manifests:
             raise TokcensusError(
                 f"the store {self.root} holds no finished crawl; run `tokcensus crawl`, or `make demo` "
@@ -62,61 +55,50 @@ class Store:
         raise TokcensusError(f"no snapshot {snapshot_id!r} in {self.root}; `tokcensus snapshots` lists them")
 
     def parts(self, manifest: Manifest, table: str) -> list[Path]:
-        parts = sorted((self.snapshots / manifest.snapshot_id).glob(f"{table}-*.parquet"))
-        if not parts:
-            raise TokcensusError(f"snapshot {manifest.snapshot_id} is damaged: its {table} files are missing")
-        return parts
+        folder = self.snapshots / manifest.snapshot_id
+        if manifest.parts:
+            return [folder / part.name for part in manifest.parts if part.name.startswith(f"{table}-")]
+        # Before format 3 a manifest did not name its parts, but their number follows from its repos.
+        count = max(-(-manifest.repo_count // _REPOS_IN_AN_OLD_PART), 1)
+        return [folder / f"{table}-{number:05}.parquet" for number in range(count)]
 
-    def damaged(self, cause: str) -> TokcensusError:
-        return TokcensusError(
-            f"cannot read the store {self.root}: {cause}. "
-            "If the damaged file is under derived/, delete that folder; it is rebuilt."
-        )
+    def damage(self, manifest: Manifest) -> DamagedStoreError | None:
+        folder = self.snapshots / manifest.snapshot_id
+        paths = [*self.parts(manifest, "repos"), *self.parts(manifest, "folders")]
+        flaws = (flaw(folder, part) for part in manifest.parts) if manifest.parts else map(_old_flaw, paths)
+        if found := next(filter(None, flaws), None):
+            return _damaged_snapshot(found)
+        return None
 
-    @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the one writer's lock. The system drops it when the process dies, however it dies."""
-        # Both are slow to import, and `check` never writes.
-        import filelock
+    def whole_manifests(self) -> list[Manifest]:
+        return [manifest for manifest in self.manifests() if self.damage(manifest) is None]
 
-        from tokcensus.store.parquet import naming_damage
-
-        self.manifests()  # refuses a newer format before anything is written
-        try:
-            self.root.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self.root / "crawl.lock", timeout=0), naming_damage(self):
-                yield
-        except filelock.Timeout:
-            raise TokcensusError(
-                f"another crawl is already running on {self.root} and holds its lock; "
-                "wait for it, or use another --store"
-            ) from None
-        except (OSError, sqlite3.OperationalError) as error:
-            raise TokcensusError(
-                f"cannot write to {self.root}: {error}. Finished work is kept; the same command resumes."
-            ) from None
-        except sqlite3.DatabaseError as error:
-            raise TokcensusError(
-                f"the unfinished crawl in {self.work} is damaged ({error}); delete that folder"
-            ) from None
+    def _read_manifests(self) -> tuple[list[Manifest], dict[str, DamagedStoreError]]:
+        found, garbled = [], {}
+        for path in self.snapshots.glob(f"*/{MANIFEST}"):
+            try:
+                text = path.read_bytes()
+                if (version := msgspec.json.decode(text, type=_Versioned).format_version) > FORMAT_VERSION:
+                    raise TokcensusError(
+                        f"{self.root} is in store format {version}, newer than the format {FORMAT_VERSION} "
+                        "that this tokcensus reads; upgrade tokcensus"
+                    )
+                found.append(msgspec.json.decode(text, type=Manifest))
+            except FileNotFoundError:
+                continue  # pruned just now
+            except msgspec.DecodeError as error:
+                garbled[path.parent.name] = _damaged_snapshot(f"{path} is not a manifest ({error})")
+        return sorted(found, key=lambda manifest: manifest.sequence), garbled
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+def _old_flaw(path: Path) -> str | None:
     try:
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - 4, 0))
+            return None if file.read() == b"PAR1" else f"{path} is cut short"
+    except FileNotFoundError:
+        return f"{path} is missing"
 
 
-def new_part(directory: Path) -> Path:
-    return directory / f"{uuid.uuid4().hex[:16]}.parquet"
-
-
-def parts_in(directory: Path) -> list[Path]:
-    return sorted(directory.glob("*.parquet"))
+def _damaged_snapshot(cause: str) -> DamagedStoreError:
+    return DamagedStoreError(f"a snapshot is damaged: {cause}. Restore the file, or delete its folder.")

@@ -6,8 +6,16 @@ from urllib.parse import quote
 import msgspec
 
 from tokcensus.files.records import Spending, digest
+from tokcensus.store.parts import Part
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_FAMILIES = ["t5", "donut", "other"]
+_FILE_NAMES_BEFORE_FORMAT_3 = (
+    *("adapter_config.json", "added_tokens.json", "config.json", "generation_config.json", "merges.txt"),
+    *("preprocessor_config.json", "sentencepiece.bpe.model", "special_tokens_map.json", "spiece.model"),
+    *("text_encoder/config.json", "tokenizer.json", "tokenizer.model", "tokenizer_config.json"),
+    *("vocab.json", "vocab.txt"),
+)
 
 Source = Literal["listing", "repos", "paths", "constructed"]
 Kind = Literal["census", "top", "sample", "named", "local", "constructed"]
@@ -61,6 +69,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     caveats: tuple[str, ...] = ()
     # The last crawl that `periodic` had reported when it made this one.
     compared_with: str | None = None
+    # Format 2 has none of these.
+    parts: tuple[Part, ...] = ()
+    # The names that the crawl looked for in each folder.
+    file_names: tuple[str, ...] = _FILE_NAMES_BEFORE_FORMAT_3
+    # The version of the code that chose what to fetch. Under another, an unchanged repo may need more.
+    fetch_plan: str | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -70,6 +84,16 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     def is_believed(self) -> bool:
         """Complete, or short of it only because repos failed."""
         return self.is_listing_finished and not self.has_collapsed
+
+    @property
+    def surveyed_families(self) -> list[str]:
+        is_filtered = self.kind in ("census", "top", "sample") and "all" not in self.scope.families
+        return list(self.scope.families) if is_filtered else _FAMILIES
+
+    def widens(self, other: "Manifest") -> bool:
+        """Whether both are censuses, and this one looked for all that the other did, and more."""
+        is_other_census = self.kind == other.kind == "census" and self.scope_id != other.scope_id
+        return is_other_census and self.scope.covers(other.scope)
 
     @property
     def population(self) -> str:
@@ -100,3 +124,41 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         if self.scope.endpoint is None or revision is None:
             return None
         return f"{self.scope.endpoint}/" + quote(f"{repo_id}/tree/{revision}/{subfolder or ''}").rstrip("/")
+
+
+class ManifestRow(msgspec.Struct):
+    """A manifest as SQL sees it."""
+
+    snapshot_id: str
+    sequence: int
+    started_at: str
+    finished_at: str
+    endpoint: str | None
+    scope_id: str
+    kind: str
+    population: str
+    repo_count: int
+    is_complete: bool
+    is_listing_finished: bool
+    incomplete_reason: str | None
+    caveats: tuple[str, ...]
+    discovery: str | None
+    skips_config: bool
+    api_requests: int | None = None
+    resolver_requests: int | None = None
+    cdn_requests: int | None = None
+    rate_limited_requests: int | None = None
+    api_units: int | None = None
+    resolver_units: int | None = None
+
+
+def manifest_row(manifest: Manifest) -> ManifestRow:
+    scope = manifest.scope
+    return ManifestRow(
+        endpoint=scope.endpoint,
+        discovery=scope.discovery if scope.source == "listing" else None,
+        **{
+            name: getattr(manifest, name) for name in ManifestRow.__struct_fields__ if hasattr(manifest, name)
+        },
+        **(msgspec.structs.asdict(manifest.spending) if manifest.spending else {}),
+    )

@@ -1,8 +1,8 @@
-"""Records to polars frames to Parquet parts."""
+"""Records to polars frames to Parquet parts, and back."""
 
-import contextlib
 import io
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import msgspec
 import polars as pl
 
 from tokcensus.store.columns import column_types
-from tokcensus.store.layout import Store, write_atomically
+from tokcensus.store.parts import DamagedStoreError, Part, checksum, receipt_of, write_atomically
 
 _SCALARS = {"BOOLEAN": pl.Boolean, "BIGINT": pl.Int64, "VARCHAR": pl.String}
 
@@ -23,24 +23,33 @@ def to_frame(record: type[msgspec.Struct], rows: Sequence[msgspec.Struct]) -> pl
     return pl.read_ndjson(io.BytesIO(msgspec.json.Encoder().encode_lines(rows)), schema=schema)
 
 
-def write_part(path: Path, frame: pl.DataFrame, row_group_size: int | None = None) -> None:
+def write_part(path: Path, frame: pl.DataFrame, row_group_size: int | None = None) -> Part:
     buffer = io.BytesIO()
     frame.write_parquet(
         buffer, compression="zstd", row_group_size=row_group_size, statistics=row_group_size is None
     )
     write_atomically(path, buffer.getvalue())
+    return Part(path.name, frame.height, checksum(path))
 
 
-def scan(paths: list[Path]) -> pl.LazyFrame:
-    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+def add_part(folder: Path, frame: pl.DataFrame, row_group_size: int | None = None) -> Path:
+    """To a folder where each part has its own receipt."""
+    path = folder / f"{uuid.uuid4().hex[:16]}.parquet"
+    write_atomically(receipt_of(path), msgspec.json.encode(write_part(path, frame, row_group_size)))
+    return path
 
 
-@contextlib.contextmanager
-def naming_damage(store: Store) -> Iterator[None]:
+def remove_part(path: Path) -> None:
+    receipt_of(path).unlink(missing_ok=True)
+    path.unlink()
+
+
+def read(path: Path, narrow: Callable[[pl.LazyFrame], pl.LazyFrame] = lambda rows: rows) -> pl.DataFrame:
     try:
-        yield
-    except pl.exceptions.PolarsError as error:
-        raise store.damaged(str(error).partition("\n")[0]) from None
+        return narrow(pl.scan_parquet(path, glob=False, hive_partitioning=False)).collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        cause = str(error).partition("\n")[0]
+        raise DamagedStoreError(f"{path} is damaged ({cause})") from None
 
 
 def _dtype(column: Any) -> Any:

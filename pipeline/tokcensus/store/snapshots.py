@@ -1,20 +1,20 @@
-"""Writes, reads back and prunes the immutable snapshots."""
+"""Writes the immutable snapshots, and reads them back."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import count, islice
 
 import msgspec
 import polars as pl
 
+from tokcensus.files import names
 from tokcensus.files.records import Folder, Repo
-from tokcensus.store.blobs import drop_unreferenced
-from tokcensus.store.fact_cache import drop_outdated
-from tokcensus.store.history import prunable
-from tokcensus.store.layout import MANIFEST, Store, write_atomically
+from tokcensus.store.layout import MANIFEST, Store
 from tokcensus.store.manifest import Manifest
-from tokcensus.store.parquet import scan, to_frame, write_part
+from tokcensus.store.parquet import read, to_frame, write_part
+from tokcensus.store.parts import write_atomically
 
 _PART_REPOS = 20_000
 
@@ -24,6 +24,12 @@ class _FolderRow(Folder, frozen=True, kw_only=True):
     fileset: str
 
 
+class StoredFolder(Folder, frozen=True, kw_only=True):
+    """With the `fileset_id` that its snapshot gives it."""
+
+    id: str
+
+
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -31,20 +37,19 @@ def now() -> str:
 def next_identity(store: Store, finished_at: str) -> tuple[str, int]:
     """An id that sorts by time, and the sequence number that orders crawls if the clock does not."""
     manifests = store.manifests()
-    taken = {manifest.snapshot_id for manifest in manifests}
+    taken = {manifest.snapshot_id for manifest in manifests} | store.garbled_manifests().keys()
     stamp = finished_at.replace("-", "").replace(":", "")
     candidates = (stamp if attempt == 1 else f"{stamp}-{attempt}" for attempt in count(1))
-    return next(name for name in candidates if name not in taken), manifests[
-        -1
-    ].sequence + 1 if manifests else 1
+    sequence = manifests[-1].sequence + 1 if manifests else 1
+    return next(name for name in candidates if name not in taken), sequence
 
 
-def write_snapshot(store: Store, manifest: Manifest, repos: Iterable[Repo]) -> None:
+def write_snapshot(store: Store, manifest: Manifest, repos: Iterable[Repo]) -> Manifest:
     """The caller holds the writer's lock. Readers see nothing until the manifest is in place."""
-    _remove_unfinished(store)
+    remove_unfinished(store)
     directory = store.snapshots / manifest.snapshot_id
     snapshot_id = pl.lit(manifest.snapshot_id).alias("snapshot_id")
-    remaining = iter(repos)
+    remaining, parts = iter(repos), []
     for number in count():
         batch = list(islice(remaining, _PART_REPOS))
         if number and not batch:
@@ -55,57 +60,73 @@ def write_snapshot(store: Store, manifest: Manifest, repos: Iterable[Repo]) -> N
             for folder in repo.folders
         ]
         rows = [msgspec.structs.replace(repo, folders=[]) for repo in batch]
-        write_part(
-            directory / f"repos-{number:05}.parquet",
-            to_frame(Repo, rows).select(snapshot_id, pl.exclude("folders")),
-        )
-        write_part(
-            directory / f"folders-{number:05}.parquet",
-            to_frame(_FolderRow, folders).select(snapshot_id, pl.all()).rename({"fileset": "fileset_id"}),
-        )
+        tables = {
+            "repos": to_frame(Repo, rows).drop("folders"),
+            "folders": to_frame(_FolderRow, folders).rename({"fileset": "fileset_id"}),
+        }
+        for table, frame in tables.items():
+            path = directory / f"{table}-{number:05}.parquet"
+            parts.append(write_part(path, frame.select(snapshot_id, pl.all())))
+    manifest = msgspec.structs.replace(
+        manifest, parts=tuple(parts), file_names=tuple(sorted(names.KNOWN_FILES))
+    )
     write_atomically(directory / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    return manifest
 
 
-def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
-    for repos, folders in zip(store.parts(manifest, "repos"), store.parts(manifest, "folders"), strict=True):
-        grouped = scan([folders]).group_by("repo_id").agg(folders=pl.struct(Folder.__struct_fields__))
-        joined = scan([repos]).join(grouped, on="repo_id", how="left", maintain_order="left")
-        lines = joined.with_columns(pl.col("folders").fill_null([])).collect().write_ndjson()
-        yield from msgspec.json.Decoder(Repo).decode_lines(lines)
-
-
-def read_statuses(store: Store, manifest: Manifest) -> Iterator[tuple[str, ...]]:
-    """The id, route of discovery, commit and status of each repo."""
-    for part in store.parts(manifest, "repos"):
-        yield from scan([part]).select("repo_id", "found_by", "revision", "status").collect().iter_rows()
-
-
-def prune(store: Store, keep: int) -> list[Manifest]:
-    with store.writing():
-        removed = prunable(store, keep)
-        for manifest in removed:
-            (store.snapshots / manifest.snapshot_id / MANIFEST).unlink()
-        _remove_unfinished(store)
-        drop_outdated(store)
-        # An interrupted crawl may rest on blobs that no snapshot names yet.
-        if removed and not any(store.work.glob("*.sqlite")):
-            parts = [part for manifest in store.manifests() for part in store.parts(manifest, "folders")]
-            blobs = scan(parts).select(pl.col("files").explode().struct.field("blob")).drop_nulls().unique()
-            drop_unreferenced(store.blobs, blobs.collect()["blob"].str.split(":").list.first())
-    return removed
-
-
-def _remove_unfinished(store: Store) -> None:
+def remove_unfinished(store: Store) -> None:
     for directory in store.snapshots.glob("[0-9]*T*Z*/"):
         if directory.is_dir() and not (directory / MANIFEST).exists():
             shutil.rmtree(directory)
 
 
-def outcomes(
+def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
+    for repos, folders in zip(store.parts(manifest, "repos"), store.parts(manifest, "folders"), strict=True):
+        grouped = read(folders).group_by("repo_id").agg(folders=pl.struct(Folder.__struct_fields__))
+        joined = read(repos).join(grouped, on="repo_id", how="left", maintain_order="left")
+        lines = joined.with_columns(pl.col("folders").fill_null([])).write_ndjson()
+        yield from msgspec.json.Decoder(Repo).decode_lines(lines)
+
+
+def read_fileset_ids(store: Store, manifest: Manifest) -> set[str]:
+    parts = store.parts(manifest, "folders")
+    return {name for part in parts for name in read(part, lambda rows: rows.select("fileset_id")).to_series()}
+
+
+def read_filesets(store: Store, manifest: Manifest, wanted: Collection[str]) -> Iterator[StoredFolder]:
+    """One folder for each of these filesets that the snapshot has, in the order of the crawl."""
+    remaining = set(wanted)
+    for part in store.parts(manifest, "folders"):
+        if not remaining:
+            return
+        folders = read(part).unique("fileset_id", maintain_order=True).rename({"fileset_id": "id"})
+        folders = folders.filter([name in remaining for name in folders["id"]]) if folders.height else folders
+        remaining.difference_update(folders["id"])
+        yield from msgspec.json.Decoder(StoredFolder).decode_lines(folders.write_ndjson())
+
+
+def read_content_ids(store: Store, manifest: Manifest) -> Iterator[str]:
+    keys = pl.col("files").explode().struct.field("blob").drop_nulls().str.split(":").list.first().unique()
+    for part in store.parts(manifest, "folders"):
+        yield from read(part, lambda folders: folders.select(keys)).to_series()
+
+
+def read_statuses(store: Store, manifest: Manifest) -> Iterator[tuple[str, ...]]:
+    """The id, route of discovery, commit and status of each repo."""
+    for part in store.parts(manifest, "repos"):
+        yield from read(
+            part, lambda repos: repos.select("repo_id", "found_by", "revision", "status")
+        ).iter_rows()
+
+
+def tally_statuses(
     store: Store, manifest: Manifest, most: int
 ) -> tuple[list[tuple[str, int]], list[tuple[str, str, str]]]:
     """The count of each status, and the first repos that could not be read, with their reasons."""
-    repos = scan(store.parts(manifest, "repos"))
-    counts = repos.group_by("status").len().sort("len", "status", descending=[True, False])
-    unread = repos.filter(~pl.col("status").is_in(["ok", "no_tokenizer", "gated"]))
-    return counts.collect().rows(), unread.select("repo_id", "status", "reason").head(most).collect().rows()
+    counts: Counter[str] = Counter()
+    unread: list[tuple[str, str, str]] = []
+    for part in store.parts(manifest, "repos"):
+        repos = read(part, lambda rows: rows.select("repo_id", "status", "reason"))
+        counts.update(dict(repos.group_by("status").len().rows()))
+        unread += repos.filter(~pl.col("status").is_in(["ok", "no_tokenizer", "gated"])).head(most).rows()
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0])), unread[:most]

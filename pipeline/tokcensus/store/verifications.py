@@ -15,6 +15,8 @@ class Verification(msgspec.Struct, kw_only=True):
     outcome: Outcome
     error: str | None = None
     loaded_class: str | None = None
+    # Tokens that are not added tokens. Null in results from before store format 3.
+    ordinary_tokens: int | None = None
     # JSON objects: token to id, and probe text to ids.
     sentinel_ids: str | None = None
     tag_ids: str | None = None

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from tokcensus.analysis.engine import Row
-from tokcensus.crawl.reuse import content_id_of
+from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.files import names
 from tokcensus.files.records import FileRef, Repo
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.metadata import RemoteFile
+from tokcensus.sql import Row
 
 # Only these fixed names ever become paths, and none of them is code.
-_LOADED_FILES = frozenset({*names.TOKENIZER_FILES, names.MERGES, names.MODEL_CONFIG})
+_LOADED_FILES = names.DEFINING_FILES | {names.MODEL_CONFIG}
 
 
 def loaded_files(row: Row) -> list[FileRef]:
@@ -32,5 +32,5 @@ async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Down
         if key is None or not ref.is_whole:
             assert downloader is not None
             path = f"{row['subfolder']}/{ref.name}".lstrip("/")
-            key = await downloader.fetch(repo, path, RemoteFile(content_id_of(key) if key else None))
+            key = await downloader.fetch(repo, path, RemoteFile(hub_id_of(ref)))
         (folder / ref.name).write_bytes(blobs.get(key).data)

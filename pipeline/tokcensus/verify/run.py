@@ -11,16 +11,15 @@ from pathlib import Path
 
 import msgspec
 
-from tokcensus.analysis.engine import Row
 from tokcensus.analysis.survey import Survey
 from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import Downloader
 from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.sql import Row
 from tokcensus.store.blobs import BlobStore
-from tokcensus.store.layout import new_part
-from tokcensus.store.parquet import to_frame, write_part
+from tokcensus.store.parquet import add_part, to_frame
 from tokcensus.store.verifications import Verification
 from tokcensus.verify.environments import Build
 from tokcensus.verify.files import needs_download, write_folder
@@ -30,11 +29,11 @@ _SAVE_EVERY = 50
 _MAX_LANES = 8
 
 
-def verify_chosen(survey: Survey, builds: list[Build], limits: Limits) -> int:
-    """Load whatever of the table `chosen` has no cached result. Returns how many loads that took."""
+def verify_chosen(survey: Survey, chosen: list[Row], builds: list[Build], limits: Limits) -> int:
+    """Load whatever of these rows of `verify_inputs` has no cached result. Returns how many loads that took."""
     jobs = [
         (row, missing)
-        for row in survey.lookup("verify_inputs")
+        for row in chosen
         if (missing := [build for build in builds if build.id not in row["build_ids"]])
     ]
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch:
@@ -84,7 +83,7 @@ class _Run:
         except (RefusedError, TransientError, OversizeError) as error:
             problem = {"outcome": "not_fetched", "error": str(error)}
         for build, worker in workers.items():
-            result = problem or await worker.load(folder)
+            result = problem or await worker.ask("load", folder)
             stamp = {"fileset_id": row["fileset_id"], "transformers": build.label, "build_id": build.id}
             stamp["verified_at"] = datetime.now(UTC).isoformat(timespec="microseconds")
             self._unsaved.append(msgspec.convert(stamp | result, Verification))
@@ -92,5 +91,5 @@ class _Run:
 
     def _save(self) -> None:
         if self._unsaved:
-            write_part(new_part(self._survey.store.verified), to_frame(Verification, self._unsaved))
+            add_part(self._survey.store.verified, to_frame(Verification, self._unsaved))
             self._unsaved = []

@@ -30,18 +30,18 @@ class Worker:
         self._build, self._scratch, self._limits = build, scratch, limits
         self._process: asyncio.subprocess.Process | None = None
 
-    async def load(self, folder: str) -> dict[str, Any]:
+    async def ask(self, question: str, folder: str) -> dict[str, Any]:
         """`folder` is relative to the scratch folder, since version 4 guesses a model type from the path."""
         process = self._process or await self._start()
         assert process.stdin is not None
-        process.stdin.write(f"{folder}\n".encode())
+        process.stdin.write(f"{question} {folder}\n".encode())
         try:
             reply = await self._reply(self._limits.seconds)
         except TimeoutError:
             reply = {"outcome": "timeout", "error": f"no answer within {self._limits.seconds:g} s"}
         if reply is None:
             reply = {"outcome": "crash", "error": f"the process ended with status {await process.wait()}"}
-        if reply["outcome"] not in ("loads", "fails"):
+        if reply.get("outcome") in ("timeout", "crash", "memory"):
             await self.stop()
         return reply
 

@@ -1,0 +1,124 @@
+"""Reads the rules and questions from their SQL files, whose header comments describe them."""
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokcensus.resources import resource
+
+_HEADER_FIELD = re.compile(r"^-- ([A-Z][a-z]+): (.*(?:\n--   .*)*)", re.MULTILINE)
+
+CHAPTERS = {
+    "coverage": "Coverage",
+    "extra_ids": "extra_ids",
+    "sentinels": "Sentinel order",
+    "tags": "Custom tags",
+    "donut": "Donut schemas",
+    "settings": "Other settings",
+    "compatibility": "Compatibility",
+    "lineage": "Duplication and lineage",
+    "time": "Change over time",
+    "more": "Further questions",
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    code: str
+    checks: str
+    severity: str
+    affects: str
+    remedy: str
+    sql: str
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    question: str
+    grain: str
+    chapter: str
+    order: int
+    population: str
+    finding: str
+    when_empty: str
+    focus: str | None
+    plot: str
+    is_headline: bool
+    sql: str
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A query that serves a command. It takes parameters, and the tables named in `given`."""
+
+    given: list[str]
+    sql: str
+
+
+@functools.cache
+def rules() -> dict[str, Rule]:
+    found = {}
+    for path in _files("rules"):
+        header, sql = _read(path)
+        code = path.stem.upper()
+        found[code] = Rule(
+            code, header["Checks"], header["Severity"], header["Affects"], header["Remedy"], sql
+        )
+    return found
+
+
+@functools.cache
+def questions() -> dict[str, Question]:
+    """In the report's order."""
+    found = []
+    for path in _files("questions"):
+        header, sql = _read(path)
+        found.append(
+            Question(
+                name=path.stem,
+                question=header["Question"],
+                grain=header["Grain"],
+                chapter=header.get("Chapter", "more"),
+                order=int(header.get("Order", 99)),
+                population=header.get("Population", "repos"),
+                finding=header.get("Finding", "Commonest: {answer} ({share} of repos)"),
+                when_empty=header.get("Empty", "Nothing to count in this crawl."),
+                focus=header.get("Focus"),
+                plot=header.get("Plot", "bars"),
+                is_headline="Headline" in header,
+                sql=sql,
+            )
+        )
+    found.sort(key=lambda question: (list(CHAPTERS).index(question.chapter), question.order))
+    return {question.name: question for question in found}
+
+
+def lookup(name: str) -> Lookup:
+    header, sql = _read(resource(f"queries/lookups/{name}.sql"))
+    return Lookup(header["Given"].split(", ") if "Given" in header else [], sql)
+
+
+def invariants() -> dict[str, tuple[str, str]]:
+    """By name: what must hold, and the query that returns the rows for which it does not."""
+    return {
+        path.stem: (header["Holds"], sql) for path in _files("invariants") for header, sql in [_read(path)]
+    }
+
+
+def script(name: str) -> str:
+    return resource(f"queries/{name}.sql").read_text(encoding="utf-8")
+
+
+def scripts(folder: str) -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in _files(folder)]
+
+
+def _files(folder: str) -> list[Path]:
+    return sorted(resource(f"queries/{folder}").glob("*.sql"))
+
+
+def _read(path: Path) -> tuple[dict[str, str], str]:
+    sql = path.read_text(encoding="utf-8")
+    return {name: value.replace("\n--  ", "") for name, value in _HEADER_FIELD.findall(sql)}, sql

@@ -1,0 +1,59 @@
+"""The jobs that parse folders and write their rows. Each runs by itself, in any process."""
+
+import uuid
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from tokcensus.derive.kept import filling, table_path
+from tokcensus.load.describe import Batch, Facts, TokenSet
+from tokcensus.load.release_row import ReleaseRow
+from tokcensus.parse.reader import FolderReader
+from tokcensus.store.blobs import BlobReader, Places
+from tokcensus.store.parquet import to_frame, write_part
+from tokcensus.store.snapshots import StoredFolder
+
+
+class Job(NamedTuple):
+    step: Path
+    folders: list[StoredFolder]
+    places: Places
+    file_names: tuple[str, ...]
+
+
+class _Fileset(msgspec.Struct):
+    fileset_id: str
+    input_id: str
+
+
+def name_inputs(job: Job) -> None:
+    """Says which input each fileset is. Only the model's files are read for that."""
+    reader = FolderReader(BlobReader(job.places).get, job.file_names)
+    rows = [_Fileset(folder.id, reader.input(folder).id) for folder in job.folders]
+    with filling(job.step / uuid.uuid4().hex[:16]) as draft:
+        write_part(table_path(draft, "filesets"), to_frame(_Fileset, rows))
+
+
+def describe_inputs(job: Job) -> None:
+    reader, batch = FolderReader(BlobReader(job.places).get, job.file_names), Batch()
+    for folder in job.folders:
+        if batch.is_full:
+            _write(job.step, batch)
+            batch = Batch()
+        batch.add(reader, reader.input(folder))
+    _write(job.step, batch)
+
+
+def _write(step: Path, batch: Batch) -> None:
+    token_sets = to_frame(
+        TokenSet, [token_set for token_set in batch.token_sets.values() if token_set.tokens]
+    )
+    tables = {
+        "facts": to_frame(Facts, batch.facts).unnest(Facts.__struct_fields__),
+        "release_rows": to_frame(ReleaseRow, batch.release_rows),
+        "token_sets": token_sets.explode("tokens").unnest("tokens"),
+    }
+    with filling(step / batch.id) as draft:
+        for table, frame in tables.items():
+            write_part(table_path(draft, table), frame)

@@ -1,0 +1,94 @@
+"""Folders of derived tables. Each is whole, by its receipt, or else it is as good as absent."""
+
+import atexit
+import contextlib
+import functools
+import shutil
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from tokcensus.store.layout import Store
+from tokcensus.store.parts import checksum
+
+_RECEIPT = "checksums.json"
+
+
+def is_whole(folder: Path, table: str | None = None) -> bool:
+    """With `table`, the folder's other tables are not looked at."""
+    try:
+        receipt = msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=dict[str, str])
+        wanted = [table] if table else receipt
+        return all(checksum(table_path(folder, name)) == receipt.get(name) for name in wanted)
+    except (OSError, msgspec.DecodeError):
+        return False
+
+
+def table_path(folder: Path, table: str) -> Path:
+    return folder / f"{table}.parquet"
+
+
+def tables_in(folder: Path) -> list[str]:
+    return list(msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=dict[str, str]))
+
+
+def whole_folders(step: Path) -> list[Path]:
+    """Clears away the rest, so the caller holds the lock."""
+    whole = []
+    for folder in sorted(step.glob("*/")):
+        if not folder.name.startswith(".") and is_whole(folder):
+            whole.append(folder)
+        else:
+            shutil.rmtree(folder)
+    return whole
+
+
+@contextlib.contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """A draft to write tables to, which takes the folder's place once it is complete."""
+    draft = folder.with_name(f".{uuid.uuid4().hex}")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        receipt = {path.stem: checksum(path) for path in sorted(draft.glob("*.parquet"))}
+        (draft / _RECEIPT).write_bytes(msgspec.json.encode(receipt))
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def kept(store: Store, name: Path, make: Callable[[Path, Path], None]) -> Path:
+    """The folder of this name under derived/. If it is not whole, `make` gets derived/ and a draft to fill."""
+    if is_whole(store.derived / name):
+        return store.derived / name
+    with locked(store) as root:
+        if not is_whole(root / name):
+            with filling(root / name) as draft:
+                make(root, draft)
+        return root / name
+
+
+@contextlib.contextmanager
+def locked(store: Store) -> Iterator[Path]:
+    """derived/, or a temporary stand-in if the store is read-only."""
+    import filelock  # slow to import, and a store that is up to date never needs it
+
+    root = store.derived
+    try:
+        root.mkdir(exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        root = _stand_in(store.root)
+    with filelock.FileLock(root / "derive.lock"):
+        yield root
+
+
+@functools.cache
+def _stand_in(_store: Path) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="tokcensus-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

@@ -1,0 +1,53 @@
+"""Runs the SQL that makes one crawl's tables, and the changes between two crawls."""
+
+from pathlib import Path
+
+from tokcensus.catalog import invariants, script, scripts
+from tokcensus.derive.kept import table_path
+from tokcensus.sql import Connection, connect, create_table, create_view, fetch_rows, set_variables
+from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
+from tokcensus.store.parts import DamagedStoreError
+
+
+def write_tables(connection: Connection, folder: Path) -> None:
+    """All that are not temporary."""
+    for (table,) in connection.execute(
+        "SELECT table_name FROM duckdb_tables() WHERE NOT temporary"
+    ).fetchall():
+        connection.execute(
+            f"COPY {table} TO ? (FORMAT parquet, COMPRESSION zstd)", [str(table_path(folder, table))]
+        )
+
+
+def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
+    connection = connect()
+    set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
+    for table in ("repos", "folders"):
+        create_view(connection, f"crawl_{table}", store.parts(manifest, table))
+    for table, parts in known.items():
+        create_view(connection, f"known_{table}", parts)
+    for sql in scripts("keep"):
+        connection.execute(sql)
+    return connection
+
+
+def check_invariants(connection: Connection, snapshot: Path) -> None:
+    for name, (claim, sql) in invariants().items():
+        if offenders := fetch_rows(connection, f"FROM (\n{sql}\n) LIMIT 1"):
+            raise DamagedStoreError(
+                f"the snapshot {snapshot} breaks the invariant {name} ({claim}), at {offenders[0]}"
+            )
+
+
+def make_changes(store: Store, old: tuple[Manifest, Path], new: tuple[Manifest, Path]) -> Connection:
+    """Each side is a crawl and the folder of its tables."""
+    connection = connect()
+    for side, (manifest, folder) in {"old": old, "new": new}.items():
+        create_table(connection, f"{side}_manifest", ManifestRow, [manifest_row(manifest)])
+        create_view(connection, f"{side}_repos", store.parts(manifest, "repos"))
+        for table in ("placements", "inputs"):
+            create_view(connection, f"{side}_{table}", [table_path(folder, table)])
+    set_variables(connection, is_wider=new[0].widens(old[0]), families=new[0].surveyed_families)
+    connection.execute(script("changes"))
+    return connection

@@ -1,0 +1,26 @@
+"""Reads what the first bytes of a JSON object hold."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from tokcensus.files.json_text import JsonObject, refuse_costly_json
+
+
+def leading_members(head: bytes) -> JsonObject:
+    """The members that lie wholly inside it."""
+    return dict(_until_cut("kvitems", head, ""))
+
+
+def leading_texts(head: bytes, key: str) -> list[tuple[str, str]]:
+    """The path and value of each string under this key, at any depth, even in a member that is cut off."""
+    events = _until_cut("parse", head)
+    return [(path, value) for path, kind, value in events if kind == "string" and path.endswith(f".{key}")]
+
+
+def _until_cut(reader: str, head: bytes, *arguments: str) -> Iterator[Any]:
+    import ijson  # a local check never needs it
+
+    refuse_costly_json(head)
+    with contextlib.suppress(ijson.JSONError, UnicodeError):
+        yield from getattr(ijson, reader)(head, *arguments)

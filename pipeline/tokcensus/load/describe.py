@@ -1,0 +1,74 @@
+"""Turns folders into the rows that the rules read. None always means "cannot be told"."""
+
+import uuid
+
+import msgspec
+
+from tokcensus.files.records import digest
+from tokcensus.load.conflicts import ConflictFacts, conflict_facts
+from tokcensus.load.identity import IdentityFacts, identity_facts
+from tokcensus.load.loaded import load
+from tokcensus.load.release_row import ReleaseRow, release_row
+from tokcensus.load.sentinels import SentinelFacts, sentinel_facts
+from tokcensus.load.token_facts import PromptFacts, TokenFacts, prompt_facts, token_facts
+from tokcensus.load.tokens import AddedToken, added_tokens
+from tokcensus.parse.file_facts import FileFacts, file_facts
+from tokcensus.parse.pipeline_facts import PipelineFacts, pipeline_facts
+from tokcensus.parse.reader import FolderReader, Input
+from tokcensus.parse.setting_facts import SettingFacts, setting_facts
+
+_FULL_WEIGHT = 200_000
+
+
+class Facts(msgspec.Struct):
+    """The fields of all these groups make one row of the table `facts`."""
+
+    identity: IdentityFacts
+    files: FileFacts
+    settings: SettingFacts
+    pipeline: PipelineFacts
+    sentinels: SentinelFacts
+    tokens: TokenFacts
+    prompt: PromptFacts
+    conflicts: ConflictFacts
+
+
+class TokenSet(msgspec.Struct):
+    token_set_id: str
+    tokens: list[AddedToken]
+
+
+class Batch:
+    """The rows for some inputs. They refer to no other batch, so each is judged and kept by itself."""
+
+    def __init__(self) -> None:
+        self.id = uuid.uuid4().hex[:16]
+        self.facts: list[Facts] = []
+        self.release_rows: list[ReleaseRow] = []
+        self.token_sets: dict[str, TokenSet] = {}
+        self._weight = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._weight >= _FULL_WEIGHT
+
+    def add(self, reader: FolderReader, given: Input) -> Facts:
+        loaded = load(reader.saved(given))
+        saved, tokens = loaded.saved, added_tokens(loaded)
+        token_set_id = digest([self.id, tokens])
+        self.token_sets.setdefault(token_set_id, TokenSet(token_set_id, tokens))
+        facts = Facts(
+            identity_facts(given.id, loaded),
+            file_facts(saved),
+            setting_facts(saved),
+            pipeline_facts(saved),
+            sentinel_facts(loaded),
+            token_facts(loaded, tokens, token_set_id),
+            prompt_facts(loaded, tokens),
+            conflict_facts(loaded),
+        )
+        self.facts.append(facts)
+        self.release_rows += (release_row(given.id, loaded, loader) for loader in loaded.loaders)
+        # Roughly in tokens, since those take the memory.
+        self._weight += len(saved.config.values) + sum(1 + len(token.token) // 64 for token in tokens)
+        return facts

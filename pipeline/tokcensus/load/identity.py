@@ -1,0 +1,55 @@
+"""Content ids that say when two tokenizers, vocabularies or load variants are the same."""
+
+import msgspec
+
+from tokcensus.files import names
+from tokcensus.files.records import digest
+from tokcensus.load.loaded import Loaded
+from tokcensus.parse.vocabulary import fingerprint
+
+
+class IdentityFacts(msgspec.Struct, kw_only=True):
+    """Identity"""
+
+    input_id: str
+    """Equal for folders that have the same facts"""
+    tokenizer_id: str
+    """Equal for the [same](method.md#identity) tokenizer files. Ids of this kind may change between releases"""
+    variant_id: str
+    """Equal for tokenizers that load alike, and so share a result of `verify`"""
+    vocabulary_id: str | None
+    """Equal for the same base vocabulary"""
+    has_unhashed_files: bool
+    """A crawl before store format 3 left a tokenizer file unread, with no hash to tell it from others"""
+    family: str
+    """`t5`, `donut` or `other`"""
+    variant: str
+    """The finer kind, such as `mt5`, `byt5` or `codet5`"""
+
+
+def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
+    saved = loaded.saved
+    content_ids = {name: saved.content_ids[name] for name in saved.defining_files}
+    tokenizer_id = digest(content_ids)
+    model = saved.model
+    # What any release may go by when it picks a class, and not what the profiled ones pick.
+    choosing = [model.model_type, model.encoder_type, model.tokenizer_class, model.has_remote_code]
+    config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
+    return IdentityFacts(
+        input_id=input_id,
+        tokenizer_id=tokenizer_id,
+        variant_id=digest([tokenizer_id, saved.is_single, saved.repairs, choosing, config_state]),
+        vocabulary_id=_vocabulary_id(loaded),
+        has_unhashed_files=None in content_ids.values(),
+        family=loaded.family,
+        variant=loaded.variant,
+    )
+
+
+def _vocabulary_id(loaded: Loaded) -> str | None:
+    json_file, base = loaded.saved.tokenizer_json, loaded.layout.base
+    if loaded.loader.is_byt5:
+        return digest("bytes")
+    if json_file is not None and json_file.last_merges:
+        return fingerprint(reversed(json_file.last_merges))
+    return fingerprint(reversed(base.pieces if base else json_file.last_pieces if json_file else []))

@@ -1,0 +1,121 @@
+"""Replays how a loader hands out ids. The numbers in the files only set an order."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tokcensus.files import names
+from tokcensus.load.loader import Loader
+from tokcensus.parse.saved import Saved
+from tokcensus.parse.tokenizer_json import TokenizerJson
+from tokcensus.parse.values import SENTINEL, Token, sentinel_name
+from tokcensus.parse.vocabulary import Vocabulary
+
+
+@dataclass
+class Layout:
+    """The ids of one loaded tokenizer. With no `base`, they are as the files write them."""
+
+    base: Vocabulary | None
+    base_file: str | None
+    base_size: int | None
+    # Tokens that the loader registers, in or beyond the base vocabulary; None where no file gives the id.
+    added: dict[str, int | None] = field(default_factory=dict)
+    # Some ids lie in a part of a file that was not read.
+    is_partial: bool = False
+
+    @cached_property
+    def sentinels(self) -> dict[str, int | None]:
+        added = {token: token_id for token, token_id in self.added.items() if SENTINEL.fullmatch(token)}
+        return {**(self.base.sentinels if self.base else {}), **added}
+
+    @property
+    def highest_id(self) -> int | None:
+        last_piece = None if self.base_size is None else self.base_size - 1
+        ids = (token_id for token_id in [last_piece, *self.added.values()] if token_id is not None)
+        return None if self.is_partial else max(ids, default=None)
+
+
+def lay_out(saved: Saved, loader: Loader) -> Layout | None:
+    """The replayed ids, or None when this loader's base vocabulary is not at hand."""
+    base_file, base = _base_vocabulary(saved, loader)
+    if base is None:
+        return None
+    layout = Layout(base, base_file, len(base.pieces))
+    next_id = len(base.pieces)
+    numbered = _numbered_tokens(saved, loader)
+    if loader.traits.takes_ids_literally:
+        # A pure-Python tokenizer keeps the written ids, and counts on from how many it holds.
+        layout.added = {token.content: token.id for token in numbered}
+        next_id += len(layout.added.keys() - base.ids.keys())
+    for content in [*(token.content for token in [*numbered, *saved.named]), *loader.appended]:
+        if content in layout.added:
+            continue
+        if content in base.ids:
+            layout.added[content] = base.ids[content]
+        else:
+            layout.added[content] = next_id
+            next_id += 1
+    return layout
+
+
+def as_written(saved: Saved, loader: Loader) -> Layout:
+    added: dict[str, int | None] = {token.content: token.id for token in _numbered_tokens(saved, loader)}
+    ends = saved.tokenizer_json
+    if ends is None:
+        unnumbered = [token.content for token in [*saved.named, *saved.listed]]
+        return Layout(None, None, None, dict.fromkeys([*unnumbered, *loader.appended]) | added)
+    # tokenizer.json numbers its tokens against the vocabulary that we have not seen; no other file does.
+    contents = [*added, *(token.content for token in saved.named), *loader.appended]
+    in_json = {token.content: token.id for token in ends.added} if _is_in_step(ends, added) else {}
+    ids = {content: in_json.get(content) for content in contents}
+    size = ends.vocabulary_size
+    return Layout(None, None, size, ids, is_partial=size is None or None in ids.values())
+
+
+def _is_in_step(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
+    """Whether a load keeps the ids of tokenizer.json: no token is dropped or moved, and no gap closes."""
+    if any(numbered.get(token.content) != token.id for token in ends.added):
+        return False
+    size = ends.vocabulary_size
+    beyond = sorted(token.id or 0 for token in ends.added if size is not None and (token.id or 0) >= size)
+    return beyond == list(range(size or 0, (size or 0) + len(beyond)))
+
+
+def _numbered_tokens(saved: Saved, loader: Loader) -> list[Token]:
+    keeps_json_tokens = loader.traits.keeps_json_tokens and names.TOKENIZER_JSON in loader.source.files
+    return [*(saved.json_tokens if keeps_json_tokens else []), *saved.numbered_tokens]
+
+
+def _base_vocabulary(saved: Saved, loader: Loader) -> tuple[str | None, Vocabulary | None]:
+    files, numbering = loader.source.files, loader.traits.numbering
+    if names.TOKENIZER_JSON in files:
+        if (json_file := saved.tokenizer_json) is None:
+            return None, None
+        return names.TOKENIZER_JSON, json_file.vocabulary or _stand_in(saved, json_file, loader)
+    if numbering is None or (loader.traits.default_extra_ids is not None and not saved.is_config_known):
+        return None, None  # in the second case the ids hang on an extra_ids that we cannot see
+    if numbering.file is None:
+        return None, Vocabulary(numbering.leading)
+    file = numbering.file if numbering.file in files else names.TOKENIZER_MODEL
+    held = saved.vocabularies.get(file) if file in files else None
+    return file, _converted(held, loader) if held and held.pieces else None
+
+
+def _converted(held: Vocabulary, loader: Loader) -> Vocabulary:
+    numbering = loader.traits.numbering
+    sentinels = [sentinel_name(number) for number in reversed(range(loader.extra_ids))]
+    if numbering is None or not (numbering.leading or numbering.trailing or sentinels):
+        return held
+    return Vocabulary(
+        [*numbering.leading, *held.pieces[numbering.replaced :], *numbering.trailing, *sentinels]
+    )
+
+
+def _stand_in(saved: Saved, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:
+    """A SentencePiece model can stand for the unread middle of tokenizer.json if both end alike."""
+    for model in saved.sentencepieces.values() if ends.last_pieces else []:
+        candidate = _converted(model, loader)
+        agrees = all(candidate.ids.get(token.content, token.id) == token.id for token in ends.added)
+        if agrees and list(candidate.pieces[-len(ends.last_pieces) :]) == ends.last_pieces:
+            return candidate
+    return None

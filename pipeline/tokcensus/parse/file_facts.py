@@ -1,0 +1,73 @@
+"""The facts on which files a folder holds, and in what state."""
+
+import msgspec
+
+from tokcensus.files import names
+from tokcensus.parse.merges import BadMerge, bad_merges
+from tokcensus.parse.saved import Damage, Saved
+
+
+class FileFacts(msgspec.Struct, kw_only=True):
+    """Files"""
+
+    files: list[str]
+    """The known files in the folder"""
+    has_tokenizer: bool
+    """False for a folder with a model config and no tokenizer file"""
+    has_vocabulary: bool | None
+    """Some file holds a vocabulary, whether or not the class reads it"""
+    is_single_file: bool
+    """One loose file, whose neighbours are unknown"""
+    is_readable: bool
+    """At least one tokenizer file is undamaged"""
+    is_adapter: bool
+    """The folder has an adapter_config.json"""
+    has_tokenizer_config: bool | None
+    """Null if tokenizer_config.json is damaged or unknown, so that no setting can be told"""
+    has_tokenizer_json: bool | None
+    """The folder has a tokenizer.json"""
+    has_sentencepiece: bool | None
+    """The folder has a SentencePiece model"""
+    has_added_tokens_decoder: bool | None
+    """tokenizer_config.json numbers the added tokens itself"""
+    has_generation_config: bool | None
+    """Null if generation_config.json is there but was not read"""
+    unfetched_files: list[str]
+    """The files that the crawl did not read"""
+    has_unread_config: bool
+    """config.json was skipped, as with `--no-config`"""
+    damage: list[Damage]
+    """The files that could not be read: `file`, `cause` and `is_over_limit`"""
+    repairs: list[str]
+    """Notes on what was mended in local files"""
+    bad_merges: list[BadMerge]
+    """Lines of merges.txt that make no merge: `line`, `place`, `text` and `missing_piece`"""
+    added_tokens_file_count: int
+    """Tokens in added_tokens.json"""
+
+
+def file_facts(saved: Saved) -> FileFacts:
+    tokenizer_files = saved.present.intersection(names.TOKENIZER_FILES)
+    generation = names.GENERATION_CONFIG
+    is_generation_known = generation not in saved.unread and not saved.is_damaged(generation)
+    # Beside a tokenizer.json no loader needs them, and checking them takes a tenth of a second.
+    merge_lines = [] if saved.tokenizer_json else saved.merge_lines
+    return FileFacts(
+        files=sorted(saved.present),
+        has_tokenizer=bool(tokenizer_files),
+        has_vocabulary=saved.has(*names.VOCABULARY_FILES),
+        is_single_file=saved.is_single,
+        is_readable=not all(map(saved.is_damaged, tokenizer_files or saved.present)),
+        is_adapter=names.ADAPTER_CONFIG in saved.present,
+        has_tokenizer_config=saved.has(names.TOKENIZER_CONFIG) if saved.is_config_known else None,
+        has_tokenizer_json=saved.has(names.TOKENIZER_JSON),
+        has_sentencepiece=saved.has(*names.SENTENCEPIECE_FILES),
+        has_added_tokens_decoder=saved.has_decoder if saved.is_config_known else None,
+        has_generation_config=saved.has(generation) if is_generation_known else None,
+        unfetched_files=sorted(saved.unread),
+        has_unread_config=bool(saved.model.unread),
+        damage=saved.damage,
+        repairs=saved.repairs,
+        bad_merges=bad_merges(merge_lines, saved.vocabularies.get(names.VOCAB_JSON)),
+        added_tokens_file_count=len(saved.added_tokens),
+    )

@@ -1,0 +1,1 @@
+"""What each release of transformers does, as data that `tokcensus profile` records."""

@@ -1,0 +1,38 @@
+-- Shorthand that the rules, the kept tables and the views share.
+
+-- A condition that may fire on what is at hand, but passes only if all its input is there.
+CREATE MACRO checked_if(has_input, condition) AS CASE WHEN condition OR has_input THEN condition END;
+
+-- One piece of a finding's evidence: where the fault lies, what stands there, and what should.
+CREATE MACRO seen(in_file, at_key, found, expected) AS
+    {'file': in_file::VARCHAR, 'key': at_key::VARCHAR, 'found': found::VARCHAR, 'expected': expected::VARCHAR};
+
+CREATE MACRO in_config(at_key, found, expected) AS [seen('tokenizer_config.json', at_key, found, expected)];
+
+CREATE MACRO some_of(items) AS
+    left(array_to_string(items[:5], ', '), 400) || if(len(items) > 5, concat(' and ', len(items) - 5, ' more'), '');
+
+CREATE MACRO describe_damage(damage) AS array_to_string([d.file || ': ' || d.cause FOR d IN damage], '; ');
+
+CREATE MACRO without_separators(name) AS regexp_replace(lower(name), '[\s\pZ_./:-]', '', 'g');
+
+CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);
+
+CREATE MACRO location(repo_id, subfolder) AS concat_ws('/', repo_id, nullif(subfolder, ''));
+
+-- A cast alone would take 'infinity', 'epoch' and years that no calendar library holds.
+CREATE MACRO creation_time(text) AS
+    if(try_cast(text AS TIMESTAMP) BETWEEN '2000-01-01' AND '2100-01-01', try_cast(text AS TIMESTAMP), NULL);
+
+-- The release behind the public names that end in _v4 and _v5: the newest profile of that major version.
+CREATE MACRO newest(major) AS getvariable('newest_' || major);
+
+-- `outcomes` maps each release to its predicted outcome. A stub loads.
+CREATE MACRO loads_under(outcomes, major) AS outcomes[newest(major)] != 'fails';
+
+CREATE MACRO breaks_under(breaks, may_break, major) AS
+    checked_if(newest(major) NOT IN may_break, newest(major) IN breaks);
+
+-- Owners are counted as bits, 64 to a block, which is several times quicker than count(DISTINCT).
+CREATE MACRO block_of(owner_key) AS owner_key >> 6;
+CREATE MACRO bit_of(owner_key) AS 1::UBIGINT << (owner_key & 63)::UBIGINT;

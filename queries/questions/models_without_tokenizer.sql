@@ -1,0 +1,17 @@
+-- Question: What does transformers 5 make of a repo that has a model config and no tokenizer?
+-- Grain: an outcome
+-- Chapter: compatibility
+-- Order: 4
+-- Population: repos with a model config and no tokenizer
+-- Finding: {share} of the repos with no tokenizer get a stub, with no error, under transformers 5
+-- Focus: stub
+-- Empty: Every model config in this crawl has a tokenizer beside it.
+WITH answers AS (
+    SELECT coalesce(outcome, 'unknown') AS answer, NULL::INTEGER AS tokenizer_key, NULL::INTEGER AS placement_key, bare_models.*
+    FROM bare_models
+    JOIN input_outcomes USING (input_key)
+    WHERE release = newest(5)
+)
+
+FROM shares('answers')
+ORDER BY repos DESC, answer

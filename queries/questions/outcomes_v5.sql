@@ -1,0 +1,17 @@
+-- Question: Which tokenizers work under transformers 5, which load as a stub, and which fail?
+-- Grain: an outcome, predicted unless a real load has verified it
+-- Chapter: compatibility
+-- Order: 2
+-- Population: repos with a surveyed tokenizer
+-- Finding: {share} of repos have a tokenizer that works under transformers 5
+-- Focus: works
+-- Headline: yes
+WITH answers AS (
+    SELECT coalesce(outcome, 'unknown') AS answer, input_key
+    FROM counted_inputs
+    JOIN input_outcomes USING (input_key)
+    WHERE release = newest(5)
+)
+
+FROM input_shares('answers')
+ORDER BY repos DESC, answer
