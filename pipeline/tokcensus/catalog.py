@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +56,11 @@ class Lookup:
 
     given: list[str]
     sql: str
+
+    def over(self, queries: Mapping[str, str]) -> str:
+        """The SQL, with each table that it is given defined by one of these queries."""
+        tables = ", ".join(f"{name} AS ({queries[name]})" for name in self.given)
+        return f"WITH {tables} FROM (\n{self.sql}\n)" if tables else self.sql
 
 
 @functools.cache

@@ -17,7 +17,8 @@ from tokcensus.store.layout import Store
 from tokcensus.store.parquet import add_part, read
 
 FIGURES = """
-    SELECT (SELECT sum(extra_ids) FROM tokenizers), (SELECT count(*) FROM tokens), (SELECT count(*) FROM outcomes)
+    SELECT (SELECT sum(extra_ids) FROM tokenizers),
+        (SELECT count(*) FROM tokens), (SELECT count(*) FROM outcomes)
 """
 RIGHT = [(103, 109, 6)]
 

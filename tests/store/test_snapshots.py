@@ -14,6 +14,7 @@ from tokcensus.store.layout import Store
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
+FORMAT_3 = Path(__file__).with_name("format-3")
 
 
 def blob_keys(store):
@@ -49,6 +50,16 @@ def test_a_store_in_format_2_opens_whole(store):
     # The second crawl first saw this repo, but only the first crawl was reported.
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/new", "new")]
     assert [manifest.sequence for manifest in prune(Store(store), 1)] == [2]
+
+
+def test_a_store_in_format_3_opens_whole(store):
+    shutil.copytree(FORMAT_3, store)
+    assert rows(store, "SELECT repo_id, outcome, basis FROM outcomes WHERE release = '5.27' ORDER BY 1") == [
+        ("example/bare", "stub", "predicted"),
+        ("example/marian", "works", "verified"),
+        ("example/t5", "works", "verified"),
+    ]
+    assert rows(store, "SELECT repo_id, change FROM changes") == [("example/marian", "new")]
 
 
 def test_any_snapshot_opens_by_id(history, store):

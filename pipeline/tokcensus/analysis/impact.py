@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import duckdb
 
-from tokcensus.analysis.survey import Relation, Survey
+from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import lookup, rules
 from tokcensus.errors import TokcensusError
 from tokcensus.sql import Row, short_message
 
 
-def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, Relation]:
-    """The tables that lookups may be given: `where_matches`, `matches`, and `chosen` to stand for those."""
+def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, str]:
+    """Queries for the tables that lookups may be given: `where_matches`, `matches` and `chosen`."""
     codes, connection = [_known_code(code) for code in findings], survey.connection
     try:
         where_matches = connection.view("tokenizers")
@@ -30,15 +30,13 @@ def select(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
         matches.select("repo_id, subfolder, revision, downloads, variant_id, is_copy").create("selection")
     except duckdb.Error as error:
         raise TokcensusError(f"--where is not a predicate over tokenizers: {short_message(error)}") from None
-    connection.execute(
-        f"CREATE OR REPLACE TABLE chosen_few AS WITH matches AS (FROM selection) FROM ({lookup('representatives').sql})",
-        {"cover": cover},
-    )
-    return {
-        "where_matches": where_matches.select("repo_id, subfolder"),
-        "matches": connection.sql("FROM selection"),
-        "chosen": connection.sql("FROM chosen_few"),
+    given = {
+        "where_matches": where_matches.select("repo_id, subfolder").sql_query(),
+        "matches": "FROM selection",
     }
+    choosing = lookup("representatives").over(given)
+    survey.rows(f"CREATE OR REPLACE TABLE chosen_few AS {choosing}", {"cover": cover})
+    return given | {"chosen": "FROM chosen_few"}
 
 
 def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Row:
@@ -48,7 +46,7 @@ def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
         **survey.lookup("impact_totals", given)[0],
         **survey.lookup("impact_unchecked", given, codes=[_known_code(code) for code in findings])[0],
         "outcomes": survey.lookup("impact_outcomes", given),
-        "representatives": survey.rows(given["chosen"].sql_query()),
+        "representatives": survey.rows(given["chosen"]),
     }
 
 

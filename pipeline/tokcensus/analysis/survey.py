@@ -18,8 +18,6 @@ from tokcensus.sql import Row, fetch_rows, parquet, short_message
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 
-Relation = duckdb.DuckDBPyRelation
-
 
 class Survey:
     def __init__(self, store: str | os.PathLike[str], snapshot: str | None = None) -> None:
@@ -41,16 +39,12 @@ class Survey:
             self.prepare(sql)
             return fetch_rows(self.connection, sql, parameters)
 
-    def lookup(self, name: str, given: dict[str, Relation] | None = None, **parameters: Any) -> list[Row]:
-        """`given` has the tables that the lookup's header asks for."""
-        found = lookup(name)
-        tables = [f"{table} AS MATERIALIZED ({(given or {})[table].sql_query()})" for table in found.given]
-        sql = f"WITH {', '.join(tables)} FROM (\n{found.sql}\n)" if tables else found.sql
-        return self.rows(sql, parameters or None)
+    def lookup(self, name: str, given: dict[str, str] | None = None, **parameters: Any) -> list[Row]:
+        """`given` has a query for each table that the lookup's header asks for."""
+        return self.rows(lookup(name).over(given or {}), parameters or None)
 
     def changes_since(self, older: Manifest) -> list[Row]:
-        found = self.connection.sql(f"FROM {parquet([changes(self.store, older, self.manifest)])}")
-        return self.lookup("diff", {"found": found})
+        return self.lookup("diff", {"found": f"FROM {parquet([changes(self.store, older, self.manifest)])}"})
 
     @staticmethod
     def question(name: str) -> Question:
@@ -61,7 +55,7 @@ class Survey:
         return questions()[name]
 
     @contextlib.contextmanager
-    def user_sql(self, text: str, parameters: object = None) -> Iterator[Relation | None]:
+    def user_sql(self, text: str, parameters: object = None) -> Iterator[duckdb.DuckDBPyRelation | None]:
         """SQL, or the name of a query or view. Relations are lazy, so errors are caught around their use."""
         text = text.strip()
         if text in PUBLIC_VIEWS:

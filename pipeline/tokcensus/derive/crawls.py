@@ -17,7 +17,7 @@ from tokcensus.store.manifest import Manifest
 
 
 def crawl_folder(manifest: Manifest) -> Path:
-    """Holds all that is kept for it. An id can come round again after a prune; a manifest's content cannot."""
+    """Named after the whole manifest, since an id can come round again after a prune."""
     return Path(f"crawls-{tables_version()}", digest(manifest))
 
 

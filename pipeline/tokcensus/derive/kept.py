@@ -62,7 +62,7 @@ def filling(folder: Path) -> Iterator[Path]:
 
 
 def kept(store: Store, name: Path, make: Callable[[Path, Path], None]) -> Path:
-    """The folder of this name under derived/. If it is not whole, `make` gets derived/ and a draft to fill."""
+    """The folder of this name under derived/. Unless it is whole, `make(derived, draft)` fills it."""
     if is_whole(store.derived / name):
         return store.derived / name
     with locked(store) as root:

@@ -1,4 +1,4 @@
-"""Each step's version: a hash of its code and of the step before, so that nobody has to remember to bump it."""
+"""Each step's version: a hash of its code and of the step before, so that nobody must remember to bump it."""
 
 import ast
 import functools

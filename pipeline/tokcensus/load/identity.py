@@ -14,7 +14,7 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     input_id: str
     """Equal for folders that have the same facts"""
     tokenizer_id: str
-    """Equal for the [same](method.md#identity) tokenizer files. Ids of this kind may change between releases"""
+    """Equal for the [same](method.md#identity) tokenizer files. Such ids may change between releases"""
     variant_id: str
     """Equal for tokenizers that load alike, and so share a result of `verify`"""
     vocabulary_id: str | None

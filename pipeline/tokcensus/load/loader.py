@@ -80,7 +80,7 @@ def _merged_list(saved: Saved) -> list[Token] | None:
 
 
 def _renamed_lists(saved: Saved, source: VocabularySource) -> tuple[list[Token] | None, list[Token] | None]:
-    """Version 5 renames the config's list before the class sees it. This gives what it sees, and that list."""
+    """Version 5 renames the config's list before the class sees it. Gives what it sees, and that list."""
     config, token_map = saved.config, saved.legacy_map
     checked = config.old_list if config.new_list else None
     if OLD_LIST in token_map.values:

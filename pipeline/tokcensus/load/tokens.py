@@ -24,7 +24,8 @@ class AddedToken(msgspec.Struct, frozen=True):
     written_id: int | None
     """The id that the files write"""
     kind: str
-    """`core`, `sentinel`, `open_tag`, `close_tag`, `self_closing_tag`, `task_prompt`, `lone_marker` or `word`"""
+    """`core`, `sentinel`, `open_tag`, `close_tag`, `self_closing_tag`, `task_prompt`, `lone_marker` or
+    `word`"""
     style: str | None
     """For tags and markers: `<s_x>`, `<x>`, `<x/>`, `task prompt` or `lone marker`"""
     name: str | None

@@ -80,7 +80,7 @@ class BlobStore(BlobReader):
             self._index(part, columns["key"])
 
     def keep_only(self, content_ids: set[str]) -> None:
-        """Keep the blobs, whole or ends, of these contents. A new part is in place before the old one goes."""
+        """Keep the blobs, whole or ends, of these contents. A new part comes before the old one goes."""
         for part in sort_parts(self._directory)[0]:
             try:
                 keys = read(part, lambda blobs: blobs.select("key"))["key"]

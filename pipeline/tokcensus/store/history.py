@@ -32,7 +32,7 @@ def comparable_crawl(earlier: list[Manifest], shown: Manifest) -> Manifest | Non
 
 
 def trend_crawls(manifests: list[Manifest], shown: Manifest) -> list[Manifest]:
-    """A crawl that reads config.json can predict failures that one without it cannot, so they are kept apart."""
+    """A crawl that reads config.json can predict more failures than one without, so the two never mix."""
     alike = (m for m in manifests if (m.scope_id, m.skips_config) == (shown.scope_id, shown.skips_config))
     return [m for m in alike if m.is_complete and m.sequence <= shown.sequence]
 

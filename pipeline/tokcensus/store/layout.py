@@ -28,7 +28,7 @@ class Store:
         self.reported = self.root / "reported.json"
 
     def manifests(self) -> list[Manifest]:
-        """The finished crawls, oldest first. A garbled manifest is passed over unless it may be the latest."""
+        """The finished crawls, oldest first. A garbled manifest is skipped, unless it may be the latest."""
         found, garbled = self._read_manifests()
         for snapshot_id, error in garbled.items():
             if not found or snapshot_id > found[-1].snapshot_id:

@@ -30,7 +30,7 @@ _MAX_LANES = 8
 
 
 def verify_chosen(survey: Survey, chosen: list[Row], builds: list[Build], limits: Limits) -> int:
-    """Load whatever of these rows of `verify_inputs` has no cached result. Returns how many loads that took."""
+    """Load the rows of `verify_inputs` that have no cached result. Returns how many loads that took."""
     jobs = [
         (row, missing)
         for row in chosen
