@@ -2,14 +2,13 @@
 
 import duckdb
 
-from tokcensus.catalog import Rule, rules, scripts
+from tokcensus.catalog import Rule, lookup, rules, scripts
 from tokcensus.errors import TokcensusError
 from tokcensus.sql import Connection, short_message
 
 _EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCHAR)[]'
 _REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
 _OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR"}
-_SEVERITIES = ("error", "warning", "info")
 _MOST_EVIDENCE = 20
 
 
@@ -21,6 +20,8 @@ def judge(connection: Connection) -> None:
         connection.execute(sql)
     rows = "\nUNION ALL\n".join(_rows(rule, _run(connection, rule)) for rule in rules().values())
     connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {rows}")
+    if stray := connection.execute(lookup("stray_rule_rows").sql).fetchone():
+        raise TokcensusError("the rule {} gives an unknown severity or release: {}, {}".format(*stray))
     connection.execute(verdicts)
 
 
@@ -35,7 +36,7 @@ def _run(connection: Connection, rule: Rule) -> set[str]:
 
     try:
         connection.execute(f"CREATE TEMPORARY TABLE rule_{rule.code} AS {rule.sql}")
-    except duckdb.ProgrammingError as error:
+    except (duckdb.ProgrammingError, duckdb.DataError) as error:
         raise refusal(f"does not run: {short_message(error)}") from None
     relation = connection.table(f"rule_{rule.code}")
     columns = dict(zip(map(str.lower, relation.columns), relation.types, strict=True))
@@ -46,8 +47,6 @@ def _run(connection: Connection, rule: Rule) -> set[str]:
             raise refusal(f"gives {name} as {found}, not {expected}")
     if missing := {*_REQUIRED, *(["release"] if "breaks" in columns else [])} - columns.keys():
         raise refusal(f"lacks the column {min(missing)}")
-    if rule.severity not in _SEVERITIES:
-        raise refusal(f"has the severity {rule.severity}, which is not one of {', '.join(_SEVERITIES)}")
     return set(columns)
 
 

@@ -15,9 +15,10 @@ from tokcensus.store.history import prunable
 from tokcensus.store.layout import MANIFEST, Store
 from tokcensus.store.lock import writing
 from tokcensus.store.manifest import Manifest
-from tokcensus.store.parquet import add_part, read, write_part
+from tokcensus.store.parquet import add_part, read, to_frame, write_part
 from tokcensus.store.parts import sort_parts
 from tokcensus.store.snapshots import read_content_ids, read_fileset_ids, remove_unfinished
+from tokcensus.store.verifications import Verification
 
 
 def prune(store: Store, keep: int) -> list[Manifest]:
@@ -49,18 +50,19 @@ def _pass_on_verifications(store: Store, results: Results, staying: list[Manifes
     parts = [read(part) for part in sort_parts(store.verified)[0]]
     if not parts:
         return
-    verifications = pl.concat(parts, how="diagonal")
+    verifications = pl.concat([to_frame(Verification, []), *parts], how="diagonal")
     surviving = {name for manifest in staying for name in read_fileset_ids(store, manifest)}
     if not (going := set(verifications["fileset_id"]) - surviving):
         return
-    heirs = find_variants(store, results, surviving, staying[-1]).unique("variant_id", keep="first")
-    moved = (
-        verifications.join(find_variants(store, results, going, staying[-1]), on="fileset_id")
-        .drop("fileset_id")
-        .join(heirs, on="variant_id")
+    heirs = find_variants(store, results, surviving, staying[-1])
+    leaving = verifications.join(find_variants(store, results, going, staying[-1]), on="fileset_id")
+    is_old = pl.col("store_format").is_null()
+    moved = pl.concat(
+        rows.drop("fileset_id").join(heirs.unique(key, keep="first"), on=key).select(verifications.columns)
+        for rows, key in ((leaving.filter(is_old), "read_files_id"), (leaving.filter(~is_old), "variant_id"))
     )
     if moved.height:
-        add_part(store.verified, moved.select(verifications.columns).unique())
+        add_part(store.verified, moved.unique())
 
 
 def _drop_other_crawls(root: Path, results: Results, staying: list[Manifest]) -> None:

@@ -10,7 +10,7 @@ SELECT
         NOT list_has_any(unfetched_files, files_read), list_has_any([d.file FOR d IN damaged], files_read)
     ) AS breaks,
     damaged != [] OR breaks AS fires,
-    if(breaks OR NOT is_readable, 'error', 'warning') AS severity,
+    if(breaks OR NOT is_readable OR list_has_any([d.file FOR d IN damaged], vocabulary_files), 'error', 'warning') AS severity,
     describe_damage(damaged) AS message,
     [seen(d.file, NULL, d.cause, 'a sound file') FOR d IN damaged] AS evidence
 FROM (SELECT *, [d FOR d IN damage IF NOT d.is_over_limit] AS damaged FROM loads)

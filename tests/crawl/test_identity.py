@@ -83,6 +83,7 @@ def large_folders():
         unset(without(plain, SPIECE), "extra_ids"), CONFIG, tokenizer_class="PreTrainedTokenizerFast"
     )
     padding = {f"unused-piece-with-a-long-name-{n}": len(table) + n for n in range(600)}
+    padding["ab"] = len(table) + len(padding)
     byte_pairs = with_model(generic, type="BPE", vocab=table | padding, merges=["a b"] * 2000)
     return [
         *(t5(era, count=5, vocabulary=vocabulary, added=pairs("a")) for era in ("old", "mid", "new")),
@@ -97,6 +98,13 @@ def large_folders():
 def edit_decoder(files, change):
     decoder = files.get(CONFIG, {}).get("added_tokens_decoder")
     return edited(files, CONFIG, added_tokens_decoder=change(decoder)) if decoder else files
+
+
+def with_gap(files):
+    """A token that every file numbers far beyond the vocabulary."""
+    token = token_object("<far>", False)
+    files = edit_decoder(files, lambda decoder: decoder | {"9500": token})
+    return edited(files, JSON, added_tokens=[*files[JSON]["added_tokens"], {"id": 9500, **token}])
 
 
 MISHAPS = [
@@ -117,7 +125,7 @@ MISHAPS = [
 
 def test_a_folder_gives_the_same_facts_over_http_as_from_disk_or_none(serve, tmp_path):
     chance, sound = random.Random(10), large_folders()
-    folders = [mishap(files) for files in sound for mishap in MISHAPS[:2]]
+    folders = [mishap(files) for files in sound for mishap in [*MISHAPS[:2], with_gap]]
     for _ in range(90):
         files = chance.choice(sound)
         for mishap in chance.sample(MISHAPS, chance.randint(0, 3)):

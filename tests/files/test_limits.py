@@ -44,3 +44,12 @@ def test_the_limits_hold_for_ranged_reads_and_the_crawl_goes_on(serve, store):
         ("o/many", ["OVER_LIMIT"], None),
         ("o/sound", [], True),
     ]
+
+
+def test_the_limit_on_tokens_is_for_the_whole_folder(monkeypatch):
+    monkeypatch.setattr("tokcensus.parse.values.MAX_ADDED_TOKENS", 150)
+    assert facts_of(t5(added=[f"a{n}" for n in range(40)])).damage == []
+    facts = facts_of(t5() | {ADDED: {f"b{n}": n for n in range(100)}})
+    assert facts.damage
+    assert all(damage.is_over_limit for damage in facts.damage)
+    assert facts.added_token_count <= 150

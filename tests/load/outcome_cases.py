@@ -1,7 +1,7 @@
 """Folders of several families, with their outcomes under 4.44, 4.57 and 5.27."""
 
-from tests.helpers import BERT, CONFIG, JSON, MODEL, SPIECE, edited, without
-from tests.queries.rule_cases import GENERIC_BPE, byte_pairs, small
+from tests.helpers import BERT, CONFIG, JSON, LFS_POINTER, MODEL, SPIECE, edited, without
+from tests.queries.rule_cases import GENERIC_BPE, byte_pairs, small, with_model
 from tokcensus.demo.builders import sentencepiece, words
 
 WORD_LIST = "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words()]).encode()
@@ -22,6 +22,8 @@ OUTCOMES = {
         {CONFIG: {"tokenizer_class": "ElectraTokenizer"}},
         "fails fails stub",
     ),
+    "bert with an LFS pointer": (BERT | {"vocab.txt": LFS_POINTER}, "stub stub stub"),
+    "t5 whose unk_id is gone": (with_model(small(), unk_id=99), "fails fails fails"),
     "marian": (MARIAN, "works works works"),
     "marian with a file short": (without(MARIAN, "target.spm"), "fails fails fails"),
     "canine, which needs no file": ({MODEL: {"model_type": "canine"}}, "works works works"),
@@ -32,6 +34,10 @@ OUTCOMES = {
     "a class that has only a fast form": (
         edited(GENERIC_BPE, CONFIG, tokenizer_class="GPTNeoXTokenizer"),
         "works works works",
+    ),
+    "clip with one pre-tokenizer": (
+        edited(GENERIC_BPE, CONFIG, tokenizer_class="CLIPTokenizer"),
+        "fails fails works",
     ),
     "llama from its SentencePiece model": (
         {CONFIG: {"tokenizer_class": "LlamaTokenizer"}, "tokenizer.model": sentencepiece(PIECES, 2)},

@@ -58,6 +58,7 @@ LOADS, ONLY_V4, ONLY_V5, NEITHER = (True, True), (True, False), (False, True), (
 
 CASES = {
     "BAD_MERGES": (byte_pairs("a x"), byte_pairs(), NEITHER),
+    "BAD_TOKENIZER_JSON": (with_model(GENERIC_BPE, merges=["a b"]), GENERIC_BPE, NEITHER),
     "MISSING_STEP": (
         edited(GENERIC_BPE, CONFIG, tokenizer_class="BertTokenizer"),
         GENERIC_BPE,

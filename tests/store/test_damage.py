@@ -110,6 +110,12 @@ def test_a_crawl_fetches_lost_blobs_again_past_a_damaged_snapshot(serve, store):
     assert rows(store, FIGURES) == RIGHT
 
 
+def test_a_prune_of_the_previous_crawl_leaves_an_open_one_with_no_changes(history):
+    survey = Survey(history)
+    prune(Store(history), 1)
+    assert survey.lookup("recent_changes") == []
+
+
 def test_a_prune_under_an_open_crawl_is_a_message(history):
     survey = Survey(history, snapshot(history, 0).name)
     prune(Store(history), 1)

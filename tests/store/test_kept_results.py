@@ -8,12 +8,16 @@ from msgspec.structs import replace
 import tokcensus
 from tests.helpers import ROOT, rows
 from tests.store.test_snapshots import FORMAT_1, blob_keys
+from tokcensus.crawl.publish import publish_files
 from tokcensus.derive.versions import python_meaning, sql_words
-from tokcensus.files.records import FileRef, Folder, whole_blob
+from tokcensus.files.records import FileRef, Folder, Repo, whole_blob
 from tokcensus.prune import prune
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
+from tokcensus.store.manifest import Scope
+from tokcensus.store.parquet import add_part, to_frame
 from tokcensus.store.snapshots import read_repos, write_snapshot
+from tokcensus.store.verifications import Verification
 
 
 def files(store, pattern="**/*"):
@@ -84,13 +88,14 @@ def test_a_prune_that_was_cut_short_finishes_on_a_rerun(history, monkeypatch):
 
 
 def test_a_verified_result_passes_to_a_later_crawl_and_survives_a_prune(store):
-    """The later crawl has the same tokenizer beside another config.json, and so another fileset."""
+    """The later crawl has another config.json, and knows the hash of spiece.model."""
     shutil.copytree(FORMAT_1, store)
     old, blobs = Store(store).manifest(), BlobStore(store / "blobs")
     (repo,) = (repo for repo in read_repos(Store(store), old) if repo.repo_id == "example/t5")
     files = {ref.name: ref for ref in repo.folders[0].files}
     blobs.add(config := whole_blob(blobs.get(files["config.json"].blob).data + b"\n"))
     files["config.json"] = FileRef("config.json", config.key)
+    files["spiece.model"] = FileRef("spiece.model", "0" * 64 + ":unread")
     later = replace(old, snapshot_id="20270101T000000Z", sequence=9, repo_count=1)
     write_snapshot(Store(store), later, [repo.with_folders([Folder("", tuple(files.values()))])])
 
@@ -99,3 +104,15 @@ def test_a_verified_result_passes_to_a_later_crawl_and_survives_a_prune(store):
     assert len(prune(Store(store), 1)) == 2
     shutil.rmtree(store / "derived")
     assert rows(store, verified) == [("works", "verified")]
+
+
+def test_an_old_result_is_no_outcome_for_repos_whose_deciding_file_was_never_told_apart(store):
+    blobs = [whole_blob(b'{"tokenizer_class": "BertTokenizer"}')]
+    folder = Folder("", (FileRef("tokenizer_config.json", blobs[0].key), FileRef("vocab.txt")))
+    repos = [(Repo(name, "named").with_folders([folder]), blobs) for name in ("o/a", "o/b")]
+    publish_files(Store(store), Scope("paths"), repos)
+    stamp = {"transformers": "4.57.6", "build_id": "", "verified_at": "", "store_format": None}
+    result = Verification(fileset_id=folder.fileset_id, outcome="fails", **stamp)
+    add_part(store / "verified", to_frame(Verification, [result]))
+    assert rows(store, "SELECT count(*) FROM verified") == [(2,)]
+    assert rows(store, "SELECT DISTINCT outcome, basis FROM outcomes") == [(None, "predicted")]

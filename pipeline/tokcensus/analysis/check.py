@@ -39,20 +39,19 @@ def check_folders(folders: list[Folder], blobs: BlobLookup) -> list[Row]:
 
 
 def _judged(batch: Batch) -> dict[str, Row]:
-    tags = [
+    tokens = [
         msgspec.structs.asdict(token) | {"token_set_id": token_set.token_set_id}
         for token_set in batch.token_sets.values()
         for token in token_set.tokens
-        if token.style is not None  # the rules read only tags and markers, and words may be very many
     ]
     with connect(is_small=True) as connection:
-        if len(tags) < _FEW_TOKENS:
+        if len(tokens) < _FEW_TOKENS:
             connection.execute("PRAGMA disable_optimizer")  # on so few rows it costs more than it saves
         create_table(connection, "fact_groups", Facts, batch.facts)
         groups = ", ".join(f"unnest({group})" for group in Facts.__struct_fields__)
         connection.execute(f"CREATE TEMPORARY TABLE facts AS SELECT {groups} FROM fact_groups")
         create_table(connection, "release_rows", ReleaseRow, batch.release_rows)
-        create_table(connection, "token_sets", _TokenRow, tags)
+        create_table(connection, "token_sets", _TokenRow, tokens)
         judge(connection)
         judged = {row.pop("input_id"): row for row in fetch_rows(connection, lookup("check_results").sql)}
     return {facts.identity.input_id: _result(facts, judged[facts.identity.input_id]) for facts in batch.facts}

@@ -33,6 +33,7 @@ PUBLIC_VIEWS = (
 class _VerifiedVariant(msgspec.Struct):
     fileset_id: str
     variant_id: str
+    read_files_id: str
 
 
 def open_views(store: Store, shown: Manifest) -> Connection:
@@ -55,6 +56,8 @@ def add_changes(connection: Connection, store: Store, shown: Manifest) -> None:
     _refuse_garbled(store, previous.snapshot_id if previous else "", shown)
     if previous:
         create_view(connection, "kept_changes", [changes(store, previous, shown)])
+    else:  # a prune may have taken it since the store was opened
+        set_variables(connection, has_previous=False)
 
 
 def add_traits(connection: Connection, store: Store, shown: Manifest) -> None:

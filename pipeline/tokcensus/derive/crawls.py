@@ -69,7 +69,5 @@ def naming_failures(store: Store) -> Iterator[None]:
     try:
         yield
     except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
-        raise TokcensusError(
-            f"cannot use the store {store.root}: {short_message(error)}. "
-            "If `prune` was running on it, try again."
-        ) from None
+        hint = ". If `prune` was running on it, try again." if "No files found" in str(error) else ""
+        raise TokcensusError(f"cannot use the store {store.root}: {short_message(error)}{hint}") from None

@@ -10,7 +10,7 @@ from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError
 from tokcensus.store.snapshots import read_fileset_ids
 
-SCHEMA = {"fileset_id": pl.String, "variant_id": pl.String}
+_IDS = ("variant_id", "read_files_id")
 
 
 def find_variants(store: Store, results: Results, fileset_ids: set[str], first: Manifest) -> pl.DataFrame:
@@ -24,10 +24,9 @@ def find_variants(store: Store, results: Results, fileset_ids: set[str], first: 
             held = set() if store.damage(manifest) else read_fileset_ids(store, manifest) & remaining
             inputs |= _inputs(results, manifest, held)
             remaining -= held
-    variants = dict(rows_of(results.facts, "facts", "input_id", "variant_id"))
-    return pl.DataFrame(
-        [(name, variants[input_id]) for name, input_id in inputs.items()], SCHEMA, orient="row"
-    )
+    ids = {input_id: rest for input_id, *rest in rows_of(results.facts, "facts", "input_id", *_IDS)}
+    rows = [(name, *ids[input_id]) for name, input_id in inputs.items()]
+    return pl.DataFrame(rows, dict.fromkeys(("fileset_id", *_IDS), pl.String), orient="row")
 
 
 def _inputs(results: Results, manifest: Manifest, fileset_ids: set[str]) -> dict[str, str]:

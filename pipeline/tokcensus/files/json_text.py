@@ -8,6 +8,7 @@ from tokcensus.files.limits import MAX_JSON_VALUES, MAX_NESTING
 
 JsonObject = dict[str, Any]
 
+LFS_POINTER_CAUSE = "it is a Git LFS pointer, not the file itself"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'"[]{}')
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
@@ -26,9 +27,13 @@ def refuse_over(count: int, limit: int, noun: str) -> None:
         raise OverLimitError(f"{count:,} {noun} is over the limit of {limit:,}")
 
 
+def is_lfs_pointer(data: bytes) -> bool:
+    return data.startswith(_LFS_POINTER)
+
+
 def refuse_lfs_pointer(data: bytes) -> None:
-    if data.startswith(_LFS_POINTER):
-        raise UnreadableError("it is a Git LFS pointer, not the file itself")
+    if is_lfs_pointer(data):
+        raise UnreadableError(LFS_POINTER_CAUSE)
 
 
 def load_object(data: bytes, *, allow_nan: bool = True) -> JsonObject:

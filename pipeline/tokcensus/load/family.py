@@ -6,18 +6,16 @@ from tokcensus.parse.saved import Saved
 DONUT_BASE_PROMPTS = frozenset({"<s_iitcdip>", "<s_synthdog>"})
 _T5_CLASSES = {"T5": "t5", "MT5": "mt5", "ByT5": "byt5", "MyT5": "myt5", "Udop": "udop"}
 T5_MODEL_TYPES = (
-    *(
-        "t5",
-        "mt5",
-        "umt5",
-        "longt5",
-        "switch_transformers",
-        "pix2struct",
-        "udop",
-        "pop2piano",
-        "byt5",
-        "myt5",
-    ),
+    "t5",
+    "mt5",
+    "umt5",
+    "longt5",
+    "switch_transformers",
+    "pix2struct",
+    "udop",
+    "pop2piano",
+    "byt5",
+    "myt5",
 )
 
 

@@ -17,6 +17,8 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     """Equal for the [same](method.md#identity) tokenizer files. Such ids may change between releases"""
     variant_id: str
     """Equal for tokenizers that load alike, and so share a result of `verify`"""
+    read_files_id: str
+    """As `variant_id`, but for the files that `AutoTokenizer` reads. Older results of `verify` go by it"""
     vocabulary_id: str | None
     """Equal for the same base vocabulary"""
     has_unhashed_files: bool
@@ -35,10 +37,17 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
     # What any release may go by when it picks a class, and not what the profiled ones pick.
     choosing = [model.model_type, model.encoder_type, model.tokenizer_class, model.has_remote_code]
     config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
+    loading = [saved.is_single, saved.repairs, choosing, config_state]
+    read = {name for loader in loaded.loaders for name in loader.source.files}
+    is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
+    unused = names.DEFINING_FILES - {*read, *names.SETTINGS_FILES, names.TOKENIZER_JSON} if is_sure else ()
     return IdentityFacts(
         input_id=input_id,
         tokenizer_id=tokenizer_id,
-        variant_id=digest([tokenizer_id, saved.is_single, saved.repairs, choosing, config_state]),
+        variant_id=digest([tokenizer_id, loading]),
+        read_files_id=digest(
+            [{name: found for name, found in content_ids.items() if name not in unused}, loading]
+        ),
         vocabulary_id=_vocabulary_id(loaded),
         has_unhashed_files=None in content_ids.values(),
         family=loaded.family,

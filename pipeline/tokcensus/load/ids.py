@@ -76,7 +76,7 @@ def _is_in_step(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
     """Whether a load keeps the ids of tokenizer.json: no token is dropped or moved, and no gap closes."""
     if any(numbered.get(token.content) != token.id for token in ends.added):
         return False
-    size = ends.vocabulary_size
+    size = ends.vocabulary_size if ends.last_table_id is None else ends.last_table_id + 1
     beyond = sorted(token.id or 0 for token in ends.added if size is not None and (token.id or 0) >= size)
     return beyond == list(range(size or 0, (size or 0) + len(beyond)))
 

@@ -69,6 +69,10 @@ def _ends_settle_the_ids(loaded: Loaded) -> bool:
         return saved.is_damaged(names.TOKENIZER_JSON)
     if None in layout.added.values() or (loaded.family == "t5" and not layout.sentinels):
         return False
+    # An id with no row in the model is an error, unless a load closes a gap that the ends do not show.
+    rows = saved.model.vocab_size
+    if ends.vocabulary_size is None and rows and any((i or 0) >= rows for i in layout.added.values()):
+        return False
     # A token that no loader adds may be a piece all the same, and then nothing is lost by dropping it.
     if not saved.written.keys() <= layout.added.keys():
         return False

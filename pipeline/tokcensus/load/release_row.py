@@ -57,7 +57,7 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     json_ignored_by: str | None
     """The setting that makes the class pass over tokenizer.json"""
     files_read: list[str]
-    """The files whose damage stops the load"""
+    """The files whose damage stops the load, less the vocabularies that are known to read"""
 
     rejects: dict[Fault, bool | None]
     """For each oddity that profiles record, such as `rejects.map_objects`: whether it stops this class"""
@@ -138,7 +138,7 @@ def _files_read(saved: Saved, loader: Loader, rejects: dict[Fault, bool | None])
         files |= {names.SPECIAL_TOKENS_MAP, names.ADDED_TOKENS, names.TOKENIZER_JSON}
     if rejects["bad_model_config"] or not saved.config_class:
         files.add(names.MODEL_CONFIG)
-    return sorted(files & saved.present)
+    return sorted((files & saved.present) - saved.vocabularies.keys())
 
 
 def _bad_values(saved: Saved, loader: Loader, rejects: dict[Fault, bool | None]) -> list[Evidence]:

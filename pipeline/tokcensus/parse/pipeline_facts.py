@@ -4,7 +4,7 @@ import msgspec
 
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.tokenizer_json import TokenizerJson
-from tokcensus.parse.values import Token
+from tokcensus.parse.values import Evidence, Token
 
 
 class PipelineFacts(msgspec.Struct, kw_only=True):
@@ -12,6 +12,8 @@ class PipelineFacts(msgspec.Struct, kw_only=True):
 
     json_model_type: str | None = None
     """The model in tokenizer.json: `Unigram`, `BPE`, `WordPiece` or `WordLevel`"""
+    json_faults: list[Evidence] = []
+    """Values in tokenizer.json that the `tokenizers` library refuses, as far as the file was read"""
     json_unk_id: int | None = None
     """The id that a Unigram model gives to unknown text"""
     has_byte_fallback: bool | None = None
@@ -20,8 +22,8 @@ class PipelineFacts(msgspec.Struct, kw_only=True):
     """Merges are saved as pairs, and not as strings with a space"""
     normalizers: list[str] | None = None
     """The types of the normalizer's steps"""
-    has_pre_tokenizer: bool | None = None
-    """tokenizer.json has a step that splits the text before the model sees it"""
+    pre_tokenizers: list[str] | None = None
+    """The types of the pre-tokenizer's steps"""
     has_new_metaspace: bool | None = None
     """A Metaspace step lacks `add_prefix_space`"""
     sentencepiece_sentinels: int | None = None
@@ -35,11 +37,12 @@ def pipeline_facts(saved: Saved) -> PipelineFacts:
         return PipelineFacts(sentencepiece_sentinels=sentinels)
     return PipelineFacts(
         json_model_type=json_file.model_type,
+        json_faults=json_file.faults,
         json_unk_id=_unk_id(saved, json_file),
         has_byte_fallback=json_file.has_byte_fallback,
         has_paired_merges=json_file.has_paired_merges,
         normalizers=json_file.normalizers,
-        has_pre_tokenizer=json_file.has_pre_tokenizer,
+        pre_tokenizers=json_file.pre_tokenizers,
         has_new_metaspace=json_file.has_new_metaspace,
         sentencepiece_sentinels=sentinels,
     )

@@ -8,9 +8,11 @@ from cachetools import LRUCache
 
 from tokcensus.files import names
 from tokcensus.files.json_text import (
+    LFS_POINTER_CAUSE,
     JsonObject,
     OverLimitError,
     UnreadableError,
+    is_lfs_pointer,
     load_object,
     refuse_lfs_pointer,
 )
@@ -20,6 +22,7 @@ from tokcensus.files.repair import load_repaired
 from tokcensus.parse import settings, tokenizer_json
 from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
 from tokcensus.parse.saved import Damage, Saved
+from tokcensus.parse.values import refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
 
 _CACHED_FILE_BYTES = 24 * 2**20
@@ -76,8 +79,9 @@ class FolderReader:
         folder = given.folder
         present = frozenset(ref.name for ref in folder.files)
         saved = Saved(present, frozenset(self._unsought), folder.reading == "single", given.model)
+        tokens: set[str] = set()
         for ref in folder.files:
-            file = self._read(ref, folder)
+            file = _within_folder_limits(ref.name, self._read(ref, folder), tokens)
             if file.damage:
                 saved.damage.append(file.damage)
             if file.repair:
@@ -110,10 +114,12 @@ def _read_blob(name: str, blob: Blob, may_repair: bool) -> _File:
             raise OverLimitError(refusal)
         if blob.tail is not None:
             return _File(tokenizer_json.read_ends(blob))
+        if name == names.VOCAB_TXT and is_lfs_pointer(blob.data):  # transformers takes its lines for words
+            return _File(read_word_list(blob.data), Damage(name, LFS_POINTER_CAUSE))
+        refuse_lfs_pointer(blob.data)
         if name in _BYTE_READERS:
             return _File(_BYTE_READERS[name](blob.data))
         if name not in _JSON_READERS:
-            refuse_lfs_pointer(blob.data)
             return _File()
         allow_nan = name != names.TOKENIZER_JSON  # that one goes through a strict Rust parser
         if not may_repair:
@@ -123,6 +129,33 @@ def _read_blob(name: str, blob: Blob, may_repair: bool) -> _File:
         return _File(_JSON_READERS[name](document), repair=repair if repairs else None)
     except UnreadableError as error:
         return _File(damage=Damage(name, str(error), isinstance(error, OverLimitError)))
+
+
+def _within_folder_limits(name: str, file: _File, tokens: set[str]) -> _File:
+    """`tokens` has those of the folder's files so far, and gains this one's unless they are too many."""
+    match file.value:
+        case settings.Settings() as held:
+            added = [
+                *(held.decoder or []),
+                *(held.old_list or []),
+                *(held.new_list or []),
+                *held.named.values(),
+            ]
+        case tokenizer_json.TokenizerJson():
+            added = file.value.added
+        case list() if name == names.ADDED_TOKENS:
+            added = file.value
+        case _:
+            return file
+    contents = {token.content for token in added}
+    try:
+        refuse_too_many(tokens | contents)
+    except OverLimitError as error:
+        return file._replace(
+            value=None, damage=Damage(name, f"with the other files, {error}", is_over_limit=True)
+        )
+    tokens |= contents
+    return file
 
 
 def _content_id(name: str, blob: Blob, value: Any) -> str | None:

@@ -9,8 +9,9 @@ import msgspec
 from tokcensus.files.json_head import leading_members, leading_texts
 from tokcensus.files.json_text import JsonObject, UnreadableError, as_int, as_list, as_object, refuse_over
 from tokcensus.files.limits import MAX_PIECES
+from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import Blob, digest
-from tokcensus.parse.values import Token, as_name, as_token, json_digest, refuse_too_many
+from tokcensus.parse.values import Evidence, Token, as_name, as_token, json_digest, quoted, refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary
 
 _TAIL_CUTS_TO_TRY = 24
@@ -33,8 +34,11 @@ class TokenizerJson:
     has_byte_fallback: bool | None = None
     has_paired_merges: bool | None = None
     is_byte_level: bool = False
+    faults: list[Evidence] = field(default_factory=list)
+    # The last id that the tail of a table of pieces shows.
+    last_table_id: int | None = None
     normalizers: list[str] | None = None
-    has_pre_tokenizer: bool | None = None
+    pre_tokenizers: list[str] | None = None
     has_new_metaspace: bool | None = None
 
 
@@ -55,9 +59,10 @@ def read_whole(document: JsonObject) -> TokenizerJson:
     _note_merges(result, as_list(model.get("merges"))[-64:])
     result.is_byte_level = "ByteLevel" in _step_names([document.get(key) for key in _SPLITTING_PARTS])
     result.unk_id = as_int(model.get("unk_id"))
+    result.faults += _model_faults(model, vocabulary)
     result.has_byte_fallback = model.get("byte_fallback") is True
     result.normalizers = _step_names(document.get("normalizer"))
-    result.has_pre_tokenizer = bool(document.get("pre_tokenizer"))
+    result.pre_tokenizers = _step_names(document.get("pre_tokenizer"))
     result.has_new_metaspace = _has_new_metaspace(document.get("pre_tokenizer"))
     return result
 
@@ -75,7 +80,7 @@ def read_ends(blob: Blob) -> TokenizerJson:
         result.normalizers = begun
     result.is_byte_level = any(name == "ByteLevel" for _, name in types)
     if "pre_tokenizer" in head:
-        result.has_pre_tokenizer = bool(head["pre_tokenizer"])
+        result.pre_tokenizers = _step_names(head["pre_tokenizer"])
         result.has_new_metaspace = _has_new_metaspace(head["pre_tokenizer"])
 
     model = _closing_model(tail)
@@ -85,6 +90,7 @@ def read_ends(blob: Blob) -> TokenizerJson:
             "BPE" if "merges" in model else "WordLevel" if "unk_token" in model else "WordPiece"
         )
         _note_merges(result, as_list(model.get("merges"))[-64:])
+        result.last_table_id = max(filter(None, map(as_int, entries.values())), default=None)
     elif entries and all(map(_is_scored_piece, entries)):
         result.model_type, result.has_paired_merges = "Unigram", False
         result.last_pieces = [piece for piece, _ in entries]
@@ -111,7 +117,26 @@ def _read_settings(document: JsonObject, content_id: str) -> TokenizerJson:
         elif as_object(entry).get("content") != "":
             raise UnreadableError("an entry of its added_tokens lacks an id or a content")
     truncation_length = as_int(as_object(document.get("truncation")).get("max_length"))
-    return TokenizerJson(added, content_id, truncation_length, bool(document.get("padding")))
+    result = TokenizerJson(added, content_id, truncation_length, bool(document.get("padding")))
+    if (version := document.get("version", "1.0")) != "1.0":
+        result.faults.append(Evidence(TOKENIZER_JSON, "version", quoted(version), '"1.0"'))
+    return result
+
+
+def _model_faults(model: JsonObject, vocabulary: Vocabulary) -> list[Evidence]:
+    """What cutting a vocabulary down leaves behind."""
+    if (unk_id := as_int(model.get("unk_id")) or 0) >= max(len(vocabulary.pieces), 1):
+        return [Evidence(TOKENIZER_JSON, "model.unk_id", str(unk_id), f"below {len(vocabulary.pieces)}")]
+    prefix = as_name(model.get("continuing_subword_prefix")) or ""
+    for merge in as_list(model.get("merges")):
+        match merge.split(" ") if isinstance(merge, str) else merge:
+            case [str(first), str(second)]:
+                ids = vocabulary.ids
+                if not (first in ids and second in ids and first + second[len(prefix) :] in ids):
+                    return [
+                        Evidence(TOKENIZER_JSON, "model.merges", quoted(merge), "pieces of the vocabulary")
+                    ]
+    return []
 
 
 def _content_id(document: JsonObject) -> str:

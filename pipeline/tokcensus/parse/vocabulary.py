@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tokcensus.escaping import storable
-from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_lfs_pointer, refuse_over
+from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_over
 from tokcensus.files.limits import MAX_PIECES
 from tokcensus.files.records import digest
 from tokcensus.parse.values import SENTINEL
@@ -54,7 +54,6 @@ def read_sentencepiece(data: bytes) -> Vocabulary:
     from google.protobuf.message import DecodeError
     from sentencepiece import sentencepiece_model_pb2
 
-    refuse_lfs_pointer(data)
     if _TIKTOKEN_START.match(data):
         return Vocabulary([], kind=TIKTOKEN)
     try:
@@ -70,7 +69,6 @@ def read_sentencepiece(data: bytes) -> Vocabulary:
 
 def read_lines(data: bytes) -> list[str]:
     """As transformers reads a text file. A final line end leaves an empty last line."""
-    refuse_lfs_pointer(data)
     refuse_over(max(data.count(b"\n"), data.count(b"\r")), MAX_PIECES, "lines")
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8").read().split("\n")

@@ -32,6 +32,7 @@ Fault = Literal[
     "new_metaspace",
     "no_normalizer",
     "no_pre_tokenizer",
+    "single_pre_tokenizer",
     "bad_first_merge",
     "bad_merge",
     "bad_last_merge",

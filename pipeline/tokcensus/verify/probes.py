@@ -123,6 +123,9 @@ def faulty_folders(sound: Files) -> dict[Fault, Files]:
         folders["new_metaspace"] = sound | {names.TOKENIZER_JSON: document | {"decoder": new_metaspace}}
         folders["no_normalizer"] = sound | {names.TOKENIZER_JSON: document | {"normalizer": None}}
         folders["no_pre_tokenizer"] = sound | {names.TOKENIZER_JSON: document | {"pre_tokenizer": None}}
+        folders["single_pre_tokenizer"] = sound | {
+            names.TOKENIZER_JSON: document | {"pre_tokenizer": _METASPACE}
+        }
         model = tokenizer_json("BPE")[names.TOKENIZER_JSON]["model"]
         paired = document | {"model": model | {"merges": [merge.split() for merge in _MERGES]}}
         folders["paired_merges"] = sound | {names.TOKENIZER_JSON: paired}
