@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import json
 import os
@@ -5,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import msgspec
 import pytest
@@ -94,10 +96,12 @@ def checked(files, reading="exact"):
     return all_checked([files], reading)[0]
 
 
-def crawl(hub, store, *, token=None, tuning=None, **scope):
+def crawl(hub, store, *, token=None, tuning=None, derives=False, **scope):
+    """Unless it `derives`, the crawl's tables wait for the first query, since many are never asked for."""
     source = "repos" if "inputs" in scope else "listing"
     scope = Scope(source, hub.url, **({"families": ("t5", "donut")} if source == "listing" else {}) | scope)
-    return crawl_hub(Store(store), HubClient(hub.url, token), scope, tuning or Tuning())
+    with contextlib.nullcontext() if derives else mock.patch("tokcensus.crawl.hub_crawl.crawl_tables"):
+        return crawl_hub(Store(store), HubClient(hub.url, token), scope, tuning or Tuning())
 
 
 def crawl_paths(store, *paths):

@@ -180,5 +180,5 @@ def test_impossible_dates_and_counts_are_unknown(serve, store):
     odd = [FakeRepo(f"o/odd{n}", t5(), created_at=date, downloads=2**52) for n, date in enumerate(dates)]
     crawl(serve(FakeRepo("o/m", t5(), downloads=3), *odd), store)
     assert rows(store, "SELECT count(created_at), count(downloads), count(*) FROM repos") == [(1, 1, 7)]
-    run_cli("analyze", "--store", store)
+    run_cli("analyze", "--store", store, short_report=True)
     assert {row[0] for row in rows(store, "creation_years")} == {"2023"}

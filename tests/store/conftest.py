@@ -15,7 +15,7 @@ def history(tmp_path_factory, store):
         with FakeHub([FakeRepo("o/m", t5()), FakeRepo("o/steady", t5())]) as hub:
             for count in (1, 2, 3):
                 hub.repos["o/m"].commit(t5(count=count))
-                crawl(hub, path)
+                crawl(hub, path, derives=True)
         rows(path, "changes")
 
     return shutil.copytree(made_once(tmp_path_factory, "history", make), store)

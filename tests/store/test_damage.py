@@ -99,7 +99,7 @@ def test_kept_trend_rows_outlast_the_files_of_their_crawl(history):
 
 def test_a_crawl_fetches_lost_blobs_again_past_a_damaged_snapshot(serve, store):
     hub = serve(FakeRepo("o/m", t5(count=3)), FakeRepo("o/steady", t5()))
-    crawl(hub, store)
+    crawl(hub, store, derives=True)
     crawl(hub, store)
     lose(snapshot(store, 1) / "repos-00000.parquet")
     lose(part := next(store.glob("blobs/*.parquet")))

@@ -9,6 +9,8 @@ from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.parts import DamagedStoreError
 
+_FEW_REPOS = 10_000
+
 
 def write_tables(connection: Connection, folder: Path) -> None:
     """All that are not temporary."""
@@ -21,7 +23,7 @@ def write_tables(connection: Connection, folder: Path) -> None:
 
 
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
-    connection = connect()
+    connection = connect(is_small=manifest.repo_count < _FEW_REPOS)
     set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
     for table in ("repos", "folders"):
         create_view(connection, f"crawl_{table}", store.parts(manifest, table))
@@ -42,7 +44,7 @@ def check_invariants(connection: Connection, snapshot: Path) -> None:
 
 def make_changes(store: Store, old: tuple[Manifest, Path], new: tuple[Manifest, Path]) -> Connection:
     """Each side is a crawl and the folder of its tables."""
-    connection = connect()
+    connection = connect(is_small=old[0].repo_count + new[0].repo_count < _FEW_REPOS)
     for side, (manifest, folder) in {"old": old, "new": new}.items():
         create_table(connection, f"{side}_manifest", ManifestRow, [manifest_row(manifest)])
         create_view(connection, f"{side}_repos", store.parts(manifest, "repos"))
