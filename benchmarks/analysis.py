@@ -83,8 +83,9 @@ def whole_hub(scratch: Path) -> None:
     store = Store(scratch / "store")
     _generate(Store(scratch / "seed"), store)
 
-    def timed(case: str, *arguments: str, seconds: float = 0, mib: float = 0) -> None:
-        run = python("-m", "tokcensus", *arguments, "--store", store.root)
+    def timed(case: str, *arguments: str, seconds: float = 0, mib: float = 0, rounds: int = 1) -> None:
+        runs = [python("-m", "tokcensus", *arguments, "--store", store.root) for _ in range(rounds)]
+        run = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
         figure = f"{run.seconds:.1f} s, {run.peak_mib:,.0f} MiB"
         if seconds:
             report(
@@ -95,8 +96,10 @@ def whole_hub(scratch: Path) -> None:
 
     timed("Judging 300,000 tokenizers and making the tables of 3,000,000 repos, once", "sql", "SELECT 1")
     repo_id = pl.read_parquet(store.parts(store.manifest(), "repos")[-1])["repo_id"][0]
-    timed("A count over `findings`", "sql", "SELECT count(*) FROM findings", seconds=2, mib=500)
-    timed("One repo's row", "sql", f"FROM tokenizers WHERE repo_id = '{repo_id}'", seconds=2, mib=500)
+    timed("A count over `findings`", "sql", "SELECT count(*) FROM findings", seconds=2, mib=500, rounds=3)
+    timed(
+        "One repo's row", "sql", f"FROM tokenizers WHERE repo_id = '{repo_id}'", seconds=2, mib=500, rounds=3
+    )
     timed("`analyze`, 3,000,000 repos", "analyze", seconds=45, mib=4096)
     totals = pl.read_csv(store.root / "report/tables/families.csv").row(0, named=True)
     assert (totals["repo_total"], totals["tokenizer_total"]) == (REPOS, DISTINCT)

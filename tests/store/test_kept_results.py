@@ -1,3 +1,5 @@
+import ast
+import re
 import shutil
 import tempfile
 
@@ -72,6 +74,19 @@ def test_only_a_change_of_meaning_changes_a_version():
     assert python_meaning(source.replace("sorted(", "list(")) != python_meaning(source)
     assert sql_words("-- It's a rule\nSELECT  'a' /* x */") == sql_words("SELECT\n'a' -- other")
     assert sql_words("SELECT 'a -- b'") != sql_words("SELECT 'a -- c'")
+
+
+def test_a_version_overlooks_nothing_in_the_parser_but_prose():
+    def statements(source):
+        nodes = ast.walk(ast.parse(source))
+        return [ast.unparse(node) for node in nodes if isinstance(node, ast.Assign | ast.Return | ast.Call)]
+
+    for path in (
+        p for step in ("files", "parse", "load") for p in ROOT.glob(f"pipeline/tokcensus/{step}/*.py")
+    ):
+        # A class whose body is a docstring alone would not parse without it.
+        source = re.sub(r"(?m)^(class .*:\n)", r"\1    pass\n", path.read_text())
+        assert statements("\n".join(python_meaning(source))) == statements(source)
 
 
 def test_a_prune_that_was_cut_short_finishes_on_a_rerun(history, monkeypatch):

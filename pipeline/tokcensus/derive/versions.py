@@ -1,6 +1,5 @@
 """Each step's version: a hash of its code and of the step before, so that nobody must remember to bump it."""
 
-import ast
 import functools
 import re
 from pathlib import Path
@@ -10,6 +9,7 @@ from tokcensus.files.records import digest
 from tokcensus.releases.profile import profiles
 
 _PACKAGE = Path(__file__).parents[1]
+_PYTHON_PROSE = re.compile(r"""(?m)^ *"{3}(?s:.*?)"{3}$|#.*|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
 _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 
 
@@ -29,15 +29,10 @@ def tables_version() -> str:
     return digest([rules_version(), _code("derive/tables"), _sql(script("changes"), *scripts("keep"))])
 
 
-def python_meaning(source: str) -> str:
-    """The code without its comments, docstrings and layout."""
-    tree = ast.parse(source)
-    for node in [tree, *tree.body, *(n for c in tree.body if isinstance(c, ast.ClassDef) for n in c.body)]:
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            node.body = [
-                s for s in node.body if not (isinstance(s, ast.Expr) and type(s.value) is ast.Constant)
-            ]
-    return ast.unparse(tree)
+def python_meaning(source: str) -> list[str]:
+    """The lines of code, without comments and docstrings. Parsing them would slow every command."""
+    lines = _PYTHON_PROSE.sub(r"\1", source).splitlines()
+    return [line.rstrip() for line in lines if line.strip()]
 
 
 def sql_words(sql: str) -> list[str]:
@@ -45,7 +40,7 @@ def sql_words(sql: str) -> list[str]:
     return list(filter(None, _SQL_WORD.findall(sql)))
 
 
-def _code(*patterns: str) -> list[str]:
+def _code(*patterns: str) -> list[list[str]]:
     paths = (path for pattern in patterns for path in sorted(_PACKAGE.glob(f"{pattern}.py")))
     return [python_meaning(path.read_text(encoding="utf-8")) for path in paths]
 
