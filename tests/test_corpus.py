@@ -94,25 +94,20 @@ def test_every_expectation_is_met(corpus, store, read):
     assert misses == []
 
 
-@pytest.fixture(scope="module")
-def full_store(corpus, tmp_path_factory):
-    return made_once(tmp_path_factory, "full", lambda store: from_the_hub(*corpus, store))
-
-
 @pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
-def test_without_configs_each_fact_is_the_same_or_unknown(corpus, full_store, store, prefix):
+def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
     folder, expected = corpus
     with FakeHub(as_repos(folder, expected, prefix)) as hub:
-        crawl(hub, store, tuning=Tuning(skips_config=True))
-    full, lean = tokcensus.open(full_store), tokcensus.open(store)
+        crawl(hub, tmp_path / "full")
+        crawl(hub, tmp_path / "lean", tuning=Tuning(skips_config=True))
+    full, lean = (tokcensus.open(tmp_path / name) for name in ("full", "lean"))
     differing = {
         (column, row["repo_id"], value, whole[column])
         for row, whole in zip(
             lean.tokenizers.iter_rows(named=True), full.tokenizers.iter_rows(named=True), strict=True
         )
         for column, value in row.items()
-        if column not in ("subfolder", "finding_codes", "variant_id")
-        and value not in (None, "unknown", whole[column])
+        if column not in ("finding_codes", "variant_id") and value not in (None, "unknown", whole[column])
     }
     assert differing == set()
     assert lean.tokenizers["family"].equals(full.tokenizers["family"])
