@@ -5,7 +5,7 @@ import msgspec
 from tokcensus.catalog import lookup, rules
 from tokcensus.files.records import BlobLookup, Folder
 from tokcensus.judge import judge
-from tokcensus.load.describe import Batch, Facts
+from tokcensus.load.describe import Batch, Facts, in_batches
 from tokcensus.load.release_row import ReleaseRow
 from tokcensus.load.tokens import AddedToken
 from tokcensus.parse.reader import FolderReader
@@ -26,15 +26,12 @@ class _TokenRow(AddedToken, frozen=True):
 
 def check_folders(folders: list[Folder], blobs: BlobLookup) -> list[Row]:
     """For each folder: its facts, outcomes, findings, unchecked rules and repair notes."""
-    reader, batch = FolderReader(blobs), Batch()
+    reader = FolderReader(blobs)
     results: dict[str, Row] = {}
     inputs = [reader.input(folder) for folder in folders]
-    for given in {given.id: given for given in inputs}.values():
-        if batch.is_full:
-            results |= _judged(batch)
-            batch = Batch()
-        batch.add(reader, given)
-    results |= _judged(batch)
+    for batch in in_batches(reader, {given.id: given for given in inputs}.values()):
+        results |= _judged(batch)
+        del batch  # or it stays in memory while the next is filled
     return [results[given.id] for given in inputs]
 
 

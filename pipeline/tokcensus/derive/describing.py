@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from tokcensus.derive.kept import filling, table_path
-from tokcensus.load.describe import Batch, Facts, TokenSet
+from tokcensus.load.describe import Batch, Facts, TokenSet, in_batches
 from tokcensus.load.release_row import ReleaseRow
 from tokcensus.parse.reader import FolderReader
 from tokcensus.store.blobs import BlobReader, Places
@@ -36,13 +36,10 @@ def name_inputs(job: Job) -> None:
 
 
 def describe_inputs(job: Job) -> None:
-    reader, batch = FolderReader(BlobReader(job.places).get, job.file_names), Batch()
-    for folder in job.folders:
-        if batch.is_full:
-            _write(job.step, batch)
-            batch = Batch()
-        batch.add(reader, reader.input(folder))
-    _write(job.step, batch)
+    reader = FolderReader(BlobReader(job.places).get, job.file_names)
+    for batch in in_batches(reader, map(reader.input, job.folders)):
+        _write(job.step, batch)
+        del batch  # or it stays in memory while the next is filled
 
 
 def _write(step: Path, batch: Batch) -> None:

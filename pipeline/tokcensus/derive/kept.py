@@ -20,7 +20,7 @@ _RECEIPT = "checksums.json"
 def is_whole(folder: Path, table: str | None = None) -> bool:
     """With `table`, the folder's other tables are not looked at."""
     try:
-        receipt = msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=dict[str, str])
+        receipt = _receipt(folder)
         wanted = [table] if table else receipt
         return all(checksum(table_path(folder, name)) == receipt.get(name) for name in wanted)
     except (OSError, msgspec.DecodeError):
@@ -32,7 +32,11 @@ def table_path(folder: Path, table: str) -> Path:
 
 
 def tables_in(folder: Path) -> list[str]:
-    return list(msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=dict[str, str]))
+    return list(_receipt(folder))
+
+
+def _receipt(folder: Path) -> dict[str, str]:
+    return msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=dict[str, str])
 
 
 def whole_folders(step: Path) -> list[Path]:

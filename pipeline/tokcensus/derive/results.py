@@ -46,7 +46,7 @@ class Results:
     def describe(self, manifest: Manifest, fileset_ids: set[str]) -> None:
         """Parses whatever is new among these filesets of the crawl."""
         step = self.filesets(manifest)
-        new = fileset_ids.difference(name for name, _ in rows_of(step, "filesets", "fileset_id", "input_id"))
+        new = fileset_ids.difference(name for (name,) in rows_of(step, "filesets", "fileset_id"))
         if new or not whole_folders(step):
             jobs = self._jobs(step, manifest, new, _FILESETS_A_JOB, names.MODEL_FILES)
             _run(name_inputs, jobs, in_parallel=len(new) > _FILESETS_A_JOB)

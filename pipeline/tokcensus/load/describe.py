@@ -1,6 +1,7 @@
 """Turns folders into the rows that the rules read. None always means "cannot be told"."""
 
 import uuid
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -72,3 +73,14 @@ class Batch:
         # Roughly in tokens, since those take the memory.
         self._weight += len(saved.config.values) + sum(1 + len(token.token) // 64 for token in tokens)
         return facts
+
+
+def in_batches(reader: FolderReader, inputs: Iterable[Input]) -> Iterator[Batch]:
+    """At least one, even if it is empty."""
+    batch = Batch()
+    for given in inputs:
+        if batch.is_full:
+            yield batch
+            batch = Batch()
+        batch.add(reader, given)
+    yield batch
