@@ -5,7 +5,7 @@
 -- Population: repos with a model config and no tokenizer
 -- Finding: {share} of the repos with no tokenizer get a stub, with no error, under transformers 5
 -- Focus: stub
--- Empty: Every model config in this crawl has a tokenizer beside it.
+-- Empty: This crawl recorded no model config that lacks a tokenizer.
 WITH answers AS (
     SELECT coalesce(outcome, 'unknown') AS answer, NULL::INTEGER AS tokenizer_key, NULL::INTEGER AS placement_key, bare_models.*
     FROM bare_models
