@@ -20,6 +20,10 @@ CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);
 
 CREATE MACRO location(repo_id, subfolder) AS concat_ws('/', repo_id, nullif(subfolder, ''));
 
+-- A release may pick another class for a name on the Hub, so the same files under such a name are another input.
+CREATE MACRO named_fileset(fileset_id, repo_id) AS
+    if(regexp_matches(lower(repo_id), getvariable('listed_names')), fileset_id || '@' || lower(repo_id), fileset_id);
+
 -- A cast alone would take 'infinity', 'epoch' and years that no calendar library holds.
 CREATE MACRO creation_time(text) AS
     if(try_cast(text AS TIMESTAMP) BETWEEN '2000-01-01' AND '2100-01-01', try_cast(text AS TIMESTAMP), NULL);

@@ -12,7 +12,7 @@ import duckdb
 import msgspec
 
 from tokcensus.catalog import script
-from tokcensus.releases.profile import STUB_TOKENS, current_profiles, profiles
+from tokcensus.releases.profile import STUB_TOKENS, current_profiles, listed_names_regex, profiles
 from tokcensus.store.columns import column_types
 
 Connection = duckdb.DuckDBPyConnection
@@ -30,7 +30,7 @@ def connect(*, is_small: bool = False) -> Connection:
         }
     )
     newest = {f"newest_{profile.order[0]}": profile.release for profile in current_profiles()}
-    set_variables(connection, stub_tokens=STUB_TOKENS, **newest)
+    set_variables(connection, stub_tokens=STUB_TOKENS, listed_names=listed_names_regex(), **newest)
     releases = [
         _Release(profile.release, profile.order[0], position, profile.release in newest.values())
         for position, profile in enumerate(profiles())

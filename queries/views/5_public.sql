@@ -16,7 +16,8 @@ SELECT
     --   `unlisted files`, `named`, `reference list`, `path` or `constructed`
     creation_time(created_at) AS created_at, -- When the repo was created, as the Hub lists it
     license, -- As the Hub lists it
-    base_model -- The base that the repo declares
+    base_model, -- The base that the repo declares
+    is_private -- Only a token shows it. `export` leaves such repos out unless asked
 FROM crawl_repos
 LEFT JOIN damaged_repos USING (repo_id);
 

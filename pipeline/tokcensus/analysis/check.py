@@ -24,11 +24,11 @@ class _TokenRow(AddedToken, frozen=True):
     token_set_id: str
 
 
-def check_folders(folders: list[Folder], blobs: BlobLookup) -> list[Row]:
+def check_folders(folders: list[Folder], blobs: BlobLookup, hub_name: str | None = None) -> list[Row]:
     """For each folder: its facts, outcomes, findings, unchecked rules and repair notes."""
     reader = FolderReader(blobs)
     results: dict[str, Row] = {}
-    inputs = [reader.input(folder) for folder in folders]
+    inputs = [reader.input(folder, hub_name) for folder in folders]
     for batch in in_batches(reader, {given.id: given for given in inputs}.values()):
         results |= _judged(batch)
         del batch  # or it stays in memory while the next is filled

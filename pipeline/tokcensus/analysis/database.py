@@ -8,6 +8,7 @@ import msgspec
 from tokcensus.catalog import scripts
 from tokcensus.derive.crawls import changes, crawl_folder, crawl_tables, crawl_traits
 from tokcensus.derive.kept import kept, table_path, tables_in
+from tokcensus.derive.tables import create_crawl_views
 from tokcensus.files.records import digest
 from tokcensus.sql import Connection, connect, create_table, create_view, parquet, set_variables
 from tokcensus.store.history import previous_crawl, trend_crawls
@@ -42,8 +43,7 @@ def open_views(store: Store, shown: Manifest) -> Connection:
     set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
     for table in tables_in(folder):
         create_view(connection, table, [table_path(folder, table)])
-    for table in ("repos", "folders"):
-        create_view(connection, f"crawl_{table}", store.parts(shown, table))
+    create_crawl_views(connection, store, shown)
     create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
     _add_verifications(connection, store, shown)
     for sql in scripts("views"):

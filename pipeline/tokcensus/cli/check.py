@@ -35,10 +35,11 @@ def check(
 
     repos, blobs = read_target(target, exact=strict)
     located = [(repo, folder) for repo in repos for folder in repo.folders]
+    hub_name = None if repos[0].found_by == "path" else repos[0].repo_id
     results: list[dict[str, Any]] = [
         {"repo_id": repo.repo_id, "subfolder": folder.subfolder, "revision": repo.revision} | result
         for (repo, folder), result in zip(
-            located, check_folders([f for _, f in located], blobs.get), strict=True
+            located, check_folders([f for _, f in located], blobs.get, hub_name), strict=True
         )
     ]
     findings = [finding for result in results for finding in result["findings"]]

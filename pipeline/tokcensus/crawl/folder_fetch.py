@@ -73,7 +73,7 @@ class FolderFetcher:
         first = [name for name in self._first_files if name in paths]
         await all_of(fetch(name, "ends" if name == names.TOKENIZER_JSON else "whole") for name in first)
         may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
-        while (step := self._next_step(refs, may_be_donut)).file:
+        while (step := self._next_step(refs, listed.repo.repo_id, may_be_donut)).file:
             await fetch(step.file, "whole")
         await all_of(fetch(name, "hash") for name in step.unread)
         return tuple(refs.values())
@@ -100,8 +100,8 @@ class FolderFetcher:
             doubt = f"the listing names it, and the tree could not be read: {tree_error}"
         raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)
 
-    def _next_step(self, refs: dict[str, FileRef], may_be_donut: bool) -> _Step:
-        given = self._reader.input(Folder("", tuple(refs.values())))
+    def _next_step(self, refs: dict[str, FileRef], repo_id: str, may_be_donut: bool) -> _Step:
+        given = self._reader.input(Folder("", tuple(refs.values())), repo_id)
         key = given.id, may_be_donut
         if key not in self._steps:
             saved = self._reader.saved(given)

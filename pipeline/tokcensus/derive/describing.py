@@ -30,14 +30,14 @@ class _Fileset(msgspec.Struct):
 def name_inputs(job: Job) -> None:
     """Says which input each fileset is. Only the model's files are read for that."""
     reader = FolderReader(BlobReader(job.places).get, job.file_names)
-    rows = [_Fileset(folder.id, reader.input(folder).id) for folder in job.folders]
+    rows = [_Fileset(folder.id, reader.input(folder, folder.listed_name).id) for folder in job.folders]
     with filling(job.step / uuid.uuid4().hex[:16]) as draft:
         write_part(table_path(draft, "filesets"), to_frame(_Fileset, rows))
 
 
 def describe_inputs(job: Job) -> None:
     reader = FolderReader(BlobReader(job.places).get, job.file_names)
-    for batch in in_batches(reader, map(reader.input, job.folders)):
+    for batch in in_batches(reader, (reader.input(folder, folder.listed_name) for folder in job.folders)):
         _write(job.step, batch)
         del batch  # or it stays in memory while the next is filled
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tokcensus.catalog import invariants, script, scripts
 from tokcensus.derive.kept import table_path
-from tokcensus.sql import Connection, connect, create_table, create_view, fetch_rows, set_variables
+from tokcensus.sql import Connection, connect, create_table, create_view, fetch_rows, parquet, set_variables
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.parts import DamagedStoreError
@@ -22,11 +22,18 @@ def write_tables(connection: Connection, folder: Path) -> None:
         )
 
 
+def create_crawl_views(connection: Connection, store: Store, manifest: Manifest) -> None:
+    repos, folders = (parquet(store.parts(manifest, table)) for table in ("repos", "folders"))
+    later_columns = ", false AS is_private" if manifest.format_version < 4 else ""
+    named = "REPLACE (named_fileset(fileset_id, repo_id) AS fileset_id)" if manifest.has_hub_names else ""
+    connection.execute(f"CREATE VIEW crawl_repos AS SELECT *{later_columns} FROM {repos}")
+    connection.execute(f"CREATE VIEW crawl_folders AS SELECT * {named} FROM {folders}")
+
+
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
     connection = connect(is_small=manifest.repo_count < _FEW_REPOS)
     set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
-    for table in ("repos", "folders"):
-        create_view(connection, f"crawl_{table}", store.parts(manifest, table))
+    create_crawl_views(connection, store, manifest)
     for table, parts in known.items():
         create_view(connection, f"known_{table}", parts)
     for sql in scripts("keep"):

@@ -18,9 +18,20 @@ def leading_texts(head: bytes, key: str) -> list[tuple[str, str]]:
     return [(path, value) for path, kind, value in events if kind == "string" and path.endswith(f".{key}")]
 
 
+def model_opening(head: bytes) -> JsonObject | None:
+    """The settings of a tokenizer.json's model that stand before its vocabulary, if the head gets there."""
+    settings: JsonObject = {}
+    for path, kind, value in _until_cut("parse", head):
+        if path == "model.vocab":
+            return settings
+        if path.startswith("model.") and kind in ("string", "number", "boolean", "null"):
+            settings[path.removeprefix("model.")] = value
+    return None
+
+
 def _until_cut(reader: str, head: bytes, *arguments: str) -> Iterator[Any]:
     import ijson  # a local check never needs it
 
     refuse_costly_json(head)
     with contextlib.suppress(ijson.JSONError, UnicodeError):
-        yield from getattr(ijson, reader)(head, *arguments)
+        yield from getattr(ijson, reader)(head, *arguments, use_float=True)

@@ -8,7 +8,10 @@ import msgspec
 
 from tokcensus.files.names import TOKENIZER_FILES
 
-ENDS_SUFFIX = ":ends"
+# Marks the two ends of a tokenizer.json, with its whole pipeline in the head.
+ENDS_SUFFIX = ":pipeline"
+# Before store format 4, a head went only as far as the added tokens.
+SHORT_ENDS_SUFFIX = ":ends"
 # Marks a blob that stands for an unfetched config.json and holds what the Hub's listing says of it.
 LISTED_SUFFIX = ":listed"
 # Marks the Hub's hash of a file that was not fetched. No blob has such a key.
@@ -83,6 +86,7 @@ class Repo(msgspec.Struct):
     status: Status = "failed"
     reason: str = "not fetched"
     folders: list[Folder] = []
+    is_private: bool = False
 
     def with_folders(self, folders: list[Folder]) -> "Repo":
         if not any(folder.has_tokenizer for folder in folders):

@@ -1,12 +1,14 @@
-"""Decides how much of a tokenizer.json to read: a head that holds the added tokens, and a tail."""
+"""Decides how much of a tokenizer.json to read: a head that holds all but the vocabulary, and a tail."""
 
 from collections.abc import Awaitable, Callable
 
-from tokcensus.files.json_head import leading_members
+from tokcensus.files.json_head import leading_members, model_opening
+from tokcensus.parse.steps import PARTS
 
 HEAD_BYTES = 32 * 1024
 TAIL_BYTES = 16 * 1024
-_GROWTH = 4
+# So that one more request passes the 310 KiB table of a SentencePiece normalizer.
+_GROWTH = 11
 
 RangeReader = Callable[[int, int], Awaitable[bytes]]
 
@@ -14,7 +16,9 @@ RangeReader = Callable[[int, int], Awaitable[bytes]]
 async def read_ends(head: bytes, size: int, read: RangeReader) -> tuple[bytes, bytes | None]:
     """Head and tail, or the whole file and None where the ends would not do."""
     while len(head) + TAIL_BYTES < size:
-        if "added_tokens" in leading_members(head):
+        if model_opening(head) is not None:
+            if not leading_members(head).keys() >= {"added_tokens", *PARTS}:
+                break  # its keys are in another order
             tail = await read(size - TAIL_BYTES, size)
             if tail.rstrip().endswith(b"}"):
                 return head, tail

@@ -7,7 +7,7 @@ from tokcensus.parse.saved import Saved
 from tokcensus.releases.profile import ModelType, Profile
 
 # "fallback" is the generic class, where nothing better is found. The last two make the load fail.
-Basis = Literal["declared", "model type", "fallback", "unknown class", "no class"]
+Basis = Literal["declared", "model type", "repo name", "fallback", "unknown class", "no class"]
 DoubtKind = Literal["remote code", "a missing package", "an unread file", "a class that is not profiled"]
 
 
@@ -29,6 +29,8 @@ class Choice(NamedTuple):
 def choose_class(saved: Saved, profile: Profile) -> Choice:
     if not saved.is_config_known:
         return Choice(None, None, Doubt("an unread file", names.TOKENIZER_CONFIG))
+    if not saved.config.has_remote_code and set(saved.name_patterns) & set(profile.generic_names):
+        return Choice(profile.generic_class, "repo name")
     choice = _by_names(saved, profile)
     traits = profile.classes.get(choice.name or "")
     if traits and traits.byte_level_class and saved.tokenizer_json and saved.tokenizer_json.is_byte_level:

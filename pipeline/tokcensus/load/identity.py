@@ -37,7 +37,7 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
     # What any release may go by when it picks a class, and not what the profiled ones pick.
     choosing = [model.model_type, model.encoder_type, model.tokenizer_class, model.has_remote_code]
     config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
-    loading = [saved.is_single, saved.repairs, choosing, config_state]
+    loading = [saved.is_single, saved.repairs, choosing, config_state, saved.name_patterns]
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
     unused = names.DEFINING_FILES - {*read, *names.SETTINGS_FILES, names.TOKENIZER_JSON} if is_sure else ()

@@ -30,7 +30,8 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     loaded_class: str | None
     """The class that `AutoTokenizer` picks; null if it finds none, or if that cannot be told"""
     class_basis: Basis | None
-    """Why that class: `declared`, `model type`, `fallback`; or why none: `unknown class`, `no class`"""
+    """Why that class: `declared`, `model type`, `repo name`, `fallback`; or why none: `unknown class`,
+    `no class`"""
     knows_declared_class: bool
     """The release has a class of the declared name"""
     is_generic_class: bool | None

@@ -24,6 +24,7 @@ from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
 from tokcensus.parse.saved import Damage, Saved
 from tokcensus.parse.values import refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
+from tokcensus.releases.profile import name_patterns
 
 _CACHED_FILE_BYTES = 24 * 2**20
 _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
@@ -53,6 +54,7 @@ class Input(NamedTuple):
     id: str
     folder: Folder
     model: ModelInfo
+    name_patterns: tuple[str, ...]
 
 
 class FolderReader:
@@ -64,7 +66,7 @@ class FolderReader:
             _CACHED_FILE_BYTES, getsizeof=lambda file: min(file.size + 4096, _CACHED_FILE_BYTES)
         )
 
-    def input(self, folder: Folder) -> Input:
+    def input(self, folder: Folder, hub_name: str | None = None) -> Input:
         model_files = {
             ref.name: self._read(ref, folder) for ref in folder.files if ref.name in names.MODEL_FILES
         }
@@ -73,12 +75,16 @@ class FolderReader:
         states = {name: (file.value is None, file.damage, file.repair) for name, file in model_files.items()}
         others = [ref for ref in folder.files if ref.name in names.DEFINING_FILES]
         present = [ref.name for ref in folder.files]
-        return Input(digest([folder.reading, present, others, model, states, self._unsought]), folder, model)
+        patterns = name_patterns(hub_name)
+        input_id = digest([folder.reading, present, others, model, states, self._unsought, patterns])
+        return Input(input_id, folder, model, patterns)
 
     def saved(self, given: Input) -> Saved:
         folder = given.folder
         present = frozenset(ref.name for ref in folder.files)
-        saved = Saved(present, frozenset(self._unsought), folder.reading == "single", given.model)
+        saved = Saved(
+            present, frozenset(self._unsought), folder.reading == "single", given.model, given.name_patterns
+        )
         tokens: set[str] = set()
         for ref in folder.files:
             file = _within_folder_limits(ref.name, self._read(ref, folder), tokens)

@@ -27,6 +27,8 @@ class Saved:
     unsought: frozenset[str]
     is_single: bool
     model: ModelInfo
+    # Those in a profile's `generic_names` that the repo's name matches.
+    name_patterns: tuple[str, ...] = ()
     # By name, for all but the model's files. None for an unread file whose hash is not known either.
     content_ids: dict[str, str | None] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)

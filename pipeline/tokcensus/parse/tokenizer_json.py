@@ -6,16 +6,16 @@ from typing import Any
 
 import msgspec
 
-from tokcensus.files.json_head import leading_members, leading_texts
+from tokcensus.files.json_head import leading_members, leading_texts, model_opening
 from tokcensus.files.json_text import JsonObject, UnreadableError, as_int, as_list, as_object, refuse_over
 from tokcensus.files.limits import MAX_PIECES
 from tokcensus.files.names import TOKENIZER_JSON
-from tokcensus.files.records import Blob, digest
+from tokcensus.files.records import SHORT_ENDS_SUFFIX, Blob, digest
+from tokcensus.parse.steps import PARTS, step_names, steps_of
 from tokcensus.parse.values import Evidence, Token, as_name, as_token, json_digest, quoted, refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary
 
 _TAIL_CUTS_TO_TRY = 24
-_SEQUENCE_KEYS = ("normalizers", "pretokenizers", "processors", "decoders")
 _SPLITTING_PARTS = ("pre_tokenizer", "post_processor", "decoder")
 
 
@@ -40,6 +40,10 @@ class TokenizerJson:
     normalizers: list[str] | None = None
     pre_tokenizers: list[str] | None = None
     has_new_metaspace: bool | None = None
+    # By the names in PARTS. None if a crawl before store format 4 did not read so far.
+    parts: JsonObject | None = None
+    # The model without its vocabulary and merges.
+    model_settings: JsonObject = field(default_factory=dict)
 
 
 def read_whole(document: JsonObject) -> TokenizerJson:
@@ -57,30 +61,32 @@ def read_whole(document: JsonObject) -> TokenizerJson:
     result.model_type = as_name(model.get("type")) or inferred_type
     result.vocabulary, result.vocabulary_size = vocabulary, len(vocabulary.pieces)
     _note_merges(result, as_list(model.get("merges"))[-64:])
-    result.is_byte_level = "ByteLevel" in _step_names([document.get(key) for key in _SPLITTING_PARTS])
+    result.is_byte_level = "ByteLevel" in step_names([document.get(key) for key in _SPLITTING_PARTS])
     result.unk_id = as_int(model.get("unk_id"))
     result.faults += _model_faults(model, vocabulary)
     result.has_byte_fallback = model.get("byte_fallback") is True
-    result.normalizers = _step_names(document.get("normalizer"))
-    result.pre_tokenizers = _step_names(document.get("pre_tokenizer"))
+    result.normalizers = step_names(document.get("normalizer"))
+    result.pre_tokenizers = step_names(document.get("pre_tokenizer"))
     result.has_new_metaspace = _has_new_metaspace(document.get("pre_tokenizer"))
+    result.parts = {name: document.get(name) for name in PARTS}
+    result.model_settings = _scalars(model)
     return result
 
 
 def read_ends(blob: Blob) -> TokenizerJson:
-    """The head gives the added tokens; the tail shows the kind of model and how its vocabulary ends."""
+    """The head gives the added tokens and the pipeline; the tail shows how the vocabulary ends."""
     tail = (blob.tail or b"").decode("utf-8", "ignore")
     if not tail.rstrip().endswith("}"):
         raise UnreadableError("it is not valid JSON (it is cut short)")
     head, types = leading_members(blob.data), leading_texts(blob.data, "type")
-    result = _read_settings(head, blob.key)
+    result = _read_settings(head, blob.key.partition(":")[0] + SHORT_ENDS_SUFFIX)
     if (
         begun := [name[:200] for path, name in types if path.startswith("normalizer.")]
     ) or "normalizer" in head:
         result.normalizers = begun
     result.is_byte_level = any(name == "ByteLevel" for _, name in types)
     if "pre_tokenizer" in head:
-        result.pre_tokenizers = _step_names(head["pre_tokenizer"])
+        result.pre_tokenizers = step_names(head["pre_tokenizer"])
         result.has_new_metaspace = _has_new_metaspace(head["pre_tokenizer"])
 
     model = _closing_model(tail)
@@ -101,7 +107,17 @@ def read_ends(blob: Blob) -> TokenizerJson:
     elif entries:
         result.model_type = "BPE"
         _note_merges(result, entries)
+    if (opening := model_opening(blob.data)) is not None and head.keys() >= set(PARTS):
+        result.parts = {name: head[name] for name in PARTS}
+        result.model_settings = opening | _scalars(model)
+        result.model_type = as_name(opening.get("type")) or result.model_type
+        result.unk_id = as_int(opening.get("unk_id"))
+        result.has_byte_fallback = result.model_settings.get("byte_fallback") is True
     return result
+
+
+def _scalars(model: JsonObject) -> JsonObject:
+    return {key: value for key, value in model.items() if not isinstance(value, list | dict)}
 
 
 def _read_settings(document: JsonObject, content_id: str) -> TokenizerJson:
@@ -177,18 +193,7 @@ def _closing_model(tail: str) -> JsonObject:
     return {}
 
 
-def _steps(component: object) -> list[JsonObject]:
-    if isinstance(component, list):
-        return [step for child in component for step in _steps(child)]
-    step = as_object(component)
-    return [step, *(nested for key in _SEQUENCE_KEYS for nested in _steps(step.get(key)))] if step else []
-
-
-def _step_names(component: object) -> list[str]:
-    return [name for step in _steps(component) if (name := as_name(step.get("type")))]
-
-
 def _has_new_metaspace(pre_tokenizer: object) -> bool:
     return any(
-        step.get("type") == "Metaspace" and "add_prefix_space" not in step for step in _steps(pre_tokenizer)
+        step.get("type") == "Metaspace" and "add_prefix_space" not in step for step in steps_of(pre_tokenizer)
     )

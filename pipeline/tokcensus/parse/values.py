@@ -13,6 +13,8 @@ from tokcensus.files.limits import MAX_ADDED_CHARACTERS, MAX_ADDED_TOKENS
 from tokcensus.files.records import digest
 
 SENTINEL = re.compile(r"▁?<extra_id_(0|[1-9][0-9]{0,8})>")
+# As the files name them, in the order of the fields of Token.
+TOKEN_FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 
 
 class Token(NamedTuple):
@@ -22,6 +24,9 @@ class Token(NamedTuple):
     id: int | None = None
     is_special: bool | None = None
     is_normalized: bool | None = None
+    strips_left: bool | None = None
+    strips_right: bool | None = None
+    is_single_word: bool | None = None
 
 
 class Evidence(msgspec.Struct, frozen=True):
@@ -54,11 +59,8 @@ def as_name(value: object) -> str | None:
 
 def as_token(value: object, token_id: object = None) -> Token | None:
     """A token is saved as a string or as an object with `content`."""
-    if isinstance(value, dict):
-        content = as_text(value.get("content"))
-        flags = as_bool(value.get("special")), as_bool(value.get("normalized"))
-    else:
-        content, flags = as_text(value), (None, None)
+    entry = value if isinstance(value, dict) else {"content": value}
+    content, flags = as_text(entry.get("content")), map(as_bool, map(entry.get, TOKEN_FLAGS))
     return Token(content, as_int(token_id), *flags) if content else None
 
 

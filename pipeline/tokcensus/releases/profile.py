@@ -1,6 +1,8 @@
 """The shape of a release profile, and the profiles that ship with the package."""
 
 import functools
+import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -115,6 +117,8 @@ class Profile(_Record, frozen=True, kw_only=True):
     # Whether extra_special_tokens is the special-token list, in place of additional_special_tokens.
     reads_new_list: bool
     method_names: tuple[str, ...]
+    # Patterns of the repo names, in lower case, that get the generic class whatever their files say.
+    generic_names: tuple[str, ...]
     no_model_type: ModelType
     unknown_model_type: ModelType
     # From each name that a file may declare to the class picked.
@@ -142,6 +146,22 @@ def profiles() -> tuple[Profile, ...]:
 def current_profiles() -> tuple[Profile, ...]:
     """The newest of each major version. What goes wrong under older ones alone is only information."""
     return tuple({profile.order[0]: profile for profile in profiles()}.values())
+
+
+def name_patterns(repo_id: str | None) -> tuple[str, ...]:
+    """Those of any release that this name on the Hub matches."""
+    return tuple(pattern for pattern in _all_names() if fnmatchcase((repo_id or "").lower(), pattern))
+
+
+def listed_names_regex() -> str:
+    """Matches a whole name in lower case exactly if `name_patterns` finds a pattern for it."""
+    patterns = (re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".") for pattern in _all_names())
+    return f"^({'|'.join(patterns)})$"
+
+
+@functools.cache
+def _all_names() -> list[str]:
+    return sorted({pattern for profile in profiles() for pattern in profile.generic_names})
 
 
 def encode_profile(profile: Profile) -> bytes:

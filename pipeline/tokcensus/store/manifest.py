@@ -8,7 +8,7 @@ import msgspec
 from tokcensus.files.records import Spending, digest
 from tokcensus.store.parts import Part
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _FAMILIES = ["t5", "donut", "other"]
 _FILE_NAMES_BEFORE_FORMAT_3 = (
     *("adapter_config.json", "added_tokens.json", "config.json", "generation_config.json", "merges.txt"),
@@ -79,6 +79,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_complete(self) -> bool:
         return self.incomplete_reason is None
+
+    @property
+    def has_hub_names(self) -> bool:
+        """Whether each `repo_id` is a name on the Hub, by which a release may pick another class."""
+        return self.scope.source not in ("paths", "constructed")
 
     @property
     def is_believed(self) -> bool:

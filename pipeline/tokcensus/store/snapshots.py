@@ -11,6 +11,7 @@ import polars as pl
 
 from tokcensus.files import names
 from tokcensus.files.records import Folder, Repo
+from tokcensus.releases.profile import listed_names_regex
 from tokcensus.store.layout import MANIFEST, Store
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import read, to_frame, write_part
@@ -25,9 +26,13 @@ class _FolderRow(Folder, frozen=True, kw_only=True):
 
 
 class StoredFolder(Folder, frozen=True, kw_only=True):
-    """With the `fileset_id` that its snapshot gives it."""
+    """With its `fileset_id`, which ends in the repo's name if a release lists that name."""
 
     id: str
+
+    @property
+    def listed_name(self) -> str | None:
+        return self.id.partition("@")[2] or None
 
 
 def now() -> str:
@@ -90,7 +95,15 @@ def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
 
 def read_fileset_ids(store: Store, manifest: Manifest) -> set[str]:
     parts = store.parts(manifest, "folders")
-    return {name for part in parts for name in read(part, lambda rows: rows.select("fileset_id")).to_series()}
+    ids = _named_fileset(manifest)
+    return {name for part in parts for name in read(part, lambda rows: rows.select(ids)).to_series()}
+
+
+def _named_fileset(manifest: Manifest) -> pl.Expr:
+    """The twin of the macro `named_fileset` in queries/macros.sql."""
+    name, fileset_id = pl.col("repo_id").str.to_lowercase(), pl.col("fileset_id")
+    is_listed = name.str.contains(listed_names_regex()) & manifest.has_hub_names
+    return pl.when(is_listed).then(fileset_id + "@" + name).otherwise(fileset_id).alias("fileset_id")
 
 
 def read_filesets(store: Store, manifest: Manifest, wanted: Collection[str]) -> Iterator[StoredFolder]:
@@ -99,7 +112,8 @@ def read_filesets(store: Store, manifest: Manifest, wanted: Collection[str]) -> 
     for part in store.parts(manifest, "folders"):
         if not remaining:
             return
-        folders = read(part).unique("fileset_id", maintain_order=True).rename({"fileset_id": "id"})
+        folders = read(part).with_columns(_named_fileset(manifest))
+        folders = folders.unique("fileset_id", maintain_order=True).rename({"fileset_id": "id"})
         folders = folders.filter([name in remaining for name in folders["id"]]) if folders.height else folders
         remaining.difference_update(folders["id"])
         yield from msgspec.json.Decoder(StoredFolder).decode_lines(folders.write_ndjson())

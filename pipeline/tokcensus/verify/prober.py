@@ -33,6 +33,7 @@ class Registry(msgspec.Struct):
     class_names: list[str]
     model_types: list[str]
     method_names: list[str]
+    generic_names: list[str]
 
 
 class Choice(msgspec.Struct):

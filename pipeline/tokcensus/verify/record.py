@@ -65,6 +65,7 @@ async def _record(prober: Prober, version: str, is_wanted: Callable[[str], bool]
         fallback_class=fallback,
         reads_new_list="<listed>" in (await prober.load(listing)).added,
         method_names=tuple(registry.method_names),
+        generic_names=tuple(registry.generic_names),
         no_model_type=await _model_type(prober, picked, {}),
         unknown_model_type=await _model_type(prober, picked, {"model_type": "no-such-type"}),
         model_types={

@@ -11,7 +11,7 @@ from typing import Any
 from tokcensus.errors import TokcensusError
 from tokcensus.verify.environments import Build
 
-_WORKER = Path(__file__).with_name("worker.py")
+_WORKER = Path(__file__).parent / "worker" / "main.py"
 _START_SECONDS = 300
 _MAX_REPLY_BYTES = 256 * 2**20
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
@@ -30,11 +30,11 @@ class Worker:
         self._build, self._scratch, self._limits = build, scratch, limits
         self._process: asyncio.subprocess.Process | None = None
 
-    async def ask(self, question: str, folder: str) -> dict[str, Any]:
+    async def ask(self, question: str, folder: str, **arguments: object) -> dict[str, Any]:
         """`folder` is relative to the scratch folder, since version 4 guesses a model type from the path."""
         process = self._process or await self._start()
         assert process.stdin is not None
-        process.stdin.write(f"{question} {folder}\n".encode())
+        process.stdin.write(json.dumps([question, folder, arguments]).encode() + b"\n")
         try:
             reply = await self._reply(self._limits.seconds)
         except TimeoutError:

@@ -1,0 +1,1 @@
+"""Scripts that run in a transformers environment. They import neither tokcensus nor each other."""

@@ -1,0 +1,45 @@
+"""Limits its own process, then answers questions on folders in JSON lines."""
+
+import contextlib
+import json
+import os
+import runpy
+import socket
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+
+def _refuse_network(*_: object, **__: object) -> NoReturn:
+    raise OSError("the network is off during verification")
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # whatever a library prints must not mix with the replies
+    socket.socket.connect = _refuse_network  # type: ignore[method-assign]
+    with contextlib.suppress(ImportError, ValueError, OSError):  # Windows and macOS have no such limit
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]), int(sys.argv[1])))
+    try:
+        import transformers
+
+        transformers.AutoTokenizer  # noqa: B018 - the import is lazy
+    except BaseException as error:
+        replies.write(
+            json.dumps({"error": " ".join(f"{type(error).__name__}: {error}".split())[:300]}) + "\n"
+        )
+        return
+    replies.write("{}\n")
+    answers: dict[str, Any] = {}
+    for script in ("loading.py", "probing.py"):
+        answers |= runpy.run_path(str(Path(__file__).with_name(script)))["ANSWERS"]
+    for line in sys.stdin:
+        question, folder, arguments = json.loads(line)
+        replies.write(json.dumps(answers[question](transformers, folder, **arguments)) + "\n")
+
+
+if __name__ == "__main__":
+    main()
