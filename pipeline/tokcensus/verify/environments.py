@@ -1,6 +1,7 @@
-"""Makes, with uv, one environment without torch for each build of transformers."""
+"""Finds the Python of each build of transformers: an existing one, or one that uv makes without torch."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -15,84 +16,136 @@ import platformdirs
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
 
+LATEST = "latest"
 _RELEASE = re.compile(r"\d+(\.\d+){0,2}((a|b|rc|\.dev|\.post)\d+)?")
 _GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
-# What transformers needs to convert a SentencePiece model.
-_COMPANIONS = ("sentencepiece", "protobuf")
+_VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
+# What transformers needs to convert a SentencePiece model, and to render a chat.
+_COMPANIONS = ("sentencepiece", "protobuf", "jinja2")
+# Where a venv or a conda environment keeps its Python.
+_PYTHON_PLACES = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
+_LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
 
 
 @dataclass(frozen=True)
 class Build:
-    """`label` is the version, with a hash of the source added for anything but a release."""
+    """`label` is the version, with `+` and a hash of what is installed for anything but a release."""
 
     label: str
     id: str
     python: Path
 
+    @property
+    def is_release(self) -> bool:
+        return "+" not in self.label
 
-def requirement(spec: str) -> str:
+
+def requirement(spec: str) -> str | Path:
+    """What to install, or the Python of an environment that exists. It raises for an unknown build."""
+    if spec == LATEST:
+        return "transformers"
     if _RELEASE.fullmatch(version := spec.removeprefix("transformers").removeprefix("==").removeprefix("v")):
         return f"transformers=={version}" + (".*" if re.fullmatch(r"\d+(\.\d+)?", version) else "")
     if _GIT_URL.match(spec):
         return f"transformers @ git+{spec.removeprefix('git+')}"
-    checkout = Path(spec).expanduser()
-    if (checkout / "pyproject.toml").is_file() or (checkout / "setup.py").is_file():
+    path = os.path.expanduser(spec)  # noqa: PTH111 (pathlib raises for an unknown ~user)
+    if spec and (python := _existing_python(path)):
+        return python
+    checkout = Path(path)
+    if spec and ((checkout / "pyproject.toml").is_file() or (checkout / "setup.py").is_file()):
         return f"transformers @ {checkout.resolve().as_uri()}"
-    raise TokcensusError(f"{spec!r} is not a version of transformers, a checkout of it or a git URL")
+    raise TokcensusError(
+        f"{spec!r} is not a version of transformers, `latest`, a checkout, a git URL or a Python environment"
+    )
 
 
 def prepare(spec: str) -> Build:
-    wanted = requirement(spec)
-    is_release = "==" in wanted.partition(" ")[0]
+    wanted = requirement(_newest_release() if spec == LATEST else spec)
+    if isinstance(wanted, Path):
+        return _describe(spec, wanted, is_release=False)
+    is_release = wanted.startswith("transformers==")
+    return _describe(spec, _install(spec, wanted, is_release), is_release)
+
+
+def _existing_python(path: str) -> Path | None:
+    """Links are not followed: a venv's Python is a link to one that lacks the venv's packages."""
+    candidates = [str(Path(path).absolute() / place) for place in _PYTHON_PLACES]
+    if Path(path).name.lower().startswith("python"):
+        candidates.append(path)
+    return next((Path(found).absolute() for found in map(shutil.which, candidates) if found), None)
+
+
+def _newest_release() -> str:
+    options = ("--no-deps", "--no-header", "--no-annotate", "--refresh", "--python", sys.executable)
+    pin = _uv("find the latest transformers", "pip", "compile", "-", *options, given="transformers")
+    return pin.strip()
+
+
+def _install(spec: str, wanted: str, is_release: bool) -> Path:
     cache = Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus"))
     home = cache.absolute() / "environments" / digest([wanted, sys.version])
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    # Named after the companions, so that an environment made with fewer gains the rest.
+    ready = home / "-".join(("ready", *_COMPANIONS))
+    goal = f"install transformers {spec}"
     home.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{home}.lock"):
+        if not python.exists():
+            shutil.rmtree(home, ignore_errors=True)
+            _uv(goal, "venv", "--python", sys.executable, str(home))
         # A checkout or a branch may have moved since last time; a release has not.
-        if not (is_release and (home / "ready").exists() and python.exists()):
-            if not python.exists():
-                shutil.rmtree(home, ignore_errors=True)
-                _uv(spec, "venv", "--python", sys.executable, str(home))
-            _uv(
-                spec,
-                "pip",
-                "install",
-                "--python",
-                str(python),
-                "--reinstall-package",
-                "transformers",
-                wanted,
-                *_COMPANIONS,
-            )
-            (home / "ready").touch()
-    installed = dict(
-        path.name.removesuffix(".dist-info").split("-") for path in _site(home).glob("*.dist-info")
-    )
-    label = installed["transformers"] + (
-        "" if is_release else f"+{_source_hash(_site(home) / 'transformers')}"
-    )
-    return Build(
-        label, digest([label, *(installed.get(name) for name in ("tokenizers", *_COMPANIONS))]), python
-    )
+        if not (is_release and ready.exists()):
+            anew = () if is_release else ("--reinstall-package", "transformers")
+            _uv(goal, "pip", "install", "--python", str(python), *anew, wanted, *_COMPANIONS)
+            ready.touch()
+    return python
 
 
-def _site(home: Path) -> Path:
-    return next(home.glob("[lL]ib/**/site-packages"))
+def _describe(spec: str, python: Path, is_release: bool) -> Build:
+    origin, versions = _installed(spec, python)
+    if is_release:
+        label = versions["transformers"]
+    else:
+        # An editable install keeps the version that it had when it was installed.
+        in_source = _VERSION_IN_SOURCE.search(origin.read_bytes())
+        version = in_source[1].decode() if in_source else versions.get("transformers", "0")
+        # Any package may decide a load, as fugashi does for Japanese.
+        label = f"{version}+{digest([_source_hash(origin), sorted(versions.items())])[:8]}"
+    return Build(label, digest([label, *map(versions.get, ("tokenizers", *_COMPANIONS))]), python)
 
 
-def _source_hash(package: Path) -> str:
+def _installed(spec: str, python: Path) -> tuple[Path, dict[str, str]]:
+    """The file that `import transformers` runs, and all versions, as an isolated worker will see them."""
+    command = (python, "-I", "-B", _LIST_INSTALLED)
+    try:
+        result = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=120, check=True
+        )
+        found = json.loads(result.stdout.strip().rpartition(b"\n")[2])
+    except (OSError, ValueError, subprocess.SubprocessError):
+        raise TokcensusError(f"{python} does not run as Python 3.8 or later") from None
+    if not found["origin"]:
+        raise TokcensusError(
+            f"the environment {spec} has no transformers: install it there, or name a version"
+        )
+    return Path(found["origin"]), found["versions"]
+
+
+def _source_hash(origin: Path) -> str:
     checksum = hashlib.sha256()
-    for source in sorted(package.rglob("*.py")):
-        checksum.update(source.read_bytes())
-    return checksum.hexdigest()[:8]
+    for source in sorted(origin.parent.rglob("*.py")):
+        if source.is_file():  # an editor's lock file is a dead link
+            checksum.update(source.read_bytes())
+    return checksum.hexdigest()
 
 
-def _uv(spec: str, *arguments: str) -> None:
-    result = subprocess.run([_find_uv(), "--quiet", *arguments], capture_output=True, text=True, check=False)
+def _uv(goal: str, *arguments: str, given: str = "") -> str:
+    command = [_find_uv(), "--quiet", *arguments]
+    result = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
     if result.returncode:
         cause = " ".join(re.sub(r"[×╰─▶├│]", " ", result.stderr).split())[:300]
-        raise TokcensusError(f"cannot install transformers {spec}: {cause}")
+        raise TokcensusError(f"cannot {goal}: {cause}")
+    return result.stdout
 
 
 def _find_uv() -> str:
