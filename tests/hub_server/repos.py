@@ -62,6 +62,7 @@ class FakeRepo:
     created_at: str = "2023-05-01T00:00:00.000Z"
     gated: bool = False
     disabled: bool = False
+    private: bool = False
     base_model: str | None = None
     # Fields that replace those of the listing row, for rows that lie or are odd.
     overrides: dict = field(default_factory=dict)
@@ -96,7 +97,7 @@ class FakeRepo:
             "createdAt": self.created_at,
             "gated": "manual" if self.gated else False,
             "disabled": self.disabled,
-            "private": False,
+            "private": self.private,
             "siblings": siblings,
             "config": self.files["config.json"].config_digest if "config.json" in self.files else {},
         }

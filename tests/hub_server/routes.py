@@ -32,7 +32,7 @@ def error(status, code=None, **headers):
 def reply(hub, request, kind):
     has_token = request.headers.get("Authorization") == f"Bearer {hub.token}"
     if kind == "listing":
-        return error(403) if hub.refuses_listing else _listing(hub, request)
+        return error(403) if hub.refuses_listing else _listing(hub, request, has_token)
     if kind == "cdn":
         return _large_file(hub, request)
     if request.path == "/api/whoami-v2":
@@ -43,7 +43,7 @@ def reply(hub, request, kind):
     if match[1] in hub.renamed:
         return error(307, Location=request.path_qs.replace(match[1], hub.renamed[match[1]], 1))
     repo = hub.repos.get(match[1])
-    if repo is None:
+    if repo is None or (repo.private and not has_token):
         return error(404, "RepoNotFound") if has_token else error(401)
     if repo.disabled:
         return error(403, **{"X-Error-Message": "Access to this resource is disabled."})
@@ -60,7 +60,7 @@ def reply(hub, request, kind):
     return _file(hub, request, repo, match[3], is_first_hop=kind == "resolve")
 
 
-def _listing(hub, request):
+def _listing(hub, request, has_token):
     query = request.query
     expand = {*query.getall("expand", []), *query.getall("expand[]", [])}
     if expand - EXPANDABLE or (
@@ -68,7 +68,11 @@ def _listing(hub, request):
     ):
         return error(400)
     tags = frozenset(tag for value in query.getall("filter", []) for tag in value.split(","))
-    repos = [repo for repo in hub.repos.values() if tags.issubset(repo.tags)]
+    repos = [
+        repo for repo in hub.repos.values() if tags.issubset(repo.tags) and (has_token or not repo.private)
+    ]
+    if "author" in query:
+        repos = [repo for repo in repos if repo.id.startswith(f"{query['author']}/")]
     if query.get("sort") == "downloads":
         repos.sort(key=lambda repo: -repo.downloads)
     fields = {"_id", "id"} | (

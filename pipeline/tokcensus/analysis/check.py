@@ -1,5 +1,8 @@
 """Facts and findings for the tokenizers of one folder, file or repo, by the survey's parser and rules."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 import msgspec
 
 from tokcensus.catalog import lookup, rules
@@ -24,11 +27,13 @@ class _TokenRow(AddedToken, frozen=True):
     token_set_id: str
 
 
-def check_folders(folders: list[Folder], blobs: BlobLookup, hub_name: str | None = None) -> list[Row]:
+def check_folders(
+    folders: list[Folder], blobs: BlobLookup, hub_names: Sequence[str | None] = ()
+) -> list[Row]:
     """For each folder: its facts, outcomes, findings, unchecked rules and repair notes."""
     reader = FolderReader(blobs)
     results: dict[str, Row] = {}
-    inputs = [reader.input(folder, hub_name) for folder in folders]
+    inputs = [reader.input(folder, name) for folder, name in zip_longest(folders, hub_names)]
     for batch in in_batches(reader, {given.id: given for given in inputs}.values()):
         results |= _judged(batch)
         del batch  # or it stays in memory while the next is filled

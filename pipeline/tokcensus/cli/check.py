@@ -33,13 +33,15 @@ def check(
     from tokcensus.analysis.check import check_folders
     from tokcensus.crawl.single import read_target
 
-    repos, blobs = read_target(target, exact=strict)
+    repos, blobs, notes = read_target(target, exact=strict)
+    for note in notes:
+        warn(f"Note: {note}")
     located = [(repo, folder) for repo in repos for folder in repo.folders]
-    hub_name = None if repos[0].found_by == "path" else repos[0].repo_id
+    hub_names = [None if repo.found_by == "path" else repo.repo_id for repo, _ in located]
     results: list[dict[str, Any]] = [
         {"repo_id": repo.repo_id, "subfolder": folder.subfolder, "revision": repo.revision} | result
         for (repo, folder), result in zip(
-            located, check_folders([f for _, f in located], blobs.get, hub_name), strict=True
+            located, check_folders([f for _, f in located], blobs.get, hub_names), strict=True
         )
     ]
     findings = [finding for result in results for finding in result["findings"]]

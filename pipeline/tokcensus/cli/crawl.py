@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcensus.cli.crawl_inputs import crawl_inputs, warn_of_unread
 from tokcensus.cli.crawl_options import (
     AcceptCollapse,
+    Author,
     Config,
     Families,
+    HfCache,
     Limit,
     MaxFailed,
+    Paths,
     Repos,
     ReposFile,
     Route,
@@ -34,8 +37,6 @@ if TYPE_CHECKING:
     from tokcensus.crawl.hub_crawl import Tuning
     from tokcensus.hub.client import HubClient
 
-_SHOWN_PROBLEMS = 20
-
 
 def crawl(
     store: StoreOption = DEFAULT_STORE,
@@ -46,10 +47,9 @@ def crawl(
     seed: Seed = None,
     repos: Repos = None,
     repos_file: ReposFile = None,
-    paths: Annotated[
-        list[Path] | None,
-        typer.Option("--path", metavar="FILE_OR_DIR...", help="Local files, with no network."),
-    ] = None,
+    author: Author = None,
+    paths: Paths = None,
+    hf_cache: HfCache = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List, then estimate requests and hours.")
     ] = False,
@@ -64,13 +64,16 @@ def crawl(
     accepts_collapse: AcceptCollapse = False,
 ) -> None:
     """Discover repos and fetch their tokenizer files into a new snapshot."""
-    selection = Selection(limit, families, discovery, sample, seed, repos, repos_file)
-    if paths or selection.names_repos:
+    selection = Selection(limit, families, discovery, sample, seed, repos, repos_file, author)
+    if paths or hf_cache or selection.names_repos:
         selection.refuse_listing_options()
-    if paths:
-        if selection.names_repos or dry_run or not reads_config:
-            raise TokcensusError("--path does not go with --repo, --repos-file, --dry-run or --no-config")
-        manifest = _crawl_paths(Store(store), paths)
+    if paths or hf_cache:
+        if selection.names_repos or author or dry_run or not reads_config:
+            raise TokcensusError(
+                f"{'--path' if paths else '--hf-cache'} does not go with "
+                "--repo, --repos-file, --author, --dry-run or --no-config"
+            )
+        manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache)
         _print_outcome(Store(store), manifest)
     else:
         from tokcensus.crawl.hub_crawl import Tuning
@@ -97,6 +100,7 @@ def run_hub_crawl(
     except KeyboardInterrupt:
         warn("Interrupted. Finished work is kept; the same command resumes.")
         raise typer.Exit(130) from None
+    warn_of_unread(store, manifest)
     _print_outcome(store, manifest)
     return manifest
 
@@ -107,25 +111,10 @@ def exit_if_incomplete(manifest: Manifest) -> None:
         raise typer.Exit(1)
 
 
-def _crawl_paths(store: Store, paths: list[Path]) -> Manifest:
-    from tokcensus.analysis.survey import Survey
-    from tokcensus.crawl.local import find_inputs, read_input
-    from tokcensus.crawl.publish import publish_files
-    from tokcensus.escaping import storable
-
-    scope = Scope("paths", inputs=tuple(sorted({storable(str(path.resolve())) for path in paths})))
-    manifest = publish_files(store, scope, map(read_input, find_inputs(paths)))
-    for row in Survey(store.root, manifest.snapshot_id).lookup("damage_notes"):
-        warn(f"Note: {row['input']}: {row['note']}")
-    return manifest
-
-
 def _print_outcome(store: Store, manifest: Manifest) -> None:
     from tokcensus.store.snapshots import tally_statuses
 
-    counts, problems = tally_statuses(store, manifest, _SHOWN_PROBLEMS)
-    for repo_id, status, reason in problems:
-        warn(f"{repo_id}: {status}: {reason}")
+    counts = tally_statuses(store, manifest)
     say(f"Snapshot {manifest.summary}")
     say("Repos by status: " + (", ".join(f"{count:,} {status}" for status, count in counts) or "none"))
     if manifest.spending:

@@ -1,10 +1,11 @@
-"""The options that `crawl` and `periodic` share, and the scope that they ask for."""
+"""The options that `crawl`, `periodic` and `verify` share, and the scope that they ask for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 
 from tokcensus.errors import TokcensusError
@@ -48,6 +49,19 @@ Repos = Annotated[
     list[str] | None, typer.Option("--repo", metavar="ID[@REV]...", help="These repos, with no listing.")
 ]
 ReposFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A list or CSV of repo ids or URLs.")]
+Author = Annotated[
+    list[str] | None,
+    typer.Option("--author", metavar="NAME...", help="All their models; with a token, the private ones too."),
+]
+Paths = Annotated[
+    list[Path] | None, typer.Option("--path", metavar="FILE_OR_DIR...", help="Local files, with no network.")
+]
+HfCache = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--hf-cache", metavar="[DIR]", help="The models in a Hub cache.  [default: huggingface_hub's]"
+    ),
+]
 Workers = Annotated[int, typer.Option(min=1, max=128, help="Repos fetched at once.")]
 Trees = Annotated[
     bool, typer.Option("--tree/--no-tree", help="Spend spare api quota to skip files already held.")
@@ -69,13 +83,14 @@ AcceptCollapse = Annotated[
 
 @dataclass(frozen=True)
 class Selection:
-    limit: str | None
-    families: list[Family] | None
-    discovery: Discovery | None
-    sample: int | None
-    seed: int | None
-    repos: list[str] | None
-    repos_file: Path | None
+    limit: str | None = None
+    families: list[Family] | None = None
+    discovery: Discovery | None = None
+    sample: int | None = None
+    seed: int | None = None
+    repos: list[str] | None = None
+    repos_file: Path | None = None
+    authors: list[str] | None = None
 
     @property
     def names_repos(self) -> bool:
@@ -90,15 +105,40 @@ class Selection:
     def scope(self, endpoint: str) -> Scope:
         from tokcensus.crawl.inputs import distinct_repos, parse_repo, read_repos_file
 
-        limit, sample = self.limit, self.sample
-        if self.seed is not None and not sample:
+        if self.seed is not None and not self.sample:
             raise TokcensusError("--seed goes with --sample")
         if self.names_repos:
             self.refuse_listing_options()
-            from_file = read_repos_file(self.repos_file) if self.repos_file else []
-            return Scope(
-                "repos", endpoint, inputs=distinct_repos([*map(parse_repo, self.repos or []), *from_file])
+        from_file = read_repos_file(self.repos_file) if self.repos_file else []
+        named = distinct_repos([*map(parse_repo, self.repos or []), *from_file])
+        if self.authors:
+            return self._author_scope(endpoint, self.authors, named)
+        return Scope("repos", endpoint, inputs=named) if named else self._listing_scope(endpoint)
+
+    def _author_scope(self, endpoint: str, authors: list[str], named: tuple[str, ...]) -> Scope:
+        """Every model of theirs, unless --family or --limit asks for fewer."""
+        from tokcensus.crawl.inputs import parse_author
+        from tokcensus.hub.settings import configured_token
+
+        if self.sample or self.discovery is Discovery.tags:
+            raise TokcensusError(
+                "--author reads their whole listing, so it takes no --sample or --discovery tags"
             )
+        listing = replace(
+            self,
+            limit=self.limit or "all",
+            families=self.families or [Family.all],
+            discovery=Discovery.complete,
+        )
+        return msgspec.structs.replace(
+            listing._listing_scope(endpoint),
+            inputs=named,
+            authors=tuple(sorted(set(map(parse_author, authors)))),
+            sees_private=bool(configured_token()),
+        )
+
+    def _listing_scope(self, endpoint: str) -> Scope:
+        limit, sample = self.limit, self.sample
         if limit not in (None, "all") and sample:
             raise TokcensusError("--sample draws from the full listing, so it does not go with --limit N")
         if (

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,10 @@ import typer
 from tokcensus.errors import TokcensusError
 
 DEFAULT_STORE = Path("data")
-_TAKE_SEVERAL = frozenset({"--repo", "--path", "--family", "--transformers", "--finding"})
+_TAKE_SEVERAL = frozenset(
+    {"--repo", "--path", "--family", "--transformers", "--finding", "--author", "--hf-cache"}
+)
+_HF_CACHE = "--hf-cache"
 
 
 class TableFormat(StrEnum):
@@ -55,13 +59,20 @@ def parse_share(text: str) -> float:
 
 
 def spread_values(arguments: list[str]) -> list[str]:
-    """Turns `--path a b` into `--path a --path b`, which is the only form that typer takes."""
+    """Turns `--path a b` into `--path a --path b`, and gives a bare `--hf-cache` its default.
+
+    Typer takes neither several values nor an optional one.
+    """
     spread: list[str] = []
     option = None
-    for argument in arguments:
+    for argument, following in zip_longest(arguments, arguments[1:], fillvalue="-"):
         if argument.startswith("-"):
             option = argument if argument in _TAKE_SEVERAL else None
         elif option and spread[-1] != option:
             spread.append(option)
         spread.append(argument)
+        if argument == _HF_CACHE and following.startswith("-"):
+            from huggingface_hub.constants import HF_HUB_CACHE
+
+            spread.append(HF_HUB_CACHE)
     return spread

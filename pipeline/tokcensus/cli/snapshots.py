@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TableFormat, TableFormatOption
-from tokcensus.cli.output import print_rows, say
+from tokcensus.cli.output import print_rows, say, warn
 from tokcensus.store.layout import Store
 
 _COLUMNS = (
@@ -47,10 +47,18 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     store: StoreOption = DEFAULT_STORE,
     snapshot: SnapshotOption = None,
+    includes_private: Annotated[
+        bool, typer.Option("--include-private", help="Keep the private repos, which are otherwise left out.")
+    ] = False,
 ) -> None:
     """Write one crawl as flat Parquet, with a dataset card and checksums."""
     from tokcensus.analysis.survey import Survey
     from tokcensus.report.export import export_snapshot
 
-    counts = export_snapshot(Survey(store, snapshot), out)
+    survey = Survey(store, snapshot)
+    counts, left_out = export_snapshot(survey, out, includes_private=includes_private)
     say(f"Wrote {', '.join(f'{count:,} {view}' for view, count in counts.items())} to {out}")
+    if left_out:
+        warn(f"Private repos left out: {left_out:,}. --include-private exports them too.")
+    if survey.manifest.cached_count:
+        warn("A cache does not record which repos are private, so none was left out. Look before you upload.")

@@ -31,7 +31,7 @@ async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: C
             await probe_listing(client)
             await _walk_all(client, scope, journal, on_page)
         except RefusedError as error:
-            if state.cursors or scope.sample or error.http_status in (None, 429):
+            if state.cursors or scope.sample or scope.authors or error.http_status in (None, 429):
                 state.listing_problem = f"the listing did not finish: {error}"
             else:
                 state.uses_reference_repos = True
@@ -45,6 +45,8 @@ async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: C
         except TransientError as error:
             state.listing_problem = f"the listing did not finish: {error}"
         journal.select_descendants()
+        _refuse_unknown_authors(client, scope, journal)
+        _add_named(journal, scope.inputs, "named")
     state.listed_count = journal.count()
     # Part of a listing is no frame to draw from, and an empty one is no crawl.
     if state.listing_problem and (scope.sample or not state.listed_count):
@@ -58,9 +60,27 @@ async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: C
     journal.commit()
 
 
+def _refuse_unknown_authors(client: HubClient, scope: Scope, journal: Journal) -> None:
+    """The Hub answers a mistyped name with an empty listing."""
+    state = journal.state
+    for author in scope.authors:
+        if not (state.listing_problem or state.seen.get(_query_key(author, None))):
+            journal.clear()  # or the next try would take the listing for done
+            hint = "" if scope.sees_private else "; private models need a token"
+            raise TokcensusError(
+                f"{client.endpoint} lists no model of {author}. Check the name and its capitals{hint}"
+            )
+
+
+def _query_key(author: str | None, tag: str | None) -> str:
+    return f"{author}/" if author else tag or ""
+
+
 def _add_named(journal: Journal, specs: tuple[str, ...], found_by: str) -> None:
     for spec in specs:
         repo_id, _, revision = spec.partition("@")
+        if revision:  # it takes the place of the head that an author's listing gave
+            journal.remove(repo_id)
         journal.add(Listed(Repo(repo_id, found_by), wanted_revision=revision or None))
 
 
@@ -70,19 +90,25 @@ async def _walk_all(
     is_whole = "all" in scope.families or scope.discovery == "complete"
     tags = [None] if is_whole else family_tags(scope.families)
     # One query's failure lets the others finish, so that an incomplete crawl still covers all it can.
-    walks = (_walk(client, scope, journal, tag, on_page) for tag in tags)
+    authors = scope.authors or (None,)
+    walks = (_walk(client, scope, journal, author, tag, on_page) for author in authors for tag in tags)
     for outcome in await asyncio.gather(*walks, return_exceptions=True):
         if outcome is not None:
             raise outcome
 
 
 async def _walk(
-    client: HubClient, scope: Scope, journal: Journal, tag: str | None, on_page: Callable[[int], None]
+    client: HubClient,
+    scope: Scope,
+    journal: Journal,
+    author: str | None,
+    tag: str | None,
+    on_page: Callable[[int], None],
 ) -> None:
-    state, query = journal.state, tag or ""
+    state, query = journal.state, _query_key(author, tag)
     classifies = tag is None and "all" not in scope.families
     top = None if classifies else scope.limit
-    start = listing_url(client, tag, top)
+    start = listing_url(client, tag, top, author)
     saved = state.cursors.get(query, "")
     url = (
         None if saved is None else URL(f"{start.with_query(None)}?{saved}", encoded=True) if saved else start
@@ -91,7 +117,7 @@ async def _walk(
     idle_pages = 0
     while url is not None:
         try:
-            page = await listing_page(client, url, f"tag {tag}" if tag else "listing")
+            page = await listing_page(client, url, "author" if author else f"tag {tag}" if tag else "listing")
         except RefusedError as error:
             if not (is_resumed and error.http_status == 400):
                 raise
@@ -99,14 +125,14 @@ async def _walk(
             journal.restart_query(query)
             continue
         url, is_resumed = page.next_url, False
-        public = [listed for listed in page.rows if not listed.is_private]
-        for listed in public:
+        rows = [listed for listed in page.rows if _belongs(listed.repo, author)]
+        for listed in rows:
             _add_row(journal, listed, scope.families, tag)
-        new_rows = journal.count_new_rows(query, public)
+        new_rows = journal.count_new_rows(query, rows)
         state.seen[query] = state.seen.get(query, 0) + new_rows
         state.rows_without_id[query] = state.rows_without_id.get(query, 0) + page.rows_without_id
         if classifies:
-            state.bare_rows += sum(listed.is_bare for listed in public)
+            state.bare_rows += sum(listed.is_bare for listed in rows)
         if top and url is not None and state.seen[query] >= top:
             url, state.is_cut_at_limit = None, True
         state.cursors[query] = None if url is None else url.raw_query_string
@@ -115,6 +141,11 @@ async def _walk(
         idle_pages = 0 if new_rows else idle_pages + 1
         if url is not None and idle_pages >= _MAX_IDLE_PAGES:
             raise TransientError(f"{idle_pages} pages in a row brought no new repo")
+
+
+def _belongs(repo: Repo, author: str | None) -> bool:
+    """A survey of the Hub is the same with and without a token. A mirror may ignore `author`."""
+    return repo.repo_id.lower().startswith(f"{author.lower()}/") if author else not repo.is_private
 
 
 def _add_row(journal: Journal, listed: Listed, families: tuple[str, ...], tag: str | None) -> None:

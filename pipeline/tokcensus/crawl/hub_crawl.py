@@ -163,13 +163,16 @@ def _publish(
         is_listing_finished=not state.listing_problem and all(collapse.statuses for collapse in collapses),
     )
     last_reported = comparable_crawl([m for m in earlier if m.snapshot_id in reported], manifest)
+    may_be_private = scope.source == "repos" or scope.sees_private
+    private_count = sum(repo.is_private for repo in journal.results()) if may_be_private else 0
     manifest = replace(
         manifest,
+        private_count=private_count,
         skips_config=tuning.skips_config,
         fetch_plan=state.fetch_plan,
         has_collapsed=bool(collapses),
         spending=state.spending,
-        caveats=tuple(_caveats(state, accepted)),
+        caveats=tuple(_caveats(state, accepted, private_count)),
         compared_with=last_reported.snapshot_id if last_reported else None,
     )
     state.published_as = manifest.snapshot_id
@@ -177,7 +180,12 @@ def _publish(
     return write_snapshot(store, manifest, (doubted(repo, collapses) for repo in journal.results()))
 
 
-def _caveats(state: State, accepted: list[Collapse]) -> Iterator[str]:
+def _caveats(state: State, accepted: list[Collapse], private_count: int) -> Iterator[str]:
+    if private_count:
+        yield (
+            f"Private repos: {private_count:,}. Their names and tokens are in the tables and reports, "
+            "so share those with care."
+        )
     if state.skips_config:
         yield "This crawl skipped config.json where it could; rules that need a skipped file are not checked."
     if nameless := sum(state.rows_without_id.values()):

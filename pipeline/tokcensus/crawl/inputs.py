@@ -64,6 +64,18 @@ def parse_repo(text: str) -> str:
     return spec
 
 
+def parse_author(text: str) -> str:
+    """A user's or an organisation's name, or the address of their page."""
+    name = text.strip().strip("'\"").strip("/").removeprefix("@")
+    if _URL.match(name):
+        name = urlsplit(name if "://" in name else f"//{name}").path.strip("/").removesuffix("/models")
+    if not re.fullmatch(_NAME, name, re.ASCII):
+        raise TokcensusError(
+            f"{shortened(text, 80)!r} is not an author; write the part before a repo id's slash"
+        )
+    return name
+
+
 def distinct_repos(specs: Iterable[str]) -> tuple[str, ...]:
     chosen: dict[str, str] = {}
     for spec in specs:

@@ -143,6 +143,9 @@ class Journal:
             _encode(msgspec.structs.replace(listed, tags=[])),
         )
 
+    def remove(self, repo_id: str) -> None:
+        self._execute("DELETE FROM repos WHERE scope = ? AND repo_id = ?", repo_id)
+
     def select_descendants(self) -> None:
         """Take in every repo whose declared base is taken, to closure, and drop the rest."""
         while self._execute(

@@ -1,22 +1,25 @@
-"""Reads tokenizers from local folders and loose files."""
+"""Reads tokenizers from local folders, loose files and any Hub cache among them."""
 
 import contextlib
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tokcensus.crawl.cache_layout import CachedModel, cache_entries, model_at, models_in_cache, models_under
+from tokcensus.crawl.cached_repo import read_cached
+from tokcensus.crawl.disk import read_file, read_ref
 from tokcensus.crawl.sniff import identify, looks_like_tokenizer_file
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files import names
 from tokcensus.files.json_text import OverLimitError, UnreadableError
-from tokcensus.files.limits import max_bytes, size_refusal
 from tokcensus.files.records import Blob, FileRef, Folder, Repo, Status, whole_blob
+from tokcensus.releases.profile import name_patterns
 
 _SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".venv", "__MACOSX", "__pycache__", "node_modules", ".ipynb_checkpoints"}
@@ -28,15 +31,16 @@ _SNIFF_BYTES = 64 * 1024
 
 
 class LocalInput(NamedTuple):
-    """A folder's files by standard name, or one loose file, or neither for a folder without a tokenizer."""
+    """A folder's files by standard name, one loose file, a cached model, or a folder without a tokenizer."""
 
     repo_id: str
     origin: Path
     files: dict[str, Path]
     is_copy: bool = False
+    cached: CachedModel | None = None
 
 
-def find_inputs(paths: Sequence[Path]) -> list[LocalInput]:
+def find_inputs(paths: Sequence[Path], caches: Sequence[Path] = ()) -> list[LocalInput]:
     found: dict[Path, LocalInput] = {}
     for path in paths:
         if not (path.is_dir() or path.is_file()):
@@ -47,22 +51,58 @@ def find_inputs(paths: Sequence[Path]) -> list[LocalInput]:
         inputs = list(_walk(path)) if path.is_dir() else []
         for item in inputs or [LocalInput(path.name, path, {})]:
             found.setdefault(item.origin, item)
-    copies = names.checkpoint_copies(origin.as_posix() for origin in found)
-    # Two arguments may both hold a "model" folder; those are told apart by as much path as it takes.
-    repeats = Counter(item.repo_id for item in found.values())
-    shared = Path(os.path.commonpath([origin.parent for origin in found]))
-    return [
-        item._replace(
-            repo_id=storable(
-                item.repo_id if repeats[item.repo_id] == 1 else origin.relative_to(shared).as_posix()
-            ),
-            is_copy=origin.as_posix() in copies,
-        )
-        for origin, item in found.items()
+    models = [item.cached for item in found.values() if item.cached]
+    cached = _name_cached([*models, *(model for cache in caches for model in models_in_cache(cache))])
+    plain = _name_plain([item for item in found.values() if not item.cached])
+    # Beside names on the Hub, a path must not pass for one.
+    taken = {item.repo_id for item in cached}
+    return cached + [
+        item._replace(repo_id=f"./{item.repo_id}")
+        if taken and (item.repo_id in taken or name_patterns(item.repo_id))
+        else item
+        for item in plain
     ]
 
 
+def _name_plain(items: list[LocalInput]) -> list[LocalInput]:
+    if not items:
+        return []
+    copies = names.checkpoint_copies(item.origin.as_posix() for item in items)
+    # Two arguments may both hold a "model" folder; those are told apart by as much path as it takes.
+    repeats = Counter(item.repo_id for item in items)
+    shared = Path(os.path.commonpath([item.origin.parent for item in items]))
+    return [
+        item._replace(
+            repo_id=storable(
+                item.repo_id if repeats[item.repo_id] == 1 else item.origin.relative_to(shared).as_posix()
+            ),
+            is_copy=item.origin.as_posix() in copies,
+        )
+        for item in items
+    ]
+
+
+def _name_cached(models: list[CachedModel]) -> list[LocalInput]:
+    """Two caches may hold one model. A second commit of it is told apart as `name@commit`."""
+    named: dict[str, LocalInput] = {}
+    seen = set()
+    # Of two downloads of one commit, the fuller is read.
+    for model in sorted(models, key=lambda model: (model.repo_id, -len(model.linked_files()))):
+        is_first = model.repo_id not in named
+        if is_first or (model.commit and (model.repo_id, model.commit) not in seen):
+            name = model.repo_id if is_first else f"{model.repo_id}@{model.commit}"
+            named[name] = _cached_input(model)._replace(repo_id=storable(name))
+        seen.add((model.repo_id, model.commit))
+    return list(named.values())
+
+
+def _cached_input(model: CachedModel) -> LocalInput:
+    return LocalInput(model.repo_id, model.snapshot, {}, cached=model)
+
+
 def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blob]]:
+    if item.cached:
+        return read_cached(item.repo_id, item.cached)
     repo = Repo(item.repo_id, "path")
     blobs: list[Blob] = []
     empty = repo.ended("no_tokenizer", "the folder holds no tokenizer files")
@@ -70,12 +110,12 @@ def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blo
         return empty, []
     try:
         if item.files:
-            refs = tuple(_read_ref(name, path, blobs.append) for name, path in sorted(item.files.items()))
+            refs = tuple(read_ref(name, path, blobs.append) for name, path in sorted(item.files.items()))
             folder = Folder("", refs, "exact" if exact else "repaired", item.is_copy)
             return (
                 repo.with_folders([folder]) if folder.has_tokenizer else replace(empty, folders=[folder])
             ), blobs
-        blob = whole_blob(_read_file(item.origin))
+        blob = whole_blob(read_file(item.origin))
         ref = FileRef(_loose_name(item.origin, blob.data), blob.key)
         return repo.with_folders([Folder("", (ref,), "single")]), [blob]
     except OSError as error:
@@ -98,11 +138,16 @@ def _loose_name(path: Path, data: bytes) -> str:
 
 
 def _walk(root: Path) -> Iterator[LocalInput]:
+    if model := model_at(root):
+        yield _cached_input(model)
+        return
     inputs: list[LocalInput] = []
     bare_models: list[LocalInput] = []
     for directory, subfolders, file_names in os.walk(root):
-        subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS)
         folder = Path(directory)
+        if of_cache := cache_entries(folder, subfolders):
+            yield from map(_cached_input, models_under(folder))
+        subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS - of_cache)
         files = {
             name: path
             for file_name in sorted(file_names, key=lambda name: (name in names.KNOWN_FILES, name))
@@ -117,7 +162,7 @@ def _walk(root: Path) -> Iterator[LocalInput]:
                 files[names.TEXT_ENCODER_CONFIG] = folder.parent / encoder
             inputs.append(found)
             continue
-        others = (folder / name for name in sorted(file_names) if name not in names.KNOWN_FILES)
+        others = (folder / name for name in sorted(set(file_names) - names.KNOWN_FILES - of_cache))
         if loose := [LocalInput(p.relative_to(root).as_posix(), p, {}) for p in others if _is_loose(p)]:
             inputs += loose
         elif names.MODEL_CONFIG in files and _is_model_config(files[names.MODEL_CONFIG]):
@@ -133,7 +178,7 @@ def _walk(root: Path) -> Iterator[LocalInput]:
 def _is_model_config(path: Path) -> bool:
     """Many programs have a config.json."""
     with contextlib.suppress(OSError, UnreadableError):
-        return b'"model_type"' in _read_file(path, names.MODEL_CONFIG).replace(b"\0", b"")
+        return b'"model_type"' in read_file(path, names.MODEL_CONFIG).replace(b"\0", b"")
     return False
 
 
@@ -155,18 +200,3 @@ def _is_loose(path: Path) -> bool:
             return looks_like_tokenizer_file(file.read(_SNIFF_BYTES))
     except OSError:
         return False
-
-
-def _read_file(path: Path, name: str = "") -> bytes:
-    if refusal := size_refusal(path.stat().st_size, max_bytes(name)):
-        raise OverLimitError(refusal)
-    return path.read_bytes()
-
-
-def _read_ref(name: str, path: Path, keep: Callable[[Blob], None]) -> FileRef:
-    try:
-        blob = whole_blob(_read_file(path, name))
-    except OverLimitError as error:
-        return FileRef(name, refusal=str(error))
-    keep(blob)
-    return FileRef(name, blob.key)

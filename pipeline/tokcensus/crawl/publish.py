@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from tokcensus.crawl.cached_repo import FOUND_IN_CACHE
 from tokcensus.derive.crawls import crawl_tables
 from tokcensus.files.records import Blob, Repo
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
@@ -78,6 +79,7 @@ def publish_files(
             listed_count=len(repos),
             failed_count=sum(repo.status == "failed" for repo in repos),
         )
-        manifest = write_snapshot(store, manifest, repos)
+        cached_count = sum(repo.found_by == FOUND_IN_CACHE for repo in repos)
+        manifest = write_snapshot(store, replace(manifest, cached_count=cached_count), repos)
         crawl_tables(store, manifest)
     return manifest

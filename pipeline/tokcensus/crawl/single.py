@@ -1,7 +1,9 @@
 """Reads what `check` was given into memory, with no store."""
 
 from pathlib import Path
+from typing import NamedTuple
 
+from tokcensus.crawl.cached_repo import cache_note
 from tokcensus.crawl.inputs import parse_repo
 from tokcensus.crawl.local import find_inputs, read_input
 from tokcensus.errors import TokcensusError
@@ -17,28 +19,38 @@ class MemoryBlobs(dict[str, Blob]):
         self[blob.key] = blob
 
 
-def read_target(target: str, *, exact: bool) -> tuple[list[Repo], MemoryBlobs]:
+class Target(NamedTuple):
+    repos: list[Repo]
+    blobs: MemoryBlobs
+    # On what was passed over, or read only in part.
+    notes: list[str]
+
+
+def read_target(target: str, *, exact: bool) -> Target:
     blobs = MemoryBlobs()
+    repos: list[Repo] = []
+    strays: list[Repo] = []
     if _is_path(target):
-        repos = []
         for item in find_inputs([Path(target)]):
             repo, read = read_input(item, exact=exact)
-            repos.append(repo)
             blobs.update({blob.key: blob for blob in read})
+            # One stray file, or one model of a cache, must not keep the rest from being checked.
+            (repos if repo.folders or item.files else strays).append(repo)
     else:
-        repos = [_fetch(target, blobs)]
-    for repo in repos:
+        repos.append(_fetch(target, blobs))
+    for repo in repos or strays:
         if not repo.folders:
-            hint = (
-                " (and it is no local path)"
-                if repo.found_by == "named" and repo.status != "no_tokenizer"
-                else ""
-            )
-            raise TokcensusError(
-                f"cannot check {repo.repo_id}: {repo.reason.removeprefix(f'{repo.repo_id}: ')}{hint}"
-            )
+            is_named = repo.found_by == "named" and repo.status != "no_tokenizer"
+            hint = " (and it is no local path)" if is_named else ""
+            raise TokcensusError(f"cannot check {repo.repo_id}: {_cause(repo)}{hint}")
+    notes = [f"not checked: {repo.repo_id}: {_cause(repo)}" for repo in strays]
     # A model with no tokenizer is checked only if there is nothing else.
-    return [repo for repo in repos if repo.status == "ok"] or repos, blobs
+    repos = [repo for repo in repos if repo.status == "ok"] or repos
+    return Target(repos, blobs, notes + [note for repo in repos if (note := cache_note(repo))])
+
+
+def _cause(repo: Repo) -> str:
+    return repo.reason.removeprefix(f"{repo.repo_id}: ")
 
 
 def _is_path(target: str) -> bool:

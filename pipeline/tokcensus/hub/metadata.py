@@ -56,7 +56,6 @@ class Listed(msgspec.Struct):
     model_type: str | None = None
     is_gated: bool = False
     is_disabled: bool = False
-    is_private: bool = False
 
     @property
     def is_bare(self) -> bool:
@@ -70,9 +69,10 @@ class ListingPage(NamedTuple):
     next_url: URL | None
 
 
-def listing_url(client: HubClient, tag: str | None, top: int | None) -> URL:
+def listing_url(client: HubClient, tag: str | None, top: int | None, author: str | None = None) -> URL:
     """By downloads for a top N; otherwise by creation, the one order that cannot skip rows."""
     query = [("filter", tag)] if tag else []
+    query += [("author", author)] if author else []
     query += [("sort", "createdAt"), ("direction", "1")] if top is None else [("sort", "downloads")]
     query.append(("limit", str(min(top or PAGE_SIZE, PAGE_SIZE))))
     return client.url("api/models").with_query([*query, *(("expand[]", name) for name in _EXPAND)])
@@ -115,6 +115,8 @@ async def describe_repo(client: HubClient, listed: Listed) -> Listed:
             raise RefusedError("gone", "no such repo or revision (HTTP 404)", 404) from None
         raise
     described = read_row({"id": listed.repo.repo_id} | row, listed.repo.found_by)
+    if described:  # even if no more comes of it
+        listed.repo.is_private = described.repo.is_private
     if described and described.is_bare and "id" in row:
         raise EmptyRepoError
     if described is None or described.repo.revision is None:
@@ -159,6 +161,7 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         created_at=as_text(row.get("createdAt")),
         license=next((tag.removeprefix("license:") for tag in tags if tag.startswith("license:")), None),
         base_model=_base_model(row, config, tags),
+        is_private=row.get("private") is True,
     )
     return Listed(
         repo,
@@ -170,7 +173,6 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         model_type=as_text(config.get("model_type")),
         is_gated=bool(row.get("gated")),
         is_disabled=row.get("disabled") is True,
-        is_private=row.get("private") is True,
     )
 
 

@@ -118,6 +118,8 @@ def _source(manifest: Manifest) -> str:
         "local": "Local files, not Hub figures",
         "constructed": "Constructed examples, not Hub figures",
     }[manifest.kind]
+    if manifest.scope.authors:
+        kind += " of chosen authors"
     if manifest.scope.endpoint:
         kind += f", {urlsplit(manifest.scope.endpoint).hostname}"
     return f"{kind}, {manifest.finished_at[:10]}" + ("" if manifest.is_complete else ". INCOMPLETE crawl")

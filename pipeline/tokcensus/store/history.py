@@ -21,7 +21,9 @@ def previous_crawl(manifests: list[Manifest], shown: Manifest) -> Manifest | Non
     """The crawl that `shown` reports its changes against."""
     earlier = [m for m in manifests if m.sequence < shown.sequence]
     chosen = [m for m in earlier if m.snapshot_id == shown.compared_with]
-    return _last(chosen) or comparable_crawl(earlier, shown) or _last(earlier)
+    # A list of changes names the repos of both crawls, and an unrelated one may have private repos.
+    unrelated = [m for m in earlier if shown.private_count or not m.private_count]
+    return _last(chosen) or comparable_crawl(earlier, shown) or _last(unrelated)
 
 
 def comparable_crawl(earlier: list[Manifest], shown: Manifest) -> Manifest | None:

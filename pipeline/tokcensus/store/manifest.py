@@ -32,14 +32,20 @@ class Scope(msgspec.Struct, frozen=True):
     sample: int | None = None
     seed: int | None = None
     inputs: tuple[str, ...] = ()
+    # A listing of only these owners' models, with the private ones if a token was set.
+    authors: tuple[str, ...] = ()
+    sees_private: bool = False
 
     @property
     def id(self) -> str:
-        return digest(self)
+        fields = msgspec.structs.asdict(self)
+        if not self.authors:  # the id that the scope had before there were such fields
+            del fields["authors"], fields["sees_private"]
+        return digest(fields)
 
     def covers(self, other: "Scope") -> bool:
         """Whether every repo that `other` can find is a candidate here too."""
-        if not self.source == other.source == "listing":
+        if not self.source == other.source == "listing" or self.authors or other.authors:
             return self == other
         has_families = "all" in self.families or set(other.families) <= set(self.families)
         has_routes = self.discovery == "complete" or other.discovery == "tags"
@@ -75,6 +81,10 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     file_names: tuple[str, ...] = _FILE_NAMES_BEFORE_FORMAT_3
     # The version of the code that chose what to fetch. Under another, an unchanged repo may need more.
     fetch_plan: str | None = None
+    # Format 3 has none of these.
+    private_count: int = 0
+    # Local inputs that are models of a Hub cache.
+    cached_count: int = 0
 
     @property
     def is_complete(self) -> bool:
@@ -83,7 +93,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def has_hub_names(self) -> bool:
         """Whether each `repo_id` is a name on the Hub, by which a release may pick another class."""
-        return self.scope.source not in ("paths", "constructed")
+        return self.scope.source not in ("paths", "constructed") or self.cached_count > 0
 
     @property
     def is_believed(self) -> bool:
@@ -108,6 +118,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         frame = (
             "all listed models" if "all" in scope.families else f"the {families} candidates found {method}"
         )
+        if scope.authors:
+            models = "models" if scope.sees_private else "public models"
+            owned = f"the {models} of {' and '.join(scope.authors)}"
+            frame = owned if "all" in scope.families else f"the {families} candidates among {owned}"
+            frame += ", and repos chosen by name" if scope.inputs else ""
+        local = "cached models" if self.cached_count == self.repo_count > 0 else "local folders or files"
         return {
             "census": f"a census of {frame}: {count}"
             if self.is_listing_finished
@@ -115,7 +131,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             "top": f"the {count} most downloaded of {frame}",
             "sample": f"a random sample (seed {scope.seed}) of {count} from {self.listed_count:,}, {frame}",
             "named": f"{count} chosen by name; that is no sample of the Hub",
-            "local": f"{self.repo_count:,} local folders or files; these are not Hub figures",
+            "local": f"{self.repo_count:,} {local}; these are not Hub figures",
             "constructed": f"{self.repo_count:,} constructed example repos; these are not Hub figures",
         }[self.kind]
 

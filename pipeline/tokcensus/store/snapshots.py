@@ -133,14 +133,19 @@ def read_statuses(store: Store, manifest: Manifest) -> Iterator[tuple[str, ...]]
         ).iter_rows()
 
 
-def tally_statuses(
-    store: Store, manifest: Manifest, most: int
-) -> tuple[list[tuple[str, int]], list[tuple[str, str, str]]]:
-    """The count of each status, and the first repos that could not be read, with their reasons."""
+def tally_statuses(store: Store, manifest: Manifest) -> list[tuple[str, int]]:
+    """The count of each status, commonest first."""
     counts: Counter[str] = Counter()
+    for part in store.parts(manifest, "repos"):
+        counts.update(dict(read(part, lambda rows: rows.group_by("status").len()).rows()))
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def unread_repos(store: Store, manifest: Manifest, most: int) -> list[tuple[str, str, str]]:
+    """The first repos that could not be read, with their statuses and reasons."""
+    is_unread = ~pl.col("status").is_in(["ok", "no_tokenizer", "gated"])
     unread: list[tuple[str, str, str]] = []
     for part in store.parts(manifest, "repos"):
-        repos = read(part, lambda rows: rows.select("repo_id", "status", "reason"))
-        counts.update(dict(repos.group_by("status").len().rows()))
-        unread += repos.filter(~pl.col("status").is_in(["ok", "no_tokenizer", "gated"])).head(most).rows()
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0])), unread[:most]
+        repos = read(part, lambda rows: rows.filter(is_unread).select("repo_id", "status", "reason"))
+        unread += repos.head(most - len(unread)).rows()
+    return unread

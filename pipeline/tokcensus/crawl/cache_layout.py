@@ -1,0 +1,127 @@
+"""Finds the models in huggingface_hub's cache, and the one commit to read of each.
+
+The library's `scan_cache_dir` drops a whole repo for one dead link, and ignores what is known to be absent.
+"""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from tokcensus.errors import TokcensusError
+from tokcensus.files import names
+
+_MODEL_PREFIX = "models--"
+_REPO_PREFIXES = (_MODEL_PREFIX, "datasets--", "spaces--", "kernels--")
+_REPO_PARTS = ("snapshots", "blobs", "refs", ".no_exist", "trees")
+# What the libraries keep beside the repos of a cache, and beside the cache in HF_HOME.
+_IN_CACHE = frozenset({".locks", "blobs"})
+_IN_HOME = frozenset({"hub", "xet", "datasets", "modules", "assets", "token", "stored_tokens"})
+
+
+class _Tree(msgspec.Struct):
+    files: dict[str, msgspec.Raw]
+
+
+class CachedModel(NamedTuple):
+    folder: Path
+    # None if no download got as far as a snapshot.
+    commit: str | None
+
+    @property
+    def repo_id(self) -> str:
+        return self.folder.name.removeprefix(_MODEL_PREFIX).replace("--", "/")
+
+    @property
+    def snapshot(self) -> Path:
+        return self.folder / "snapshots" / (self.commit or "")
+
+    def linked_files(self) -> set[str]:
+        """The paths of the known files that the snapshot names, even by a dead link."""
+        return _known_paths(self.snapshot)
+
+    def absent_files(self) -> set[str]:
+        """Those that a download asked for, and that the commit does not have."""
+        return _known_paths(self.folder / ".no_exist" / (self.commit or ""))
+
+    def listed_files(self) -> set[str] | None:
+        """All that the commit has on the Hub, if a download kept that list."""
+        with contextlib.suppress(OSError, ValueError):
+            listing = (self.folder / "trees" / f"{self.commit}.json").read_bytes()
+            return set(msgspec.json.decode(listing, type=_Tree).files)
+        return None
+
+
+def models_in_cache(path: Path) -> list[CachedModel]:
+    """`path` is HF_HOME, the cache in it, one model's folder or one of its snapshots."""
+    if not path.is_dir():
+        raise TokcensusError(f"no Hugging Face cache at {path}: it is not a folder")
+    path = path.resolve() if path.name in ("", "..") else path.absolute()
+    if models := [one] if (one := model_at(path)) else models_under(path):
+        return models
+    raise TokcensusError(f"the Hugging Face cache at {path} is empty: it has no {_MODEL_PREFIX}* folder")
+
+
+def model_at(path: Path) -> CachedModel | None:
+    if _is_model(path):
+        return _best_snapshot(path)
+    if path.parent.name == "snapshots" and _is_model(path.parent.parent):
+        return CachedModel(path.parent.parent, path.name)
+    return None
+
+
+def models_under(folder: Path) -> list[CachedModel]:
+    """Those of a cache, or of an HF_HOME."""
+    found = [*folder.glob(f"{_MODEL_PREFIX}*"), *folder.glob(f"hub/{_MODEL_PREFIX}*")]
+    return [_best_snapshot(path) for path in sorted(found) if _is_model(path)]
+
+
+def cache_entries(folder: Path, subfolders: list[str]) -> set[str]:
+    """The names in this folder that belong to a cache, and so are not to be searched as plain files."""
+    entries = {name for name in subfolders if _is_repo(folder / name)}
+    if entries:
+        entries |= _IN_CACHE
+    if "hub" in subfolders and any(map(_is_repo, folder.glob("hub/*--*"))):
+        entries |= _IN_HOME
+    return entries
+
+
+def _is_repo(path: Path) -> bool:
+    return path.name.startswith(_REPO_PREFIXES) and any(
+        os.path.isdir(path / part)  # noqa: PTH112 (pathlib raises for another user's folder)
+        for part in _REPO_PARTS
+    )
+
+
+def _is_model(path: Path) -> bool:
+    is_closed = path.is_dir() and not os.access(path, os.R_OK | os.X_OK)  # it still gets its row
+    return path.name.startswith(_MODEL_PREFIX) and (is_closed or _is_repo(path))
+
+
+def _best_snapshot(folder: Path) -> CachedModel:
+    """That of `main`, else the newest. A later commit of which only the config was fetched does not count."""
+    main = None
+    with contextlib.suppress(OSError, ValueError):
+        main = (folder / "refs" / "main").read_text(encoding="utf-8-sig").strip()
+
+    def rank(snapshot: Path) -> tuple[bool, bool, bool, float, str]:
+        held = {path.rpartition("/")[2] for path in _known_paths(snapshot) if (snapshot / path).is_file()}
+        has_vocabulary = not held.isdisjoint(names.VOCABULARY_FILES)
+        has_tokenizer = not held.isdisjoint(names.TOKENIZER_FILES)
+        return has_vocabulary, has_tokenizer, snapshot.name == main, snapshot.stat().st_mtime, snapshot.name
+
+    with contextlib.suppress(OSError):
+        if snapshots := [path for path in (folder / "snapshots").iterdir() if path.is_dir()]:
+            return CachedModel(folder, max(snapshots, key=rank).name)
+    return CachedModel(folder, None)
+
+
+def _known_paths(root: Path) -> set[str]:
+    return {
+        Path(folder, name).relative_to(root).as_posix()
+        for folder, _, file_names in os.walk(root)
+        for name in file_names
+        if name in names.KNOWN_FILES
+    }
