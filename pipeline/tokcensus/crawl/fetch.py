@@ -42,11 +42,13 @@ class RepoFetcher:
         *,
         use_trees: bool = True,
         skips_config: bool = False,
+        reads_all: bool = False,
     ) -> None:
+        """`reads_all` spares no bytes, so that every rule can be checked."""
         self._client, self._blobs, self._recall = client, blobs, recall
         self._tree_refusals = 0 if use_trees else _TREE_REFUSALS_TO_GIVE_UP
         self._skips_config = skips_config
-        self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
+        self._folders = FolderFetcher(client, blobs, skips_config=skips_config, reads_all=reads_all)
 
     async def fetch(self, listed: Listed) -> Fetched:
         try:

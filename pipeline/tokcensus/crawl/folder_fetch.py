@@ -29,10 +29,12 @@ class _Step(NamedTuple):
 
 
 class FolderFetcher:
-    def __init__(self, client: HubClient, blobs: BlobSink, *, skips_config: bool) -> None:
+    def __init__(self, client: HubClient, blobs: BlobSink, *, skips_config: bool, reads_all: bool) -> None:
         self._client, self._blobs, self._skips_config = client, blobs, skips_config
+        self._reads_all = reads_all
+        first_files = [*FIRST_FILES, *([names.GENERATION_CONFIG] if reads_all else [])]
         self._first_files = [
-            name for name in FIRST_FILES if not (skips_config and name in names.CONFIG_FILES)
+            name for name in first_files if not (skips_config and name in names.CONFIG_FILES)
         ]
         self.downloader = Downloader(client, blobs)
         self._reader = FolderReader(blobs.get)
@@ -71,7 +73,8 @@ class FolderFetcher:
                 raise RefusedError(error.status, f"{path}: {error}", error.http_status) from None
 
         first = [name for name in self._first_files if name in paths]
-        await all_of(fetch(name, "ends" if name == names.TOKENIZER_JSON else "whole") for name in first)
+        by_ends = None if self._reads_all else names.TOKENIZER_JSON
+        await all_of(fetch(name, "ends" if name == by_ends else "whole") for name in first)
         may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
         while (step := self._next_step(refs, listed.repo.repo_id, may_be_donut)).file:
             await fetch(step.file, "whole")

@@ -82,6 +82,6 @@ def _fetch(target: str, blobs: MemoryBlobs) -> Repo:
     async def fetch() -> Repo:
         async with HubClient() as client:
             listed = Listed(Repo(repo_id, "named"), wanted_revision=revision or None)
-            return (await RepoFetcher(client, blobs).fetch(listed)).repo
+            return (await RepoFetcher(client, blobs, reads_all=True).fetch(listed)).repo
 
     return asyncio.run(fetch())

@@ -18,7 +18,7 @@ Files = dict[str, Any]
 UNSET_MAX_LENGTH = int(1e30)
 _T5_CORE = ["<pad>", "</s>", "<unk>"]
 _DONUT_CORE = ["<s>", "<pad>", "</s>", "<unk>"]
-_METASPACE = {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True, "prepend_scheme": "always"}
+METASPACE = {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True, "prepend_scheme": "always"}
 
 
 def words(count: int = 40, stem: str = "w") -> list[str]:
@@ -60,6 +60,28 @@ def _serialized_model(pieces: tuple[str, ...], model_type: int) -> bytes:
 def token_object(content: str, is_special: bool) -> dict[str, Any]:
     flags = {"lstrip": False, "normalized": not is_special, "rstrip": False, "single_word": False}
     return {"content": content, **flags, "special": is_special}
+
+
+def template(pieces: Sequence[str], single: str) -> dict[str, Any]:
+    """A post-processor that puts these pieces around the text `$A`."""
+
+    def items(sequence: str) -> list[dict[str, Any]]:
+        return [
+            {"Sequence": {"id": sequence, "type_id": 0}}
+            if item == "$A"
+            else {"SpecialToken": {"id": item, "type_id": 0}}
+            for item in single.split()
+        ]
+
+    used = [item for item in single.split() if item != "$A"]
+    return {
+        "type": "TemplateProcessing",
+        "single": items("A"),
+        "pair": items("A") + items("B"),
+        "special_tokens": {
+            item: {"id": item, "ids": [pieces.index(item)], "tokens": [item]} for item in used
+        },
+    }
 
 
 def t5(
@@ -163,9 +185,12 @@ def _save(
             "padding": None,
             "added_tokens": [{"id": token_id, **token} for token_id, token in objects.items()],
             "normalizer": None,
-            "pre_tokenizer": dict(_METASPACE),
-            "post_processor": None,
-            "decoder": dict(_METASPACE),
+            "pre_tokenizer": {
+                "type": "Sequence",
+                "pretokenizers": [{"type": "WhitespaceSplit"}, dict(METASPACE)],
+            },
+            "post_processor": template(pieces, "<s> $A </s>" if "bos_token" in named else "$A </s>"),
+            "decoder": dict(METASPACE),
             "model": {
                 "type": "Unigram",
                 "unk_id": pieces.index("<unk>"),

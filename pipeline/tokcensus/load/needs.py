@@ -45,7 +45,8 @@ def _small_files(loaded: Loaded) -> list[str]:
     wanted = [] if loaded.saved.has_decoder else [names.SPECIAL_TOKENS_MAP]
     if DONUT_BASE_PROMPTS.isdisjoint(loaded.layout.added):  # the processor may show the family
         wanted.append(names.PREPROCESSOR_CONFIG)
-    if loaded.family == "donut" and not loaded.saved.model.unread:
+    # Most repos of a default crawl are T5s, and there it would cost a third more quota.
+    if loaded.family != "t5" and not loaded.saved.model.unread:
         wanted.append(names.GENERATION_CONFIG)
     return wanted
 

@@ -2,14 +2,38 @@
 
 import msgspec
 
+from tokcensus.escaping import storable
+from tokcensus.files import names
+from tokcensus.files.json_text import as_object
+from tokcensus.files.records import digest
 from tokcensus.parse.saved import Saved
+from tokcensus.parse.steps import described, step_names, steps_of
 from tokcensus.parse.tokenizer_json import TokenizerJson
 from tokcensus.parse.values import Evidence, Token
+
+_MODEL_OF_KIND = {"unigram": "Unigram", "bpe": "BPE", "word": "WordLevel"}
 
 
 class PipelineFacts(msgspec.Struct, kw_only=True):
     """The saved pipeline"""
 
+    tokenizer_model: str | None = None
+    """The model that splits words, from tokenizer.json or else a SentencePiece file: `Unigram`, `BPE`,
+    `WordPiece` or `WordLevel`"""
+    normalizer: str | None = None
+    """The steps of tokenizer.json's normalizer with their main settings, or `none`; null without that file"""
+    pre_tokenizer: str | None = None
+    """The same for its pre-tokenizer, with its patterns"""
+    post_processor: str | None = None
+    """The same for its post-processor, with its template"""
+    decoder: str | None = None
+    """The same for its decoder"""
+    split_regexes: list[str] | None = None
+    """The regular expressions of the pre-tokenizer, up to 20"""
+    chat_template_id: str | None = None
+    """The git hash of the chat template's text, whichever file holds it; null if there is none"""
+    pipeline_kind: str
+    """Equal for the same declared class, vocabulary files, kind of model and types of steps"""
     json_model_type: str | None = None
     """The model in tokenizer.json: `Unigram`, `BPE`, `WordPiece` or `WordLevel`"""
     json_faults: list[Evidence] = []
@@ -33,9 +57,25 @@ class PipelineFacts(msgspec.Struct, kw_only=True):
 def pipeline_facts(saved: Saved) -> PipelineFacts:
     model = next(iter(saved.sentencepieces.values()), None)
     sentinels = None if model is None else len(model.sentinels)
-    if (json_file := saved.tokenizer_json) is None:
-        return PipelineFacts(sentencepiece_sentinels=sentinels)
-    return PipelineFacts(
+    json_file = saved.tokenizer_json
+    parts = (json_file.parts if json_file else None) or {}
+    kind = json_file.model_type if json_file else _MODEL_OF_KIND.get(model.kind or "") if model else None
+    files = sorted(saved.present.intersection(names.VOCABULARY_FILES))
+    chat_template = saved.content_ids.get(names.CHAT_TEMPLATE) or saved.config.chat_template_id
+    common = PipelineFacts(
+        tokenizer_model=kind,
+        chat_template_id=chat_template,
+        pipeline_kind=digest([saved.declared_class, files, kind, [*map(step_names, parts.values())]]),
+        sentencepiece_sentinels=sentinels,
+    )
+    if json_file is None:
+        return common
+    patterns = (as_object(step.get("pattern")).get("Regex") for step in steps_of(parts.get("pre_tokenizer")))
+    regexes = [storable(pattern[:1000]) for pattern in patterns if isinstance(pattern, str)]
+    return msgspec.structs.replace(
+        common,
+        **{name: described(part) for name, part in parts.items()},
+        split_regexes=regexes[:20] if parts else None,
         json_model_type=json_file.model_type,
         json_faults=json_file.faults,
         json_unk_id=_unk_id(saved, json_file),
@@ -44,12 +84,11 @@ def pipeline_facts(saved: Saved) -> PipelineFacts:
         normalizers=json_file.normalizers,
         pre_tokenizers=json_file.pre_tokenizers,
         has_new_metaspace=json_file.has_new_metaspace,
-        sentencepiece_sentinels=sentinels,
     )
 
 
 def _unk_id(saved: Saved, json_file: TokenizerJson) -> int | None:
-    if json_file.vocabulary is not None or json_file.model_type != "Unigram":
+    if json_file.parts is not None or json_file.model_type != "Unigram":
         return json_file.unk_id
     unknown = saved.config.named.get("unk_token", Token("<unk>")).content
     return next((token.id for token in json_file.added if token.content == unknown), None)

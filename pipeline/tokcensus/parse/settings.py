@@ -1,5 +1,6 @@
 """Reads the three small tokenizer files: tokenizer_config, special_tokens_map and added_tokens."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,7 @@ from tokcensus.files.json_text import (
     refuse_over,
 )
 from tokcensus.files.limits import MAX_EXTRA_IDS, MAX_SETTINGS
+from tokcensus.files.records import git_blob_id
 from tokcensus.parse.values import Evidence, Token, as_token, json_digest, quoted, refuse_too_many
 
 OLD_LIST = "additional_special_tokens"
@@ -39,6 +41,7 @@ class Settings:
     object_entries: frozenset[str] = frozenset()
     decoder: list[Token] | None = None
     has_remote_code: bool = False
+    chat_template_id: str | None = None
     # The first wrong value under each key.
     bad_values: dict[str, Evidence] = field(default_factory=dict)
 
@@ -62,6 +65,9 @@ def read_tokenizer_config(values: JsonObject) -> Settings:
             settings.note_bad_value(file, key, values[key], '"left" or "right"')
     if not isinstance(values.get("tokenizer_class"), str | None):
         settings.note_bad_value(file, "tokenizer_class", values["tokenizer_class"], "a string")
+    if template := values.get("chat_template"):
+        text = template if isinstance(template, str) else json.dumps(template, sort_keys=True)
+        settings.chat_template_id = git_blob_id(text.encode(errors="replace"))
     auto_map = values.get("auto_map")
     settings.has_remote_code = bool(as_list(auto_map) or as_object(auto_map).get("AutoTokenizer"))
     return settings
