@@ -3,7 +3,7 @@ import shutil
 from unittest import mock
 
 import pytest
-from huggingface_hub import constants, hf_hub_download, snapshot_download
+from huggingface_hub import constants, hf_hub_download, hf_hub_url, snapshot_download
 from huggingface_hub.errors import EntryNotFoundError
 
 from tests.helpers import CONFIG, JSON, MODEL, SPIECE, cli_json, rows, run_cli, write_folder
@@ -32,7 +32,8 @@ def cache(tmp_path_factory):
     }
     hub = FakeHub(FakeRepo(*item) for item in files.items())
     # With telemetry on, the library also calls its default endpoint.
-    with hub, mock.patch.multiple(constants, ENDPOINT=hub.url, HF_HUB_DISABLE_TELEMETRY=True):
+    with hub, mock.patch.object(constants, "HF_HUB_DISABLE_TELEMETRY", True):
+        assert hf_hub_url("o/whole", JSON, endpoint=hub.url).startswith(hub.url)
         where = {"endpoint": hub.url, "cache_dir": home / "hub", "token": False}
         commits = {name: repo.sha for name, repo in hub.repos.items()}
         for name in WHOLE:
