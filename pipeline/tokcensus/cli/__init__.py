@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from tokcensus.cli import check, crawl, explore, periodic, reports, snapshots, verify
+from tokcensus.cli import check, crawl, explore, periodic, profile, reports, snapshots, verify
 from tokcensus.cli.options import spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
@@ -27,7 +27,7 @@ for command in (
         explore.impact,
         explore.search,
         verify.verify,
-        verify.profile,
+        profile.profile,
     ),
     *(snapshots.snapshots, snapshots.prune, snapshots.export),
 ):
