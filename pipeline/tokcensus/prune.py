@@ -18,7 +18,7 @@ from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import add_part, read, to_frame, write_part
 from tokcensus.store.parts import sort_parts
 from tokcensus.store.snapshots import read_content_ids, read_fileset_ids, remove_unfinished
-from tokcensus.store.verifications import Verification
+from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
 
 
 def prune(store: Store, keep: int) -> list[Manifest]:
@@ -47,10 +47,18 @@ def prune(store: Store, keep: int) -> list[Manifest]:
 
 def _pass_on_verifications(store: Store, results: Results, staying: list[Manifest]) -> None:
     """A result names the files that were loaded. If those go, files of the same variant take their place."""
-    parts = [read(part) for part in sort_parts(store.verified)[0]]
+    for folder, record in ((store.verified, Verification), (comparisons_folder(store), Comparison)):
+        _pass_on(store, results, staying, folder, to_frame(record, []))
+
+
+def _pass_on(
+    store: Store, results: Results, staying: list[Manifest], folder: Path, empty: pl.DataFrame
+) -> None:
+    parts = [read(part) for part in sort_parts(folder)[0]]
     if not parts:
         return
-    verifications = pl.concat([to_frame(Verification, []), *parts], how="diagonal")
+    # One that names a repo holds for its own files alone.
+    verifications = pl.concat([empty, *parts], how="diagonal").filter(pl.col("repo_id").is_null())
     surviving = {name for manifest in staying for name in read_fileset_ids(store, manifest)}
     if not (going := set(verifications["fileset_id"]) - surviving):
         return
@@ -62,7 +70,7 @@ def _pass_on_verifications(store: Store, results: Results, staying: list[Manifes
         for rows, key in ((leaving.filter(is_old), "read_files_id"), (leaving.filter(~is_old), "variant_id"))
     )
     if moved.height:
-        add_part(store.verified, moved.unique())
+        add_part(folder, moved.unique())
 
 
 def _drop_other_crawls(root: Path, results: Results, staying: list[Manifest]) -> None:

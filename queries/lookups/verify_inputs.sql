@@ -1,16 +1,21 @@
--- Question: Which files does each of `chosen` consist of, and under which builds is it verified?
--- Grain: a representative of a variant
--- Given: chosen
-WITH settled AS (
-    SELECT variant_id, list(DISTINCT build_id) AS build_ids
-    FROM input_verifications
-    WHERE outcome = 'fails' OR ordinary_tokens IS NOT NULL
-    GROUP BY variant_id
+-- Question: Which cases are verified: those that cover the downloads, and the first of each kind of pipeline?
+-- Grain: a case, with its representative and the order in which to load it
+WITH kinds AS (
+    SELECT
+        ranked_cases.* EXCLUDE (variant_id),
+        case_id,
+        is_loner,
+        inputs.predicted AS predicted_outcomes,
+        row_number() OVER (
+            -- The files that are there decide which code a class runs, and whether it has a slow form.
+            PARTITION BY pipeline_kind, model_type, save_era, inputs.files, legacy, inputs.predicted, is_loner
+            ORDER BY covered_share, ranked_cases.repos DESC, repo_id, subfolder
+        ) = 1 AS is_first_of_kind
+    FROM ranked_cases
+    JOIN verify_cases USING (repo_id, subfolder)
+    JOIN inputs USING (input_key)
 )
 
-SELECT repo_id, subfolder, revision, fileset_id, files, coalesce(build_ids, []) AS build_ids
-FROM chosen
-JOIN crawl_folders USING (repo_id, subfolder)
-LEFT JOIN settled USING (variant_id)
-WHERE reading != 'single'
-ORDER BY covered_share, repo_id, subfolder
+SELECT *, row_number() OVER (ORDER BY covered_share, repos DESC, repo_id, subfolder) AS turn
+FROM kinds
+WHERE is_first_of_kind OR case_id IN (SELECT variant_id FROM covering_cases)

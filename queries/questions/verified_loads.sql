@@ -9,7 +9,7 @@ WITH answers AS (
         coalesce(transformers || ': ' || outcome || ', predicted ' || verdict_label(real.predicted), 'not verified') AS answer,
         input_key
     FROM counted_inputs
-    LEFT JOIN input_verifications AS real USING (input_key)
+    LEFT JOIN (FROM input_verifications WHERE is_reported(transformers)) AS real USING (input_key)
 )
 
 FROM input_shares('answers')

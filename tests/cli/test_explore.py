@@ -151,7 +151,7 @@ def test_a_bad_label_is_refused_with_its_cause(tmp_path, data, cause):
         (["impact", "--where", "true", "--cover", "90"], "0.9 or 90%"),
         (["search"], "at least one field"),
         (["diff"], "needs two crawls"),
-        (["verify", "--transformers", "latest"], "not a version"),
+        (["verify", "--transformers", "newest"], "not a version"),
     ],
 )
 def test_a_mistake_gets_one_line_that_names_it(shop, arguments, cause):

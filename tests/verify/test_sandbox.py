@@ -37,9 +37,8 @@ def test_a_crash_a_hang_or_a_greedy_load_is_a_result(tmp_path, monkeypatch, serv
 
     async def load_all():
         worker = Worker(Build("0", "0", tmp_path / "env/bin/python"), tmp_path, Limits(3, 2**29))
-        results = [
-            await worker.ask("load", folder) for folder in ("crash", "hang", "greedy", "online", "plain")
-        ]
+        names = ("crash", "hang", "greedy", "online", "plain")
+        results = [await worker.ask("load", ".", name=name) for name in names]
         await worker.stop()
         return results
 

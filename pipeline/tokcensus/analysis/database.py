@@ -1,5 +1,6 @@
 """Makes the views over one crawl's kept tables."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
@@ -15,7 +16,7 @@ from tokcensus.store.history import previous_crawl, trend_crawls
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.parts import DamagedStoreError, sort_parts
-from tokcensus.store.verifications import Verification
+from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
 
 PUBLIC_VIEWS = (
     "repos",
@@ -41,6 +42,8 @@ def open_views(store: Store, shown: Manifest) -> Connection:
     folder, manifests = crawl_tables(store, shown), store.manifests()
     connection = connect()
     set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
+    set_variables(connection, has_hub_names=shown.has_hub_names)
+    report_builds(connection, [])
     for table in tables_in(folder):
         create_view(connection, table, [table_path(folder, table)])
     create_crawl_views(connection, store, shown)
@@ -49,6 +52,11 @@ def open_views(store: Store, shown: Manifest) -> Connection:
     for sql in scripts("views"):
         connection.execute(sql)
     return connection
+
+
+def report_builds(connection: Connection, labels: Sequence[str]) -> None:
+    """Lets these builds into the report's questions, which otherwise know only releases."""
+    connection.execute("SET VARIABLE asked_builds = ?::VARCHAR[]", [list(labels)])
 
 
 def add_changes(connection: Connection, store: Store, shown: Manifest) -> None:
@@ -78,18 +86,25 @@ def _refuse_garbled(store: Store, since: str, shown: Manifest) -> None:
             raise error
 
 
-def _add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
-    parts, flaws = sort_parts(store.verified)
+def _add_results(connection: Connection, name: str, record: type[msgspec.Struct], folder: Path) -> set[str]:
+    """A view, so that only the columns in use are read. Gives the filesets that the results name."""
+    parts, flaws = sort_parts(folder)
     if flaws:
         raise DamagedStoreError(
             f"results of verify are lost: {flaws[0]}. Restore it, or delete it and the .json of its name."
         )
-    create_table(connection, "verifications", Verification, [])
+    create_table(connection, f"no_{name}", record, [])  # it has the columns that older parts lack
+    stored = f"UNION ALL BY NAME FROM {parquet(parts, by_name=True)}" if parts else ""
+    connection.execute(f"CREATE VIEW {name} AS FROM no_{name} {stored}")
+    return {found for (found,) in connection.execute(f"SELECT DISTINCT fileset_id FROM {name}").fetchall()}
+
+
+def _add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
+    fileset_ids = _add_results(connection, "verifications", Verification, store.verified)
+    fileset_ids |= _add_results(connection, "comparisons", Comparison, comparisons_folder(store))
     create_table(connection, "verified_variants", _VerifiedVariant, [])
-    if not parts:
+    if not fileset_ids:
         return
-    connection.execute(f"INSERT INTO verifications BY NAME FROM {parquet(parts, by_name=True)}")
-    fileset_ids = {name for (name,) in connection.execute("SELECT fileset_id FROM verifications").fetchall()}
 
     def make(root: Path, draft: Path) -> None:
         # These bring in polars and the parser, which a store that is up to date never needs.

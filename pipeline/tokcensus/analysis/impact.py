@@ -13,6 +13,18 @@ from tokcensus.sql import Row, short_message
 
 def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, str]:
     """Queries for the tables that lookups may be given: `where_matches`, `matches` and `chosen`."""
+    given = match(survey, where, findings)
+    choose(survey, given["matches"], cover, "chosen_few")
+    return given | {"chosen": "FROM chosen_few"}
+
+
+def choose(survey: Survey, matches: str, cover: float, table: str) -> None:
+    choosing = lookup("representatives").over({"matches": matches})
+    survey.rows(f"CREATE OR REPLACE TABLE {table} AS {choosing}", {"cover": cover})
+
+
+def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[str, str]:
+    """Fills the table `selection`, and gives the queries for `where_matches` and `matches`."""
     codes, connection = [_known_code(code) for code in findings], survey.connection
     try:
         where_matches = connection.view("tokenizers")
@@ -30,13 +42,10 @@ def select(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
         matches.select("repo_id, subfolder, revision, downloads, variant_id, is_copy").create("selection")
     except duckdb.Error as error:
         raise TokcensusError(f"--where is not a predicate over tokenizers: {short_message(error)}") from None
-    given = {
+    return {
         "where_matches": where_matches.select("repo_id, subfolder").sql_query(),
         "matches": "FROM selection",
     }
-    choosing = lookup("representatives").over(given)
-    survey.rows(f"CREATE OR REPLACE TABLE chosen_few AS {choosing}", {"cover": cover})
-    return given | {"chosen": "FROM chosen_few"}
 
 
 def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Row:

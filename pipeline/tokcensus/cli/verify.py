@@ -1,103 +1,124 @@
-"""The command that runs real releases of transformers."""
+"""The command that compares real builds of transformers."""
 
-from typing import Annotated, Any
+from __future__ import annotations
+
+import contextlib
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcensus.cli.crawl_inputs import crawl_inputs
+from tokcensus.cli.crawl_options import Author, HfCache, Paths, Repos
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
     FindingOption,
     SnapshotOption,
-    StoreOption,
-    TableFormat,
-    TextFormat,
-    TextFormatOption,
     WhereOption,
     parse_share,
 )
-from tokcensus.cli.output import print_json, print_records, say, warn
+from tokcensus.cli.output import print_json, warn
 from tokcensus.errors import TokcensusError
-from tokcensus.escaping import shortened
-from tokcensus.report.formats import percent
+from tokcensus.store.layout import Store
 
-_SHOWN_ROWS = 25
+if TYPE_CHECKING:
+    from tokcensus.verify.environments import Build
+
+
+class AuditFormat(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
 
 
 def verify(
     specs: Annotated[
         list[str],
-        typer.Option("--transformers", metavar="SPEC...", help="Versions, local checkouts or git URLs."),
+        typer.Option(
+            "--transformers",
+            metavar="SPEC...",
+            help="Versions, `latest`, checkouts, git URLs or Python environments; the older first.",
+        ),
     ],
+    paths: Paths = None,
+    hf_cache: HfCache = None,
+    repos: Repos = None,
+    author: Author = None,
     where: WhereOption = None,
     findings: FindingOption = None,
     cover: CoverOption = "100%",
+    texts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own texts: one a line, or .json or .jsonl.")
+    ] = None,
+    fails_on_change: Annotated[
+        bool, typer.Option("--fail-on-change", help="Exit 1 if any tokenizer changed or broke.")
+    ] = False,
     timeout: Annotated[float, typer.Option(min=0.001, metavar="SECONDS", help="For one load.")] = 60,
     memory: Annotated[int, typer.Option(min=1, metavar="MIB", help="For one worker.")] = 4096,
-    store: StoreOption = DEFAULT_STORE,
-    form: TextFormatOption = TextFormat.text,
+    store: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help=f"The store.  [default: {DEFAULT_STORE}; none if an input is named]"
+        ),
+    ] = None,
+    form: Annotated[AuditFormat, typer.Option("--format")] = AuditFormat.text,
     snapshot: SnapshotOption = None,
 ) -> None:
-    """Load one tokenizer of each variant under each build of transformers."""
-    from tokcensus.analysis.impact import select
+    """Load tokenizers under builds of transformers, and say which behave differently and why."""
     from tokcensus.analysis.survey import Survey
-    from tokcensus.verify.environments import prepare, requirement
-    from tokcensus.verify.run import verify_chosen
+    from tokcensus.cli.verify_text import print_audit
+    from tokcensus.report.audit import markdown_comment
+    from tokcensus.verify.audit import Wanted, audit, members
+    from tokcensus.verify.cache import passing_store
+    from tokcensus.verify.case import Plan
+    from tokcensus.verify.samples import read_texts
     from tokcensus.verify.sandbox import Limits
 
+    check_specs(specs)
+    wanted, user_texts = Wanted(where, findings or [], parse_share(cover)), read_texts(texts) if texts else []
+    has_inputs = bool(paths or hf_cache or repos or author)
+    if has_inputs and snapshot:
+        raise TokcensusError("--snapshot does not go with --path, --hf-cache, --repo or --author")
+    is_storeless = has_inputs and store is None
+    with passing_store() if is_storeless else contextlib.nullcontext(Store(store or DEFAULT_STORE)) as used:
+        if has_inputs:
+            snapshot = crawl_inputs(
+                used, paths=paths, hf_cache=hf_cache, repos=repos, author=author
+            ).snapshot_id
+        survey = Survey(used.root, snapshot)
+        if not members(survey, wanted):
+            among = "the inputs" if has_inputs else "this crawl"
+            lack = "matches" if where or findings else "could be read"
+            raise TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
+        plan = Plan(prepare_builds(specs), user_texts)
+        result = audit(survey, wanted, plan, Limits(timeout, memory * 2**20))
+
+    is_from_hub = survey.manifest.scope.endpoint is not None
+    if form is AuditFormat.json:
+        print_json(result | {"snapshot_id": None} if is_storeless else result)
+    elif form is AuditFormat.markdown:
+        print(markdown_comment(result, is_from_hub=is_from_hub))
+    else:
+        print_audit(result, is_from_hub=is_from_hub)
+    if fails_on_change and any(row["verdict"] in ("changed", "broken") for row in result["verdicts"]):
+        raise typer.Exit(1)
+
+
+def check_specs(specs: list[str]) -> None:
+    """A typo in the last must not wait for a crawl, or for the first to install."""
+    from tokcensus.verify.environments import requirement
+
     for spec in specs:
-        requirement(spec)  # a typo in the last must not wait for the first to install
-    selection = (where, findings or [], parse_share(cover))
-    survey = Survey(store, snapshot)
-    chosen = survey.lookup("verify_inputs", select(survey, *selection))
-    if not chosen:
-        raise TokcensusError("nothing to verify: no tokenizer folder of this crawl matches")
+        requirement(spec)
+
+
+def prepare_builds(specs: list[str]) -> list[Build]:
+    from tokcensus.verify.environments import prepare
+
     builds = []
     for spec in specs:
         warn(f"Preparing transformers {spec}")
         builds.append(prepare(spec))
-    builds = list({build.label: build for build in builds}.values())
-    loads = verify_chosen(survey, chosen, builds, Limits(timeout, memory * 2**20))
-
-    survey = Survey(store, survey.manifest.snapshot_id)  # again, with the new results in its views
-    given = select(survey, *selection)
-    labels = [build.label for build in builds]
-    surprises = survey.lookup("verify_surprises", given, builds=labels)
-    result = {
-        "snapshot_id": survey.manifest.snapshot_id,
-        "loads_run": loads,
-        "versions": survey.lookup("verify_summary", given, builds=labels),
-        "differences": [row for row in surprises if row["differs_in"]],
-        "mispredictions": [row for row in surprises if row["mispredicted_under"]],
-        "undecided": [row for row in surprises if row["is_undecided"]],
-    }
-    if form is TextFormat.json:
-        print_json(result)
-    else:
-        _print_result(result)
-
-
-def _print_result(result: dict[str, Any]) -> None:
-    say(f"Ran {result['loads_run']:,} loads; any other results were cached.")
-    versions = [
-        row | {"failing_download_share": percent(row["failing_download_share"])} for row in result["versions"]
-    ]
-    print_records(versions, list(versions[0]), TableFormat.table)
-    sections: tuple[tuple[str, str, list[str]], ...] = (
-        ("differences", "differ between the versions", ["differs_in"]),
-        ("mispredictions", "went against the prediction", ["mispredicted_under"]),
-        ("undecided", "gave no result", []),
-    )
-    for key, heading, columns in sections:
-        rows = result[key]
-        say()
-        downloads = sum(row["downloads"] for row in rows)
-        say(
-            f"Variants that {heading}: {len(rows):,}"
-            + (f", with {downloads:,} downloads" if downloads else "")
-        )
-        if rows:
-            shown = [row | {"errors": shortened("; ".join(row["errors"]), 90)} for row in rows[:_SHOWN_ROWS]]
-            print_records(
-                shown, ["repo_id", "subfolder", "repos", "downloads", *columns, "errors"], TableFormat.table
-            )
+    return builds

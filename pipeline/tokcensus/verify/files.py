@@ -1,17 +1,40 @@
 """Lays a stored tokenizer out on disk, fetching whole what the crawl read in part or not at all."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.files import names
-from tokcensus.files.records import FileRef, Repo
+from tokcensus.files.records import FileRef, Folder, Repo
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.metadata import RemoteFile
 from tokcensus.sql import Row
 
-# Only these fixed names ever become paths, and none of them is code.
+# Only these fixed names ever become files, and none of them is code.
 _LOADED_FILES = names.DEFINING_FILES | {names.MODEL_CONFIG}
+# What the Hub allows in a name. No part can be empty, begin with a dot or hold another separator.
+_PART = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,95}"
+_SAFE_NAME = re.compile(rf"{_PART}(/{_PART})?")
+_SAFE_SUBFOLDER = re.compile(rf"({_PART}(/{_PART}){{0,4}})?")
+# Version 4 looks for a model type in the path, and finds none in this.
+_NEUTRAL = "0"
+
+
+class Place(NamedTuple):
+    """Where a tokenizer lies: in a folder of its own, under the name and subfolder that it is loaded by."""
+
+    folder: str
+    name: str
+    subfolder: str
+
+
+def place_of(row: Row, folder: str) -> Place:
+    if not (row["has_hub_name"] and _SAFE_NAME.fullmatch(row["repo_id"])):
+        return Place(folder, _NEUTRAL, "")
+    subfolder = row["subfolder"]
+    return Place(folder, row["repo_id"], subfolder if _SAFE_SUBFOLDER.fullmatch(subfolder) else _NEUTRAL)
 
 
 def loaded_files(row: Row) -> list[FileRef]:
@@ -22,9 +45,10 @@ def needs_download(row: Row) -> bool:
     return not all(ref.is_whole or ref.refusal for ref in loaded_files(row))
 
 
-async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> None:
-    folder.mkdir()
-    repo = Repo(row["repo_id"], "verify", row["revision"])
+async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> Folder:
+    """Gives those of the whole files that name tokens."""
+    folder.mkdir(parents=True)
+    repo, naming = Repo(row["repo_id"], "verify", row["revision"]), []
     for ref in loaded_files(row):
         if ref.refusal:
             raise OversizeError(f"{ref.name}: {ref.refusal}")
@@ -34,3 +58,6 @@ async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Down
             path = f"{row['subfolder']}/{ref.name}".lstrip("/")
             key = await downloader.fetch(repo, path, RemoteFile(hub_id_of(ref)))
         (folder / ref.name).write_bytes(blobs.get(key).data)
+        if ref.name in (*names.SETTINGS_FILES, names.TOKENIZER_JSON):
+            naming.append(FileRef(ref.name, key))
+    return Folder("", tuple(naming))

@@ -1,72 +1,66 @@
-"""Verifies the chosen representatives under each build, and stores the results."""
+"""Works through the cases that lack a result, several at a time, and stores what comes of them."""
 
-import asyncio
 import contextlib
 import os
 import shutil
 import sys
-import tempfile
-from datetime import UTC, datetime
-from pathlib import Path
-
-import msgspec
+import time
+from collections.abc import Sequence
+from functools import partial
 
 from tokcensus.analysis.survey import Survey
 from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
-from tokcensus.hub.client import HubClient, OversizeError
+from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import Downloader
-from tokcensus.hub.errors import RefusedError, TransientError
+from tokcensus.parse.reader import FolderReader
+from tokcensus.parse.saved import Saved
 from tokcensus.sql import Row
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.parquet import add_part, to_frame
-from tokcensus.store.verifications import Verification
-from tokcensus.verify.environments import Build
-from tokcensus.verify.files import needs_download, write_folder
-from tokcensus.verify.sandbox import Limits, Worker
+from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
+from tokcensus.verify.case import Case, Plan
+from tokcensus.verify.files import Place, needs_download, place_of, write_folder
+from tokcensus.verify.sandbox import Crew
 
 _SAVE_EVERY = 50
 _MAX_LANES = 8
+# A further lane must import transformers again, which takes as long as about so many cases.
+_CASES_A_LANE = 20
+
+# A row of `verify_inputs`, and its cached results by build id.
+Job = tuple[Row, dict[str, Verification]]
 
 
-def verify_chosen(survey: Survey, chosen: list[Row], builds: list[Build], limits: Limits) -> int:
-    """Load the rows of `verify_inputs` that have no cached result. Returns how many loads that took."""
-    jobs = [
-        (row, missing)
-        for row in chosen
-        if (missing := [build for build in builds if build.id not in row["build_ids"]])
-    ]
-    with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch:
-        asyncio.run(_Run(survey, Path(scratch), limits).all(jobs))
-    return sum(len(missing) for _, missing in jobs)
-
-
-class _Run:
-    def __init__(self, survey: Survey, scratch: Path, limits: Limits) -> None:
-        self._survey, self._scratch, self._limits = survey, scratch, limits
+class Run:
+    def __init__(self, survey: Survey, plan: Plan, crew: Crew) -> None:
+        self._survey, self._plan, self._crew = survey, plan, crew
         self._blobs = BlobStore(survey.store.blobs)
+        self._reader = FolderReader(self._blobs.get)
         self._downloader: Downloader | None = None
-        self._unsaved: list[Verification] = []
+        self._verifications: list[Verification] = []
+        self._comparisons: list[Comparison] = []
+        self.loads_run = 0
 
-    async def all(self, jobs: list[tuple[Row, list[Build]]]) -> None:
+    async def all(self, jobs: Sequence[Job], deadline: float) -> None:
+        """No case is begun after `deadline`, which is on the monotonic clock."""
         queue = enumerate(jobs, 1)
 
-        async def lane(stack: contextlib.AsyncExitStack) -> None:
-            workers: dict[Build, Worker] = {}
-            for number, (row, builds) in queue:
-                for build in set(builds) - workers.keys():
-                    workers[build] = Worker(build, self._scratch, self._limits)
-                    stack.push_async_callback(workers[build].stop)
-                await self._verify(row, str(number), {build: workers[build] for build in builds})
-                if len(self._unsaved) >= _SAVE_EVERY:
+        async def lane(number: int) -> None:
+            for position, job in queue:
+                if time.monotonic() >= deadline:
+                    break
+                await self._verify(job, str(position), number)
+                if len(self._comparisons) >= _SAVE_EVERY:
                     self._save()
-                    print(f"{number:,}/{len(jobs):,} variants", file=sys.stderr)
+                    print(f"{position:,}/{len(jobs):,} variants", file=sys.stderr)
 
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(self._save)
             if any(needs_download(row) for row, _ in jobs):
                 self._downloader = Downloader(await stack.enter_async_context(self._client()), self._blobs)
-            await all_of(lane(stack) for _ in range(min(os.cpu_count() or 1, _MAX_LANES)))
+            lanes = min(os.cpu_count() or 1, _MAX_LANES, len(jobs) // _CASES_A_LANE + 1)
+            await all_of(map(lane, range(lanes)))
 
     def _client(self) -> HubClient:
         client, crawled = HubClient(), self._survey.manifest.scope.endpoint
@@ -76,20 +70,27 @@ class _Run:
             )
         return client
 
-    async def _verify(self, row: Row, folder: str, workers: dict[Build, Worker]) -> None:
-        problem = None
-        try:
-            await write_folder(row, self._scratch / folder, self._blobs, self._downloader)
-        except (RefusedError, TransientError, OversizeError) as error:
-            problem = {"outcome": "not_fetched", "error": str(error)}
-        for build, worker in workers.items():
-            result = problem or await worker.ask("load", folder)
-            stamp = {"fileset_id": row["fileset_id"], "transformers": build.label, "build_id": build.id}
-            stamp["verified_at"] = datetime.now(UTC).isoformat(timespec="microseconds")
-            self._unsaved.append(msgspec.convert(stamp | result, Verification))
-        shutil.rmtree(self._scratch / folder)
+    async def _verify(self, job: Job, folder: str, lane: int) -> None:
+        row, cached = job
+        place = place_of(row, folder)
+        worker = partial(self._crew.worker, lane=lane)
+        case = Case(row, cached, self._plan, place, worker, partial(self._lay_out, row, place))
+        # Awaited first, since a save by another lane replaces the lists.
+        verifications = await case.verify()
+        self._verifications += verifications
+        comparison = await case.comparison()
+        self._comparisons.append(comparison)
+        self.loads_run += case.loads_run
+        shutil.rmtree(self._crew.scratch / folder, ignore_errors=True)
+
+    async def _lay_out(self, row: Row, place: Place) -> Saved:
+        folder = await write_folder(row, self._crew.scratch.joinpath(*place), self._blobs, self._downloader)
+        return self._reader.saved(self._reader.input(folder))
 
     def _save(self) -> None:
-        if self._unsaved:
-            add_part(self._survey.store.verified, to_frame(Verification, self._unsaved))
-            self._unsaved = []
+        store = self._survey.store
+        if self._verifications:
+            add_part(store.verified, to_frame(Verification, self._verifications))
+        if self._comparisons:
+            add_part(comparisons_folder(store), to_frame(Comparison, self._comparisons))
+        self._verifications, self._comparisons = [], []

@@ -14,6 +14,8 @@ from tokcensus.verify.environments import Build
 _WORKER = Path(__file__).parent / "worker" / "main.py"
 _START_SECONDS = 300
 _MAX_REPLY_BYTES = 256 * 2**20
+# The outcomes that cost a worker its process, and with it the tokenizers that it held.
+CUT_OFF = ("timeout", "crash", "memory")
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
 
 
@@ -30,18 +32,18 @@ class Worker:
         self._build, self._scratch, self._limits = build, scratch, limits
         self._process: asyncio.subprocess.Process | None = None
 
-    async def ask(self, question: str, folder: str, **arguments: object) -> dict[str, Any]:
-        """`folder` is relative to the scratch folder, since version 4 guesses a model type from the path."""
+    async def ask(self, question: str, subject: str, **arguments: object) -> dict[str, Any]:
+        """`subject` is a folder, relative to the scratch folder, or the form of a tokenizer that is held."""
         process = self._process or await self._start()
         assert process.stdin is not None
-        process.stdin.write(json.dumps([question, folder, arguments]).encode() + b"\n")
+        process.stdin.write(json.dumps([question, subject, arguments]).encode() + b"\n")
         try:
             reply = await self._reply(self._limits.seconds)
         except TimeoutError:
             reply = {"outcome": "timeout", "error": f"no answer within {self._limits.seconds:g} s"}
         if reply is None:
             reply = {"outcome": "crash", "error": f"the process ended with status {await process.wait()}"}
-        if reply.get("outcome") in ("timeout", "crash", "memory"):
+        if reply.get("outcome") in CUT_OFF:
             await self.stop()
         return reply
 
@@ -58,9 +60,11 @@ class Worker:
             **dict.fromkeys(("HOME", "HF_HOME"), str(self._scratch)),
             **dict.fromkeys(("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"), "1"),
             **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
+            "PYTHONHASHSEED": "0",  # some releases number new tokens in the order of a set
+            "TIKTOKEN_CACHE_DIR": "",  # it caches by path, and many folders have the same
         }
         process = self._process = await asyncio.create_subprocess_exec(
-            *(self._build.python, "-I", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
+            *(self._build.python, "-s", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
@@ -82,3 +86,18 @@ class Worker:
         assert self._process.stdout is not None
         line = await asyncio.wait_for(self._process.stdout.readline(), seconds)
         return dict(json.loads(line)) if line.endswith(b"\n") else None
+
+
+class Crew:
+    """The workers of one run: one for each build and lane, started when it is first asked something."""
+
+    def __init__(self, scratch: Path, limits: Limits) -> None:
+        self.scratch, self._limits = scratch, limits
+        self._workers: dict[tuple[str, int], Worker] = {}
+
+    def worker(self, build: Build, lane: int = 0) -> Worker:
+        return self._workers.setdefault((build.id, lane), Worker(build, self.scratch, self._limits))
+
+    async def stop(self) -> None:
+        for worker in self._workers.values():
+            await worker.stop()

@@ -1,30 +1,112 @@
-"""Loads a tokenizer and reports what it does."""
+"""Loads a tokenizer, holds it, and reports what it does.
 
+A worker holds one tokenizer of each form: `default` and `slow` from AutoTokenizer, and `file`, which is
+tokenizer.json as the `tokenizers` library reads it.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.util
 import json
+import os
+import random
 import re
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-PROBES = (
-    "The quick brown fox jumps over 13 lazy dogs.",
-    "  two  spaces,\ta tab and\na new line ",
-    "Café naïve Straße ﬁn Ａ①",
-    "東京 สวัสดี Привет مرحبا 🙂",
-    "Fill <extra_id_0> in<extra_id_1>, then stop.</s>",
-    "<s_total>12.50</s_total><sep/>",
-)
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
+_FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
+_CHAT_DATE = datetime(2024, 7, 26)
+_held: dict[str, Any] = {}
 
 
-def examine(transformers: Any, folder: str) -> dict[str, Any]:
+def load(
+    transformers: Any, folder: str, name: str, subfolder: str = "", form: str = "default"
+) -> dict[str, Any]:
+    """`name` lies in `folder`, and is all of the path that transformers gets to see."""
+    _held.pop(form, None)
+    home = Path.cwd()
+    os.chdir(folder)
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        vocabulary = tokenizer.get_vocab()
-        added = tokenizer.get_added_vocab()
+        if form == "file":
+            _held[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
+            return _describe_file(_held[form])
+        options = {"subfolder": subfolder} if subfolder else {}
+        _held[form] = transformers.AutoTokenizer.from_pretrained(
+            name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
+        )
+        return _describe(_held[form])
     except MemoryError:
         return {"outcome": "memory", "error": "it ran past the memory limit"}
     except BaseException as error:  # a panic in the Rust backend is no Exception
         return {"outcome": "fails", "error": _described(error)}
-    sentinels = {token: token_id for token, token_id in vocabulary.items() if _SENTINEL.fullmatch(token)}
+    finally:
+        os.chdir(home)
+
+
+def call(_: Any, form: str, calls: list[list[Any]]) -> dict[str, Any]:
+    results = []
+    for kind, *arguments in calls:
+        try:
+            results.append((_FILE_CALLS if form == "file" else _CALLS)[kind](_held[form], *arguments))
+        except MemoryError:
+            return {"outcome": "memory", "error": "it ran past the memory limit"}
+        except BaseException as error:
+            results.append({"error": _described(error)})
+    return {"results": results}
+
+
+def vocabulary(_: Any, form: str) -> dict[str, Any]:
+    return {"ids": _vocabulary(_held[form])}
+
+
+def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
+    try:
+        (_held[form] if form == "file" else _held[form].backend_tokenizer).save(path, pretty=False)
+    except Exception:  # a class written in Python, or with a step that is
+        return {"is_saved": False}
+    return {"is_saved": True}
+
+
+def quirks(transformers: Any, folder: str, configs: list[str]) -> dict[str, Any]:
+    """The repo names that this build treats specially, and those of these model configs that it refuses."""
+    refused = []
+    for name in configs:
+        try:
+            transformers.AutoConfig.from_pretrained(str(Path(folder, name)), trust_remote_code=False)
+        except (ValueError, OSError):
+            pass  # such as an unknown model type, which AutoTokenizer gets past
+        except Exception:
+            refused.append(name)
+    auto = importlib.import_module(transformers.AutoTokenizer.__module__)
+    return {"names": list(getattr(auto, "MODEL_IDS_TO_TOKENIZERS_BACKEND", [])), "refused": refused}
+
+
+def _read_file(path: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(path))
+    # transformers pads and truncates only when a call asks for it.
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+def _describe_file(tokenizer: Any) -> dict[str, Any]:
+    return {
+        "outcome": "loads",
+        "loaded_class": "tokenizer.json",
+        "is_random": _stop_sampling(tokenizer),
+        "vocabulary_id": _digest(_vocabulary(tokenizer)),
+        "flags": _flags(tokenizer.get_added_tokens_decoder()),
+    }
+
+
+def _describe(tokenizer: Any) -> dict[str, Any]:
+    ids, added = _vocabulary(tokenizer), tokenizer.get_added_vocab()
+    sentinels = {token: ids[token] for token in ids if "<extra_id_" in token and _SENTINEL.fullmatch(token)}
     tags = {
         token: added[token] for token in added if re.fullmatch(r"</?.+>", token) and token not in sentinels
     }
@@ -35,22 +117,114 @@ def examine(transformers: Any, folder: str) -> dict[str, Any]:
     return {
         "outcome": "loads",
         "loaded_class": type(tokenizer).__name__,
-        "ordinary_tokens": len(vocabulary.keys() - added.keys()),
+        "ordinary_tokens": len(ids.keys() - added.keys()),
         "sentinel_ids": json.dumps(sentinels, sort_keys=True),
         "tag_ids": json.dumps(tags, sort_keys=True),
-        "encodings": json.dumps({text: _encoded(tokenizer, text) for text in PROBES}),
+        "is_random": _stop_sampling(getattr(tokenizer, "backend_tokenizer", tokenizer)),
+        "has_chat": bool(getattr(tokenizer, "chat_template", None)),
+        "renders_chat": importlib.util.find_spec("jinja2") is not None,
+        "chat_template_id": _digest(getattr(tokenizer, "chat_template", None)),
+        "vocabulary_id": _digest(ids),
+        "flags": _flags(getattr(tokenizer, "added_tokens_decoder", {})),
+        "settings": {
+            key.lstrip("_"): value
+            for key, value in vars(tokenizer).items()
+            if value is None or isinstance(value, bool)
+        },
     }
 
 
-def _encoded(tokenizer: Any, text: str) -> Any:
-    try:
-        return tokenizer.encode(text)
-    except BaseException as error:
-        return type(error).__name__
+def _vocabulary(tokenizer: Any) -> dict[str, int]:
+    return {_storable(token): token_id for token, token_id in tokenizer.get_vocab().items()}
+
+
+def _flags(added: dict[int, Any]) -> dict[str, list[str]]:
+    return {
+        _storable(token): [flag for flag in _FLAGS if getattr(token, flag, False)] for token in added.values()
+    }
+
+
+def _stop_sampling(backend: Any) -> bool:
+    """Says whether it split texts at random, which would make any two runs differ."""
+    if getattr(getattr(backend, "model", None), "dropout", None):
+        backend.model.dropout = None
+        return True
+    if getattr(getattr(backend, "sp_model", None), "_enable_sampling", False):
+        backend.sp_model._enable_sampling = False
+        return True
+    return False
+
+
+def _encode(tokenizer: Any, *texts: str) -> dict[str, Any]:
+    encoded = tokenizer(*texts)
+    return _with_tokens(tokenizer, encoded["input_ids"]) | {"types": encoded.get("token_type_ids")}
+
+
+def _decode(tokenizer: Any, ids: list[int], skips_special: bool, is_bare: bool) -> dict[str, Any]:
+    options = {"clean_up_tokenization_spaces": False} if is_bare else {}
+    return {"text": _storable(tokenizer.decode(ids, skip_special_tokens=skips_special, **options))}
+
+
+def _named(tokenizer: Any, key: str) -> dict[str, Any]:
+    token_id = getattr(tokenizer, f"{key}_id", None)
+    return {"ids": [], "tokens": []} if token_id is None else _with_tokens(tokenizer, [token_id])
+
+
+def _look_up(tokenizer: Any, token: str) -> dict[str, Any]:
+    return {"ids": [tokenizer.convert_tokens_to_ids(token)]}
+
+
+def _chat(tokenizer: Any, messages: list[dict[str, str]]) -> dict[str, Any]:
+    def apply(**options: bool) -> Any:
+        random.seed(0)  # a template may pick at random, or print the date
+        return tokenizer.apply_chat_template(
+            messages, add_generation_prompt=True, strftime_now=_CHAT_DATE.strftime, **options
+        )
+
+    encoded = apply(tokenize=True)
+    ids = encoded if isinstance(encoded, list) else encoded["input_ids"]
+    return _with_tokens(tokenizer, ids) | {"text": _storable(apply(tokenize=False))}
+
+
+def _with_tokens(tokenizer: Any, ids: list[int | None]) -> dict[str, Any]:
+    tokens = (None if token_id is None else tokenizer.convert_ids_to_tokens(token_id) for token_id in ids)
+    return {"ids": ids, "tokens": list(map(_storable, tokens))}
+
+
+def _encode_file(tokenizer: Any, *texts: str) -> dict[str, Any]:
+    ids = tokenizer.encode(*texts).ids
+    return {"ids": ids, "tokens": [str(tokenizer.id_to_token(token_id)) for token_id in ids]}
+
+
+def _decode_file(tokenizer: Any, ids: list[int], skips_special: bool, _: bool) -> dict[str, Any]:
+    return {"text": tokenizer.decode(ids, skip_special_tokens=skips_special)}
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:24]
+
+
+def _storable(value: object) -> str:
+    text = str(value)
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def _described(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split())[:300].encode("utf-8", "replace").decode()
+    return _storable(" ".join(f"{type(error).__name__}: {error}".split())[:300])
 
 
-ANSWERS = {"load": examine}
+_CALLS: dict[str, Any] = {
+    "encode": _encode,
+    "decode": _decode,
+    "named": _named,
+    "look_up": _look_up,
+    "chat": _chat,
+}
+_FILE_CALLS: dict[str, Any] = {"encode": _encode_file, "decode": _decode_file}
+ANSWERS = {
+    "load": load,
+    "call": call,
+    "vocabulary": vocabulary,
+    "save_pipeline": save_pipeline,
+    "quirks": quirks,
+}

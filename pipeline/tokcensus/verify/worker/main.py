@@ -34,11 +34,11 @@ def main() -> None:
         return
     replies.write("{}\n")
     answers: dict[str, Any] = {}
-    for script in ("loading.py", "probing.py"):
+    for script in ("loading.py", "swapping.py", "probing.py"):
         answers |= runpy.run_path(str(Path(__file__).with_name(script)))["ANSWERS"]
     for line in sys.stdin:
-        question, folder, arguments = json.loads(line)
-        replies.write(json.dumps(answers[question](transformers, folder, **arguments)) + "\n")
+        question, subject, arguments = json.loads(line)
+        replies.write(json.dumps(answers[question](transformers, subject, **arguments), default=str) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,83 @@
+"""Prints the result of `verify` for a terminal."""
+
+from collections.abc import Sequence
+
+from tokcensus.cli.options import TableFormat
+from tokcensus.cli.output import print_records, say
+from tokcensus.escaping import shortened
+from tokcensus.report.audit import (
+    counted,
+    example,
+    groups,
+    name_of,
+    weights,
+    what_was_compared,
+    what_was_left_out,
+)
+from tokcensus.report.formats import percent
+from tokcensus.sql import Row
+from tokcensus.verify.samples import USER_TEXTS
+
+_SHOWN_ROWS = 25
+_SHOWN_CAUSES = 10
+
+
+def print_audit(result: Row, *, is_from_hub: bool) -> None:
+    say(f"Ran {result['loads_run']:,} loads; any other results were cached.")
+    versions = [
+        row | {"failing_download_share": percent(row["failing_download_share"])} for row in result["versions"]
+    ]
+    if versions:
+        print_records(versions, list(versions[0]), TableFormat.table)
+    say()
+    say(f"From {result['compared']['before']} to {result['compared']['after']}:")
+    for row in result["verdicts"]:
+        say(f"  {row['verdict']:<8} {weights(row, is_from_hub=is_from_hub)}")
+    for sentence in filter(None, (what_was_compared(result), what_was_left_out(result))):
+        say(sentence)
+
+    rows = [
+        row | {"tokenizer": name_of(row), "cause": shortened(row["cause"] or "", 90)}
+        for row in result["tokenizers"]
+    ]
+    say()
+    print_records(
+        rows[:_SHOWN_ROWS], ["tokenizer", "verdict", *["downloads"] * is_from_hub, "cause"], TableFormat.table
+    )
+    _say_the_rest(rows, _SHOWN_ROWS, "tokenizer")
+
+    changes = groups(result, "changed")
+    for group in changes[:_SHOWN_CAUSES]:
+        first = group.tokenizers[0]
+        say()
+        extent = weights(group.totals, is_from_hub=is_from_hub)
+        say(f"Changed by {first['cause']}: {extent}, such as {name_of(first)}")
+        _print_differences(first["differences"])
+    _say_the_rest(changes, _SHOWN_CAUSES, "cause")
+
+    if wrong := result["mispredictions"]:
+        say()
+        say(f"Variants that went against the prediction: {len(wrong):,}")
+        shown = [row | {"errors": shortened("; ".join(row["errors"]), 90)} for row in wrong[:_SHOWN_ROWS]]
+        columns = ["repo_id", "subfolder", "repos", "downloads", "mispredicted_under", "errors"]
+        print_records(shown, columns, TableFormat.table)
+        _say_the_rest(wrong, _SHOWN_ROWS, "variant")
+
+
+def _print_differences(differences: list[Row]) -> None:
+    """One for each aspect, and one for the user's own texts."""
+    shown: dict[object, Row] = {}
+    for found in differences:
+        shown.setdefault((found["aspect"], USER_TEXTS in found["kinds"]), found)
+    for found in shown.values():
+        kinds = shortened(", ".join(found["kinds"]), 60)
+        extent = f", on {counted(found['texts'], 'text')} ({kinds})" if kinds else ""
+        say(f"  {found['aspect']}{extent}. {found['cause']}: {shortened(found['detail'], 200)}")
+        for line in example(found):
+            say(f"    {line}")
+
+
+def _say_the_rest(rows: Sequence[object], shown: int, noun: str) -> None:
+    if len(rows) > shown:
+        rest = counted(len(rows) - shown, f"more {noun}")
+        say(f"… and {rest} not shown; --format json lists all {len(rows):,}.")

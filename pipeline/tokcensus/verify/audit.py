@@ -1,0 +1,119 @@
+"""From a selection of tokenizers to the result of `verify`: chooses the cases, runs them, and counts."""
+
+import asyncio
+import json
+import math
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from tokcensus.analysis.impact import choose, match
+from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import lookup
+from tokcensus.sql import Row, create_table
+from tokcensus.store.verifications import Verification
+from tokcensus.verify.case import Plan
+from tokcensus.verify.compare import ASPECTS
+from tokcensus.verify.loners import find_loners
+from tokcensus.verify.run import Job, Run
+from tokcensus.verify.samples import BUILT_IN_TEXTS
+from tokcensus.verify.sandbox import Crew, Limits
+
+
+@dataclass(frozen=True)
+class Wanted:
+    where: str | None = None
+    findings: Sequence[str] = ()
+    cover: float = 1
+
+
+class _Loner(msgspec.Struct):
+    repo_id: str
+    subfolder: str
+
+
+def members(survey: Survey, wanted: Wanted) -> list[Row]:
+    return survey.lookup("verify_members", match(survey, wanted.where, wanted.findings))
+
+
+def audit(survey: Survey, wanted: Wanted, plan: Plan, limits: Limits, deadline: float = math.inf) -> Row:
+    """`deadline` is on the monotonic clock. Cases that are not begun by then are `unknown`."""
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
+        crew = Crew(Path(scratch), limits)
+        try:
+            found = runner.run(find_loners(survey, members(survey, wanted), plan.distinct_builds, crew))
+            loners = msgspec.convert(found, list[_Loner])
+            _make_tables(survey, wanted, plan, loners)
+            jobs, run = _jobs(survey, plan), Run(survey, plan, crew)
+            runner.run(run.all(jobs, deadline))
+        finally:
+            runner.run(crew.stop())
+    if jobs:
+        survey = Survey(survey.store.root, survey.manifest.snapshot_id)  # with the new results in its views
+        match(survey, wanted.where, wanted.findings)
+        _make_tables(survey, wanted, plan, loners)
+    return _result(survey, wanted, plan, run.loads_run)
+
+
+def _make_tables(survey: Survey, wanted: Wanted, plan: Plan, loners: list[_Loner]) -> None:
+    """Those that the lookups of `verify` read, each from the lookup of its name."""
+
+    def make(name: str, **parameters: object) -> None:
+        survey.rows(f"CREATE TEMPORARY TABLE {name} AS {lookup(name).over({})}", parameters or None)
+
+    create_table(survey.connection, "loners", _Loner, loners)
+    make("verify_cases")
+    cases = "SELECT * REPLACE (case_id AS variant_id) FROM verify_cases"
+    choose(survey, cases, wanted.cover, "covering_cases")
+    choose(survey, cases, 1, "ranked_cases")
+    make("verify_inputs")
+    ids, labels = [build.id for build in plan.builds], [build.label for build in plan.builds]
+    make("verify_results", build_ids=ids, labels=labels, **plan.keys)
+    make("verify_comparisons", before_id=plan.ends["before_id"], after_id=plan.ends["after_id"], **plan.keys)
+
+
+def _jobs(survey: Survey, plan: Plan) -> list[Job]:
+    cached: defaultdict[str, dict[str, Verification]] = defaultdict(dict)
+    for row in survey.rows("SELECT * EXCLUDE (sentinel_ids, tag_ids, encodings) FROM verify_results"):
+        result = msgspec.convert(row, Verification)
+        lacks_slow = plan.tries_slow and result.outcome == "loads" and result.slow_behaviour_id is None
+        if result.is_settled and not lacks_slow:
+            cached[row["case_id"]][result.build_id] = result
+    return [
+        (row, cached[row["case_id"]])
+        for row in survey.lookup("verify_jobs")
+        if not row["is_compared"] or len(cached[row["case_id"]]) < len(plan.distinct_builds)
+    ]
+
+
+def _result(survey: Survey, wanted: Wanted, plan: Plan, loads_run: int) -> Row:
+    rows = {"verdict_rows": lookup("verify_tokenizers").over({})}
+    is_whole = wanted.where is None and not wanted.findings
+    tokenizers = survey.rows(rows["verdict_rows"], {"has_unread_repos": is_whole})
+    differences = {text: json.loads(text) for text in {row["differences"] for row in tokenizers}}
+    compared = {aspect for row in tokenizers for aspect in row["compared"]}
+    surprises = survey.lookup("verify_surprises")
+    totals = survey.lookup("verify_totals", rows, has_unread_repos=is_whole)
+    return {
+        "snapshot_id": survey.manifest.snapshot_id,
+        "loads_run": loads_run,
+        "compared": {
+            "before": plan.ends["before"],
+            "after": plan.ends["after"],
+            "aspects": [aspect for aspect in ASPECTS if aspect in compared],
+            "built_in_texts": len(BUILT_IN_TEXTS),
+            "your_texts": len(plan.user_texts),
+        },
+        "left_out": survey.lookup("verify_left_out")[0],
+        "verdicts": [row for row in totals if row["is_total"]],
+        "causes": [row for row in totals if not row["is_total"]],
+        "versions": survey.lookup("verify_summary"),
+        "tokenizers": [row | {"differences": differences[row["differences"]]} for row in tokenizers],
+        "differences": [row for row in surprises if row["differs_in"]],
+        "mispredictions": [row for row in surprises if row["mispredicted_under"]],
+        "undecided": [row for row in surprises if row["is_undecided"]],
+    }

@@ -1,0 +1,30 @@
+"""What `verify` keeps in the user's cache folder, outside any store."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+from tokcensus.store.layout import Store
+from tokcensus.verify.samples import method_id
+
+
+def cache_folder(name: str) -> Path:
+    """One for each version of the comparison, since another's results are of no use."""
+    root = Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus"))
+    return root.absolute() / name / method_id()
+
+
+@contextlib.contextmanager
+def passing_store() -> Iterator[Store]:
+    """A store for one audit. Its files go with it; its results stay, so that a repeat loads nothing."""
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as root:
+        store, results = Store(root), cache_folder("results")
+        with contextlib.suppress(OSError):  # a read-only cache, or no links: the results go too
+            results.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if os.access(results, os.W_OK):
+                store.verified.symlink_to(results, target_is_directory=True)
+        yield store

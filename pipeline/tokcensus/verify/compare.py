@@ -1,0 +1,139 @@
+"""Finds where two loaded tokenizers behave differently, and keeps the shortest example of each cause."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from tokcensus.texts import Text
+from tokcensus.verify.causes import Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.verify.held import Held, Result
+from tokcensus.verify.samples import USER_TEXTS, token_texts
+
+ASPECTS = ("ids", "decoding", "pair", "special tokens", "slow class", "chat")
+_MOST_ODD_TOKENS = 12
+
+
+class Difference(msgspec.Struct):
+    aspect: str
+    # Parts of the pipeline, and what changed in them.
+    cause: str
+    detail: str
+    text: str
+    # Tokens, or a text: what was decoded or rendered, or an error.
+    before: list[str] | str
+    after: list[str] | str
+    before_ids: list[int | None] | None = None
+    after_ids: list[int | None] | None = None
+    # The kinds and the number of the texts that differ in this way.
+    kinds: list[str] = []
+    texts: int = 1
+
+
+def shared_aspects(before: Held, after: Held) -> list[str]:
+    """A chat counts even if one side has lost its template, so long as both could render one."""
+    sides = before.about, after.about
+    has_chat = any(side.has_chat for side in sides) and all(side.renders_chat for side in sides)
+    return [aspect for aspect in before.aspects if aspect != "chat"] + ["chat"] * has_chat
+
+
+async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str) -> list[Difference]:
+    """`folder` is the workers' own, for the pipelines to meet in."""
+    moved = await _moved_tokens(before, after)
+    odd = _odd_tokens(before, after, moved)
+    trials = await before.trials([*texts, *token_texts(odd)], shared_aspects(before, after))
+    olds, news = await before.run(trials), await after.run(trials)
+    if before.form == "file":  # token types are the class's to hand out
+        news = [replace(new, types=None) for new in news]
+    mismatches = [
+        found for found in map(Mismatch, trials, olds, news) if found.before.essence != found.after.essence
+    ]
+
+    groups: defaultdict[object, list[tuple[Mismatch, Cause]]] = defaultdict(list)
+    for mismatch, cause in zip(
+        mismatches, await explain(before, after, mismatches, moved, folder), strict=True
+    ):
+        groups[mismatch.trial.aspect, cause.parts, mismatch.trial.kind == USER_TEXTS].append(
+            (mismatch, cause)
+        )
+    differences = list(map(_shortest, groups.values()))
+    if moved and not any(difference.aspect == "ids" for difference in differences):
+        differences.append(_moved_token(before, after, moved))
+    if before.about.is_random != after.about.is_random:
+        old, new = ("random splits" if side.about.is_random else "fixed splits" for side in (before, after))
+        differences.append(Difference("ids", "model", f"{old} → {new}", "any text", old, new))
+    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -found.texts))
+
+
+async def compare_slow(before: Held, after: Held, texts: Sequence[Text], folder: str) -> list[Difference]:
+    if before.loads and after.loads:
+        shown: dict[object, Difference] = {}
+        for found in await compare(before, after, texts, folder):
+            slow = replace(found, aspect="slow class", detail=f"{found.aspect}; {found.detail}")
+            shown.setdefault((found.cause, USER_TEXTS in found.kinds), slow)
+        return list(shown.values())
+    if before.loads == after.loads:
+        return []
+    old, new = (side.about.error or "it loads" for side in (before, after))
+    detail = "it loads under one build only"
+    return [Difference("slow class", "class", detail, "use_fast=False", old, new)]
+
+
+async def _moved_tokens(before: Held, after: Held) -> Moved:
+    """Both ids of each token that has another id, or none, on one side."""
+    if before.about.vocabulary_id == after.about.vocabulary_id:
+        return {}
+    old, new = await before.vocabulary(), await after.vocabulary()
+    tokens = sorted({token for token, _ in old.items() ^ new.items()}, key=lambda token: (len(token), token))
+    return {token: (old.get(token), new.get(token)) for token in tokens}
+
+
+def _odd_tokens(before: Held, after: Held, moved: Moved) -> list[str]:
+    """One added token for each way in which their ids or flags differ. Texts then show whether it matters."""
+    old, new = before.about.flags, after.about.flags
+    by_change: dict[str, str] = {}
+    for token in sorted(old.keys() | new.keys(), key=lambda token: (len(token), token)):
+        if token in moved or old.get(token) != new.get(token):
+            by_change.setdefault(repr([token in moved, old.get(token), new.get(token)]), token)
+    return list(by_change.values())[:_MOST_ODD_TOKENS]
+
+
+def _moved_token(before: Held, after: Held, moved: Moved) -> Difference:
+    """For a change in the vocabulary that no text has met."""
+    token, ids = next(iter(moved.items()))
+    cause = token_cause(before, after, token, moved)
+    old, new = ([token_id] if token_id is not None else [] for token_id in ids)
+    shown = [token] * len(old), [token] * len(new), list[int | None](old), list[int | None](new)
+    return Difference("ids", cause.parts, cause.detail, token, *shown, ["vocabulary"], len(moved))
+
+
+def _shortest(group: list[tuple[Mismatch, Cause]]) -> Difference:
+    # A blank text is a poor example, so it serves only if there is no other.
+    (trial, old, new), cause = min(
+        group, key=lambda item: (not item[0].trial.text.strip(), len(item[0].trial.text))
+    )
+    is_text = old.text != new.text
+    has_other_types = old.ids == new.ids and not is_text
+    return Difference(
+        trial.aspect,
+        cause.parts,
+        cause.detail,
+        trial.text,
+        _shown(old, is_text, has_other_types),
+        _shown(new, is_text, has_other_types),
+        old.ids,
+        new.ids,
+        kinds=list(dict.fromkeys(mismatch.trial.kind for mismatch, _ in group)),
+        texts=len({mismatch.trial.text for mismatch, _ in group}),
+    )
+
+
+def _shown(result: Result, is_text: bool, has_other_types: bool) -> list[str] | str:
+    if result.error is not None:
+        return result.error
+    if is_text:
+        return result.text or ""
+    if has_other_types:
+        return f"token types {result.types}" if result.types else "no token types"
+    return result.tokens or []

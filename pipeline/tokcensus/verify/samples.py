@@ -1,0 +1,98 @@
+"""What `verify` gives each tokenizer to do: texts, pairs and chats."""
+
+import functools
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from tokcensus.derive.versions import python_meaning
+from tokcensus.errors import TokcensusError
+from tokcensus.escaping import storable
+from tokcensus.files.records import digest
+from tokcensus.files.text import decode
+from tokcensus.parse.saved import Saved
+from tokcensus.texts import FIXED_TEXTS, OWN_TOKENS, Text, own_token_texts, sample_tokens
+
+USER_TEXTS = "your texts"
+BUILT_IN_TEXTS = (
+    *FIXED_TEXTS,
+    # Queries on `verified.encodings` may name these six.
+    Text("prose", "The quick brown fox jumps over 13 lazy dogs."),
+    Text("spaces", "  two  spaces,\ta tab and\na new line "),
+    Text("accents", "Café naïve Straße ﬁn Ａ①"),
+    Text("scripts", "東京 สวัสดี Привет مرحبا 🙂"),
+    Text("markup", "Fill <extra_id_0> in<extra_id_1>, then stop.</s>"),
+    Text("markup", "<s_total>12.50</s_total><sep/>"),
+)
+PAIRS = (("a fox", "the dog"), ("Where is the fox?", "The fox is in London."))
+NAMED_TOKENS = tuple(f"{name}_token" for name in ("bos", "eos", "unk", "sep", "pad", "cls", "mask"))
+# Some templates refuse a system message, so one chat has none.
+CHATS = (
+    (("user", "Hello"),),
+    (("user", "What is 2 + 2?"), ("assistant", "It is 4."), ("user", " Thanks!\n")),
+    (("system", "Be brief."), ("user", "Hello")),
+)
+_PACKAGE = Path(__file__).parents[1]
+_METHOD = (
+    "texts",
+    "verify/samples",
+    "verify/held",
+    "verify/compare",
+    "verify/causes",
+    "verify/files",
+    "verify/case",
+)
+_WORKERS = ("verify/worker/loading", "verify/worker/swapping")
+
+
+@functools.cache
+def method_id() -> str:
+    """The version of the comparison. A result of another version is never reused."""
+    sources = ((_PACKAGE / f"{name}.py").read_text(encoding="utf-8") for name in (*_METHOD, *_WORKERS))
+    return digest(list(map(python_meaning, sources)))
+
+
+def own_tokens(saved: Saved) -> list[str]:
+    """All that the files add or name. They come from the files, since a build may drop one."""
+    written = (token for token, _ in saved.written.values())
+    return sorted({token.content for token in (*written, *saved.named, *saved.listed)})
+
+
+def texts_for(saved: Saved, user_texts: Iterable[str]) -> list[Text]:
+    written = [token for token, _ in saved.written.values()]
+    named = sorted(token.content for token in saved.named)
+    sample = dict.fromkeys([*sample_tokens([*written, *saved.listed]), *named[: len(NAMED_TOKENS)]])
+    return [*BUILT_IN_TEXTS, *token_texts(sample), *(Text(USER_TEXTS, text) for text in user_texts)]
+
+
+def token_texts(tokens: Iterable[str]) -> list[Text]:
+    return [text for token in tokens for text in (Text(OWN_TOKENS, token), *own_token_texts([token]))]
+
+
+def read_texts(path: Path) -> list[str]:
+    """One text a line; or JSON, for texts that have line ends in them."""
+    try:
+        content, _ = decode(path.expanduser().read_bytes())
+    except OSError as error:
+        raise TokcensusError(f"cannot read the texts file {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise TokcensusError(f"cannot read the texts file {path}: it is not UTF-8 or UTF-16 text") from None
+    if "\0" in content:
+        raise TokcensusError(f"cannot read the texts file {path}: it is binary, not text")
+    lines = [line for line in content.replace("\r\n", "\n").replace("\r", "\n").split("\n") if line]
+    texts = _json_texts(path, content, lines) if path.suffix.lower() in (".json", ".jsonl") else lines
+    if not texts:
+        raise TokcensusError(f"the texts file {path} is empty")
+    return list(dict.fromkeys(map(storable, texts)))
+
+
+def _json_texts(path: Path, content: str, lines: list[str]) -> list[str]:
+    try:
+        entries = json.loads(content) if path.suffix.lower() == ".json" else list(map(json.loads, lines))
+    except (ValueError, RecursionError) as error:
+        raise TokcensusError(f"cannot read the texts file {path}: it is not valid JSON ({error})") from None
+    if isinstance(entries, list):
+        texts = [entry.get("text") if isinstance(entry, dict) else entry for entry in entries]
+        if all(isinstance(text, str) for text in texts):
+            return list(map(str, texts))
+    raise TokcensusError(f'the texts file {path} must list strings, or objects that have a "text"')

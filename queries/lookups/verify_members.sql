@@ -1,0 +1,13 @@
+-- Question: What could set each of `matches` apart from the rest of its variant?
+-- Grain: a tokenizer that can be loaded, which a single file cannot
+-- Given: matches
+SELECT
+    repo_id,
+    subfolder,
+    goes_by_name(tokenizer_class, model_type) AS goes_by_name,
+    -- A key with a suffix stands for a file that was not fetched.
+    [file.blob FOR file IN folder.files IF file.name = 'config.json' AND ':' NOT IN file.blob][1] AS config
+FROM matches
+JOIN placed USING (repo_id, subfolder)
+JOIN crawl_folders AS folder USING (repo_id, subfolder)
+WHERE reading != 'single'
