@@ -210,4 +210,4 @@ def test_answers_on_the_demo(demo, name):
 
 def test_the_demo_fills_every_other_question(demo):
     empty = [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()]
-    assert empty == ["models_without_tokenizer"]
+    assert empty == ["models_without_tokenizer", "release_changes", "release_change_causes"]

@@ -11,7 +11,7 @@ from tokcensus.errors import TokcensusError
 
 DEFAULT_STORE = Path("data")
 _TAKE_SEVERAL = frozenset(
-    {"--repo", "--path", "--family", "--transformers", "--finding", "--author", "--hf-cache"}
+    {"--repo", "--path", "--family", "--transformers", "--verify", "--finding", "--author", "--hf-cache"}
 )
 _HF_CACHE = "--hf-cache"
 

@@ -1,8 +1,11 @@
 """The unattended command: a crawl, then a dated report."""
 
+from __future__ import annotations
+
 import contextlib
+import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,9 +26,15 @@ from tokcensus.cli.crawl_options import (
     Workers,
 )
 from tokcensus.cli.options import DEFAULT_STORE, StoreOption
+from tokcensus.cli.output import say, warn
 from tokcensus.cli.reports import print_headlines
+from tokcensus.cli.verify import check_specs, prepare_builds
+from tokcensus.errors import TokcensusError
 from tokcensus.store.history import note_reported
 from tokcensus.store.layout import Store
+
+if TYPE_CHECKING:
+    from tokcensus.analysis.survey import Survey
 
 
 def periodic(
@@ -43,13 +52,27 @@ def periodic(
     max_failed: MaxFailed = 0,
     reads_config: Config = True,
     accepts_collapse: AcceptCollapse = False,
+    specs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--verify",
+            metavar="SPEC...",
+            help="Verify under this build, such as `latest`, before the report.",
+        ),
+    ] = None,
+    budget: Annotated[
+        float,
+        typer.Option("--verify-budget", min=0, metavar="MINUTES", help="The rest waits for the next run."),
+    ] = 30,
 ) -> None:
     """Crawl, add a dated report and move the `latest` link. An incomplete crawl exits 1 and adds none."""
+    from tokcensus.analysis.database import report_builds
     from tokcensus.analysis.survey import Survey
     from tokcensus.crawl.hub_crawl import Tuning
     from tokcensus.hub.client import HubClient
     from tokcensus.report.periodic import only_run, publish_report, reported_crawls
 
+    check_specs(specs or [])
     client, target, reports = HubClient(), Store(store), out or store / "reports"
     scope = Selection(limit, families, discovery, sample, seed, repos, repos_file).scope(client.endpoint)
     tuning = Tuning(
@@ -65,6 +88,35 @@ def periodic(
         note_reported(target, reported)
         manifest = run_hub_crawl(target, client, scope, tuning, reported)
         exit_if_incomplete(manifest)
-        answers = publish_report(Survey(store, manifest.snapshot_id), reports)
+        labels, problem = [], None
+        try:
+            labels = _follow_releases(Survey(store, manifest.snapshot_id), specs, budget) if specs else []
+        except TokcensusError as error:  # a release that does not install must not cost the crawl its report
+            problem = error
+        survey = Survey(store, manifest.snapshot_id)
+        report_builds(survey.connection, labels)
+        answers = publish_report(survey, reports)
         note_reported(target, reported_crawls(reports))
     print_headlines(manifest, answers, reports / "latest")
+    if problem:
+        warn(f"tokcensus: the report is out, but nothing new was verified: {problem}")
+        raise typer.Exit(1)
+
+
+def _follow_releases(survey: Survey, specs: list[str], minutes: float) -> list[str]:
+    """One build is compared with the newest release before it that the store has seen. Gives the labels."""
+    from tokcensus.verify.audit import Wanted, audit
+    from tokcensus.verify.case import Plan
+    from tokcensus.verify.sandbox import Limits
+
+    builds = prepare_builds(specs)
+    if len(builds) == 1:
+        earlier = survey.lookup("verify_baseline", label=builds[0].label)
+        builds = [*prepare_builds([row["transformers"] for row in earlier]), *builds]
+    result = audit(survey, Wanted("is_counted"), Plan(builds), Limits(), time.monotonic() + minutes * 60)
+    tally = ", ".join(f"{row['tokenizers']:,} {row['verdict']}" for row in result["verdicts"])
+    ends = result["compared"]
+    say(f"Ran {result['loads_run']:,} loads. From {ends['before']} to {ends['after']}: {tally or 'nothing'}.")
+    if waiting := result["left_out"]["unreached_variants"]:
+        say(f"The time budget ran out; {waiting:,} variants wait for the next run.")
+    return [build.label for build in builds]

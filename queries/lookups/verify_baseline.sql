@@ -1,0 +1,8 @@
+-- Question: Which is the newest verified release before the build $label, or up to it if that is no release?
+-- Grain: at most one row
+SELECT transformers
+FROM verifications
+WHERE release_version(transformers) < release_version(regexp_extract($label, '^\d+(\.\d+)+'))
+    OR (release_version(transformers) IS NOT NULL AND starts_with($label, transformers || '+'))
+ORDER BY release_version(transformers) DESC
+LIMIT 1

@@ -1,0 +1,16 @@
+-- Question: What did the newest verified release of transformers change?
+-- Grain: a verdict of tokcensus verify
+-- Chapter: compatibility
+-- Order: 12
+-- Population: repos with a surveyed tokenizer
+-- Finding: From transformers {period}, {share} of repos broke or changed
+-- Focus: broke or changed
+-- Empty: No two releases have been compared. `tokcensus periodic --verify latest` does so when one comes out.
+-- Headline: yes
+WITH answers AS (
+    SELECT if(verdict IN ('broken', 'changed'), 'broke or changed', verdict) AS answer, * FROM release_comparisons
+)
+
+SELECT *, (SELECT any_value(period) FROM answers) AS period
+FROM shares('answers')
+ORDER BY repos DESC, answer
