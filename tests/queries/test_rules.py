@@ -110,7 +110,7 @@ def test_a_message_gives_the_offending_values():
 
 def test_a_rule_without_its_input_is_not_checked():
     assert checked(TAGGED)["not_checked"] == []
-    assert checked(without(TAGGED, MODEL))["not_checked"] == ["ID_BEYOND_VOCAB"]
+    assert checked(without(TAGGED, MODEL))["not_checked"] == ["ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB"]
 
 
 def test_a_single_file_is_not_blamed_for_its_neighbours():

@@ -17,15 +17,20 @@ def profile(
     ] = None,
 ) -> None:
     """Record what a release of transformers does with every class and model type. It takes minutes."""
+    from tokcensus.releases.fields import FIELDS_FOLDER, encode_fields
     from tokcensus.releases.profile import FOLDER, encode_profile
     from tokcensus.store.parts import write_atomically
     from tokcensus.verify.environments import prepare
     from tokcensus.verify.record import record_profile
+    from tokcensus.verify.record_fields import record_fields
 
     if not re.fullmatch(r"\d+\.\d+(\.\d+)?", version):
         raise TokcensusError(f"a profile is of a release, such as 4.44 or 5.27.1, not of {version!r}")
     warn(f"Probing transformers {version}")
-    recorded = record_profile(prepare(version))
+    build = prepare(version)
+    recorded = record_profile(build)
+    fields = record_fields(build, recorded.classes, recorded.model_types)
     path = (out or FOLDER) / f"{recorded.release}.json"
+    write_atomically(path.parent / FIELDS_FOLDER.name / path.name, encode_fields(fields))
     write_atomically(path, encode_profile(recorded))
     say(f"Wrote {len(recorded.classes)} classes and {len(recorded.model_types)} model types to {path}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tokcensus.catalog import rules, script, scripts
 from tokcensus.files.records import digest
+from tokcensus.releases.fields import all_fields
 from tokcensus.releases.profile import profiles
 
 _PACKAGE = Path(__file__).parents[1]
@@ -15,7 +16,8 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 
 @functools.cache
 def facts_version() -> str:
-    return digest([_code("files/*", "parse/*", "load/*", "escaping", "derive/describing"), profiles()])
+    code = _code("files/*", "parse/*", "load/*", "escaping", "derive/describing")
+    return digest([code, profiles(), all_fields()])
 
 
 @functools.cache

@@ -7,16 +7,24 @@ import msgspec
 
 from tokcensus.files.records import digest
 from tokcensus.load.conflicts import ConflictFacts, conflict_facts
+from tokcensus.load.disturbance import DisturbanceFacts, disturbance_facts
 from tokcensus.load.identity import IdentityFacts, identity_facts
 from tokcensus.load.loaded import load
+from tokcensus.load.lookup import TokenLookup
+from tokcensus.load.reach import ReachFacts, reach_facts
 from tokcensus.load.release_row import ReleaseRow, release_row
 from tokcensus.load.sentinels import SentinelFacts, sentinel_facts
+from tokcensus.load.special_ids import SpecialIdFacts, special_id_facts
+from tokcensus.load.spelling import SpellingFacts, spelling_facts
+from tokcensus.load.splitting import find_splitting
+from tokcensus.load.template_facts import TemplateFacts, template_facts
 from tokcensus.load.token_facts import PromptFacts, TokenFacts, prompt_facts, token_facts
 from tokcensus.load.tokens import AddedToken, added_tokens
 from tokcensus.parse.file_facts import FileFacts, file_facts
 from tokcensus.parse.pipeline_facts import PipelineFacts, pipeline_facts
 from tokcensus.parse.reader import FolderReader, Input
 from tokcensus.parse.setting_facts import SettingFacts, setting_facts
+from tokcensus.parse.step_faults import StepFacts, step_facts
 
 _FULL_WEIGHT = 200_000
 
@@ -32,6 +40,12 @@ class Facts(msgspec.Struct):
     tokens: TokenFacts
     prompt: PromptFacts
     conflicts: ConflictFacts
+    reach: ReachFacts
+    special_ids: SpecialIdFacts
+    template: TemplateFacts
+    steps: StepFacts
+    spelling: SpellingFacts
+    disturbance: DisturbanceFacts
 
 
 class TokenSet(msgspec.Struct):
@@ -56,6 +70,7 @@ class Batch:
     def add(self, reader: FolderReader, given: Input) -> Facts:
         loaded = load(reader.saved(given))
         saved, tokens = loaded.saved, added_tokens(loaded)
+        lookup, splitting = TokenLookup(loaded), find_splitting(loaded)
         token_set_id = digest([self.id, tokens])
         self.token_sets.setdefault(token_set_id, TokenSet(token_set_id, tokens))
         facts = Facts(
@@ -67,6 +82,12 @@ class Batch:
             token_facts(loaded, tokens, token_set_id),
             prompt_facts(loaded, tokens),
             conflict_facts(loaded),
+            reach_facts(loaded, tokens),
+            special_id_facts(loaded, lookup),
+            template_facts(loaded, lookup),
+            step_facts(saved),
+            spelling_facts(loaded, splitting),
+            disturbance_facts(loaded, tokens, splitting),
         )
         self.facts.append(facts)
         self.release_rows += (release_row(given.id, loaded, loader) for loader in loaded.loaders)

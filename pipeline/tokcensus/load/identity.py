@@ -38,6 +38,7 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
     choosing = [model.model_type, model.encoder_type, model.tokenizer_class, model.has_remote_code]
     config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
     loading = [saved.is_single, saved.repairs, choosing, config_state, saved.name_patterns]
+    loading += [(value.key, value.kind) for value in model.refused_values]
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
     unused = names.DEFINING_FILES - {*read, *names.SETTINGS_FILES, names.TOKENIZER_JSON} if is_sure else ()

@@ -1,13 +1,26 @@
 """The few things that the model's own files say about its tokenizer."""
 
+import re
+
 import msgspec
 
 from tokcensus.files import names
-from tokcensus.files.json_text import JsonObject, as_int, as_object
+from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object
+from tokcensus.parse.config_values import RefusedValue, refused_values
 from tokcensus.parse.values import as_name
 
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
 _TEXT_PARTS = ("text_encoder", "text_config", "decoder")
+_GENERATING = re.compile(r"CausalLM|Generation|LMHead|EncoderDecoder|MTModel|Seq2Seq")
+_MOST_STOP_IDS = 64
+
+
+class SpecialIds(msgspec.Struct, frozen=True):
+    """As a model's file gives them. Only `eos` is often more than one."""
+
+    bos: tuple[int, ...] = ()
+    eos: tuple[int, ...] = ()
+    pad: tuple[int, ...] = ()
 
 
 class ModelInfo(msgspec.Struct, frozen=True):
@@ -21,6 +34,13 @@ class ModelInfo(msgspec.Struct, frozen=True):
     vocab_size: int | None = None
     start_id: int | None = None
     generation_start_id: int | None = None
+    special_ids: SpecialIds = SpecialIds()
+    generation_ids: SpecialIds = SpecialIds()
+    # False if its architectures show that it does not generate text.
+    may_generate: bool = True
+    # The tokenizer feeds only its text encoder, and it generates other ids, such as MusicGen's audio codes.
+    has_own_output_ids: bool = False
+    refused_values: tuple[RefusedValue, ...] = ()
     has_remote_code: bool = False
     # Config files that the crawl skipped. The model type may still be known, from the listing.
     unread: tuple[str, ...] = ()
@@ -29,6 +49,7 @@ class ModelInfo(msgspec.Struct, frozen=True):
 def read_model_file(document: JsonObject) -> ModelInfo:
     parts = (as_object(document.get(key)) for key in _TEXT_PARTS)
     text_model = next((part for part in parts if "vocab_size" in part), document)
+    architectures = [name for name in as_list(document.get("architectures")) if isinstance(name, str)]
     return ModelInfo(
         model_type=as_name(document.get("model_type")),
         text_model_type=as_name(text_model.get("model_type")),
@@ -37,19 +58,33 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         processor_class=as_name(document.get("processor_class")),
         vocab_size=as_int(text_model.get("vocab_size")),
         start_id=as_int(document.get("decoder_start_token_id")),
+        special_ids=SpecialIds(
+            *(_ids(document, role) or _ids(text_model, role) for role in SpecialIds.__struct_fields__)
+        ),
+        may_generate=not architectures or any(map(_GENERATING.search, architectures)),
+        has_own_output_ids=text_model is document.get("text_encoder"),
+        refused_values=refused_values(document),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
     )
+
+
+def _ids(document: JsonObject, role: str) -> tuple[int, ...]:
+    value = document.get(f"{role}_token_id")
+    ids = map(as_int, as_list(value)[:_MOST_STOP_IDS] or [value])
+    return tuple(sorted({token_id for token_id in ids if token_id is not None}))
 
 
 def combine(files: dict[str, ModelInfo], unread: tuple[str, ...]) -> ModelInfo:
     """Each value from the file that has the say on it."""
     config = files.get(names.MODEL_CONFIG, ModelInfo())
     text_model = files.get(names.TEXT_ENCODER_CONFIG, config)
+    generation = files.get(names.GENERATION_CONFIG, ModelInfo())
     return msgspec.structs.replace(
         config,
         text_model_type=text_model.text_model_type,
         vocab_size=text_model.vocab_size,
         processor_class=files.get(names.PREPROCESSOR_CONFIG, ModelInfo()).processor_class,
-        generation_start_id=files.get(names.GENERATION_CONFIG, ModelInfo()).start_id,
+        generation_start_id=generation.start_id,
+        generation_ids=generation.special_ids,
         unread=unread,
     )

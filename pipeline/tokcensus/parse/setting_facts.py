@@ -5,6 +5,7 @@ import math
 import msgspec
 
 from tokcensus.files.json_text import as_bool, as_int
+from tokcensus.parse.config_values import RefusedValue
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import NEW_LIST, PATH_KEYS
 from tokcensus.parse.values import as_name, count_sentinels, quoted
@@ -28,6 +29,9 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """As config.json declares it, or else the text encoder's config"""
     model_vocab_size: int | None
     """The model's embedding rows"""
+    refused_model_values: list[RefusedValue]
+    """Values in config.json whose type a release refuses: `release`, `key`, its JSON `kind` and the
+    `accepted` ones"""
     save_era: str
     """Which transformers saved it: `before 4.34`, `4.34 to 4.57`, `5` or `unknown`"""
     config_keys: list[str]
@@ -66,6 +70,7 @@ def setting_facts(saved: Saved) -> SettingFacts:
         tokenizer_class=saved.declared_class,
         model_type=saved.model.model_type or saved.model.text_model_type,
         model_vocab_size=saved.model.vocab_size,
+        refused_model_values=list(saved.model.refused_values),
         save_era=_save_era(saved),
         config_keys=sorted(filter(None, map(as_name, values))),
         extra_ids=as_int(values.get("extra_ids")),

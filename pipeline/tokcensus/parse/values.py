@@ -13,6 +13,7 @@ from tokcensus.files.limits import MAX_ADDED_CHARACTERS, MAX_ADDED_TOKENS
 from tokcensus.files.records import digest
 
 SENTINEL = re.compile(r"▁?<extra_id_(0|[1-9][0-9]{0,8})>")
+_MARKUP = re.compile(r"▁?(<.+>|\[.+\])", re.DOTALL)
 # As the files name them, in the order of the fields of Token.
 TOKEN_FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 
@@ -45,6 +46,11 @@ def sentinel_name(number: int) -> str:
 def sentinel_number(token: str) -> int | None:
     match = SENTINEL.fullmatch(token)
     return int(match[1]) if match else None
+
+
+def is_markup(token: str) -> bool:
+    """It is written like <x> or [X], and so is no part of ordinary text."""
+    return _MARKUP.match(token) is not None
 
 
 def count_sentinels(tokens: list[Token] | None) -> int | None:

@@ -34,7 +34,7 @@ def main() -> None:
         return
     replies.write("{}\n")
     answers: dict[str, Any] = {}
-    for script in ("loading.py", "swapping.py", "probing.py"):
+    for script in ("loading.py", "swapping.py", "probing.py", "fields.py"):
         answers |= runpy.run_path(str(Path(__file__).with_name(script)))["ANSWERS"]
     for line in sys.stdin:
         question, subject, arguments = json.loads(line)

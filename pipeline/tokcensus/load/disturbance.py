@@ -1,0 +1,172 @@
+"""Finds the added tokens that change how the text around them is split or decoded."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+import msgspec
+
+from tokcensus.load.loaded import Loaded
+from tokcensus.load.splitting import Splitting
+from tokcensus.load.tokens import AddedToken
+from tokcensus.parse.values import as_name
+from tokcensus.parse.vocabulary import Vocabulary
+
+_MOST_SHOWN = 20
+# Looking for a token inside the vocabulary's words is slow, and the shortest are the likeliest to be there.
+_MOST_SOUGHT = 100
+_COMMON_PIECES = 30_000
+# The letters that stand for bytes in a byte-level vocabulary, with at least one that is not its own byte.
+_BYTE_LETTERS = re.compile(r"(?=.*[^!-~])[!-~¡-¬®-Ń]+")
+
+
+class Disturber(msgspec.Struct):
+    token: str
+    detail: str | None = None
+    is_harmful: bool = True
+
+
+class DisturbanceFacts(msgspec.Struct, kw_only=True):
+    """Added tokens that disturb a text, each a list of at most 20: `token`, `detail` and `is_harmful`"""
+
+    word_splitters: list[Disturber] | None = None
+    """Single characters, and parts of the word in `detail`. Harmful if decoding then splits words"""
+    space_takers: list[Disturber] | None = None
+    """Tokens that match every plain space"""
+    space_strippers: list[Disturber] | None = None
+    """Tokens whose `lstrip` or `rstrip`, in `detail`, loses white space that the tokenizer otherwise keeps"""
+    folded_tokens: list[Disturber] | None = None
+    """Tokens that case folding makes the same as the token in `detail`"""
+    byte_tokens: list[Disturber] | None = None
+    """Tokens that a byte-level decoder takes for bytes"""
+
+
+def disturbance_facts(
+    loaded: Loaded, tokens: list[AddedToken], splitting: Splitting | None
+) -> DisturbanceFacts:
+    if splitting is None:
+        return DisturbanceFacts()
+    base = loaded.layout.base
+    kept = [token for token in tokens if token.token in loaded.layout.added]
+    words = [token for token in kept if token.kind == "word" and not token.is_special]
+    return DisturbanceFacts(
+        word_splitters=_shown(_word_splitters(loaded, words, splitting)),
+        space_takers=_shown(_space_takers(kept, splitting)),
+        space_strippers=_shown(_space_strippers(loaded, kept, splitting)),
+        folded_tokens=_shown(_folded(kept, base) if splitting.folds_case else []),
+        byte_tokens=_shown(_byte_tokens(words) if splitting.decodes_bytes else []),
+    )
+
+
+def _shown(found: list[Disturber] | None) -> list[Disturber] | None:
+    if found is None:
+        return None
+    first = sorted(found, key=lambda one: not one.is_harmful)[:_MOST_SHOWN]
+    return [Disturber(as_name(one.token) or "", as_name(one.detail), one.is_harmful) for one in first]
+
+
+def _is_normalized(token: AddedToken) -> bool:
+    return not token.is_special if token.is_normalized is None else token.is_normalized
+
+
+def _word_splitters(loaded: Loaded, words: list[AddedToken], splitting: Splitting) -> list[Disturber] | None:
+    written, base = loaded.saved.written, loaded.layout.base
+    whole_words = (
+        {content for content, (token, _) in written.items() if token.is_single_word} if words else ()
+    )
+    words = [token for token in words if token.token not in whole_words and not token.token.isspace()]
+    found = []
+    if splitting.starts_words_anew:
+        found = [
+            Disturber(token.token, is_harmful=unicodedata.category(token.token)[0] in "LMN")
+            for token in words
+            if len(token.token) == 1 and not (splitting.has_word_pieces and _stands_alone(token.token))
+        ]
+    elif not splitting.keeps_white_space:
+        return []  # it splits into characters anyway, as for speech
+    named = {one.token for one in found}
+    parts = [token for token in words if token.token.isalpha() and token.token not in named]
+    if not parts or len(found) >= _MOST_SHOWN:
+        return found
+    if base is None:
+        return found or None
+    common = "\n".join(base.pieces[:_COMMON_PIECES])
+    for token in sorted(parts, key=lambda token: len(token.token))[:_MOST_SOUGHT]:
+        text = splitting.normalize(token.token) if _is_normalized(token) else token.token
+        is_byte = splitting.decodes_bytes and not text.isascii()
+        if text.isalpha() and not is_byte and (word := _word_around(text, common)):
+            found.append(Disturber(token.token, word, splitting.starts_words_anew))
+    return found
+
+
+def _stands_alone(character: str) -> bool:
+    """BERT's pre-tokenizer makes a word of each Chinese character and each punctuation mark."""
+    return unicodedata.name(character, "").startswith("CJK") or not character.isalnum()
+
+
+def _word_around(part: str, pieces: str) -> str | None:
+    """A piece in which letters follow `part`. One or two may be an ending, which does little harm."""
+    found = re.search(rf"{re.escape(part)}[^\W\d_]{{{1 if len(part) <= 3 else 3},}}", pieces)
+    return pieces[pieces.rfind("\n", 0, found.start()) + 1 : found.end()].lstrip("▁Ġ#") if found else None
+
+
+def _space_takers(tokens: list[AddedToken], splitting: Splitting) -> list[Disturber] | None:
+    found, is_open = [], False
+    for token in tokens:
+        if not token.token.isspace():
+            continue
+        # Between letters, since a normalizer may strip or mark the ends of a text.
+        is_like_space = splitting.normalize(f"a{token.token}b") == splitting.normalize("a b")
+        if token.token == " " or (
+            _is_normalized(token) and is_like_space and splitting.normalize(token.token)
+        ):
+            found.append(Disturber(token.token))
+        elif _is_normalized(token) and not (splitting.is_normalizer_whole or splitting.decodes_bytes):
+            is_open = True
+    return None if is_open and not found else found
+
+
+def _space_strippers(loaded: Loaded, tokens: list[AddedToken], splitting: Splitting) -> list[Disturber]:
+    saved = loaded.saved
+    stripping = {c: t for c, (t, _) in saved.written.items() if t.strips_left or t.strips_right}
+    mask = (saved.config.named | saved.legacy_map.named).get("mask_token")
+    found = []
+    for token in tokens if stripping else []:
+        flags = stripping.get(token.token)
+        # A mask or a sentinel stands for a word together with its space.
+        if flags is None or token.kind == "sentinel" or token.token == (mask.content if mask else "<mask>"):
+            continue
+        is_word = token.kind == "word" and not token.is_special
+        is_glued = (
+            is_word and flags.strips_left and splitting.starts_words_anew and not splitting.drops_spaces
+        )
+        if splitting.keeps_white_space or is_glued:
+            sides = " and ".join(["lstrip"] * bool(flags.strips_left) + ["rstrip"] * bool(flags.strips_right))
+            found.append(Disturber(token.token, sides, token.kind != "core"))
+    return found
+
+
+def _folded(tokens: list[AddedToken], base: Vocabulary | None) -> list[Disturber] | None:
+    spellings = defaultdict(list)
+    for token in filter(_is_normalized, tokens):
+        if token.kind != "core":
+            spellings[token.token.lower()].append(token.token)
+    found, is_open = [], False
+    for lower, (first, *others) in spellings.items():
+        if others:
+            found.append(Disturber(first, others[0]))
+        elif first != lower and base is None:
+            is_open = True
+        elif (
+            first != lower
+            and base
+            and first not in base.ids
+            and (lower in base.ids or f"▁{lower}" in base.ids)
+        ):
+            found.append(Disturber(first, lower))
+    return None if is_open and not found else found
+
+
+def _byte_tokens(words: list[AddedToken]) -> list[Disturber]:
+    # One that starts with Ġ was written as bytes on purpose.
+    return [Disturber(t.token) for t in words if _BYTE_LETTERS.fullmatch(t.token) and t.token[0] not in "ĠĊ"]

@@ -1,0 +1,80 @@
+"""Sorts the tokens that have no row in the model by how they would reach it."""
+
+from typing import Literal
+
+import msgspec
+
+from tokcensus.load.loaded import Loaded
+from tokcensus.load.tokens import AddedToken
+from tokcensus.parse.settings import NAMED_TOKENS
+from tokcensus.parse.values import as_name
+
+# "in use": ordinary text, padding or the model's own task gives it. "if spelled": only a text that spells
+# it does. "spare": as that, and no task of this model has a reason to.
+Reach = Literal["in use", "if spelled", "spare"]
+
+
+class RowlessToken(msgspec.Struct):
+    token: str | None
+    token_id: int
+
+
+class ReachFacts(msgspec.Struct, kw_only=True):
+    """Tokens past the model's rows"""
+
+    rowless_reach: Reach | None = None
+    """The likeliest way for one to reach the model: it is `in use`, it comes only `if spelled` in a text, or
+    it is `spare`, as a mask token is. Null if none is known to lie past the rows"""
+    rowless_token: RowlessToken | None = None
+    """The last one of that kind: `token`, null for a piece of the base vocabulary, and `token_id`"""
+
+
+def reach_facts(loaded: Loaded, tokens: list[AddedToken]) -> ReachFacts:
+    saved, layout = loaded.saved, loaded.layout
+    if (rows := saved.model.vocab_size) is None:
+        return ReachFacts()
+    rowless = {t.token_id: t for t in tokens if t.token_id is not None and t.token_id >= rows}
+    last: dict[Reach, RowlessToken] = {}
+    pieces_from_last = range((layout.base_size or 0) - 1, max(rows, 0) - 1, -1)
+    if (piece_id := next((i for i in pieces_from_last if i not in rowless), None)) is not None:
+        piece = layout.base.pieces[piece_id] if layout.base else None
+        is_mask = piece == loaded.loader.traits.default_tokens.get("mask_token", "")
+        if not is_mask or piece_id > rows:
+            last["in use"] = RowlessToken(None, piece_id)
+        else:
+            last["spare"] = RowlessToken(piece, piece_id)
+    if rowless:
+        by_role = _reach_by_role(loaded)
+        for token_id, token in rowless.items():
+            last[_reach(token, by_role)] = RowlessToken(as_name(token.token), token_id)
+    order: tuple[Reach, ...] = ("in use", "if spelled", "spare")
+    reach = next((reach for reach in order if reach in last), None)
+    return ReachFacts(rowless_reach=reach, rowless_token=last[reach] if reach else None)
+
+
+def _reach_by_role(loaded: Loaded) -> dict[str, Reach]:
+    """Later entries win, since one token may have several roles."""
+    saved = loaded.saved
+    named = {key: token.content for key, token in (saved.config.named | saved.legacy_map.named).items()}
+    named = loaded.loader.traits.default_tokens | named
+    # Pure-Python classes, such as Wav2Vec2's, append a default <s> and </s> that they never put in a text.
+    framing: Reach = "if spelled" if loaded.loader.traits.takes_ids_literally else "in use"
+    roles: dict[str, Reach] = {
+        # The model swaps placeholders such as `image_token` for other input.
+        **dict.fromkeys([*(key for key in named if key not in NAMED_TOKENS), "mask_token"], "spare"),
+        "unk_token": "if spelled",
+        **dict.fromkeys(("bos_token", "eos_token", "cls_token", "sep_token"), framing),
+        "pad_token": "in use",
+    }
+    # Somebody listed these in order to use them.
+    listed: dict[str, Reach] = dict.fromkeys((token.content for token in saved.listed), "in use")
+    return listed | {named[key]: reach for key, reach in roles.items() if key in named}
+
+
+def _reach(token: AddedToken, by_role: dict[str, Reach]) -> Reach:
+    if token.kind == "sentinel":
+        return "if spelled"
+    if token.token in by_role:
+        return by_role[token.token]
+    is_marker = token.kind == "core" or (token.is_special and token.kind in ("lone_marker", "word"))
+    return "if spelled" if is_marker else "in use"

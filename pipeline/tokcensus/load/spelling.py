@@ -1,0 +1,75 @@
+"""The facts on which text the vocabulary can spell."""
+
+import re
+import string
+from collections.abc import Container
+
+import msgspec
+
+from tokcensus.load.loaded import Loaded
+from tokcensus.load.splitting import Splitting
+from tokcensus.parse.values import is_markup
+from tokcensus.parse.vocabulary import Vocabulary
+
+_PRINTABLE = "".join(map(chr, range(33, 127)))
+_SAMPLED_PIECES = 500
+_CAPITAL = re.compile("[A-Z]")
+
+
+class SpellingFacts(msgspec.Struct, kw_only=True):
+    """What the vocabulary spells"""
+
+    unspelled_ascii: str | None = None
+    """The printable ASCII characters that no piece, byte or added token stands for"""
+    folds_case: bool | None = None
+    """Text is turned to lower case before it is split"""
+    declared_folding: bool | None = None
+    """What `do_lower_case` or a BertNormalizer says, whether or not that has any effect; null if unset"""
+    cased_piece_percent: int | None = None
+    """The share of pieces with a letter from A to Z, in an even sample that leaves out tags and bytes"""
+
+
+def spelling_facts(loaded: Loaded, splitting: Splitting | None) -> SpellingFacts:
+    if splitting is None:
+        return SpellingFacts()
+    base = loaded.layout.base
+    is_unsure = not (splitting.folds_case or splitting.is_normalizer_whole)
+    return SpellingFacts(
+        unspelled_ascii=_unspelled(loaded, base, splitting, is_unsure) if base else None,
+        folds_case=splitting.folds_case,
+        declared_folding=splitting.declared_folding,
+        cased_piece_percent=_cased_percent(base) if base else None,
+    )
+
+
+def _unspelled(loaded: Loaded, base: Vocabulary, splitting: Splitting, may_fold_case: bool) -> str:
+    if loaded.loader.source.kind in ("WordLevel", "word"):  # these spell nothing letter by letter
+        return ""
+    pieces, added, json_file = base.ids, loaded.layout.added, loaded.saved.tokenizer_json
+    has_bytes = json_file is None or json_file.has_byte_fallback is not False
+    needs_inner_form = splitting.has_word_pieces and "##a" in pieces
+
+    def is_spelled(character: str) -> bool:
+        if character in added or (has_bytes and f"<0x{ord(character):02X}>" in pieces):
+            return True
+        if needs_inner_form and character.isalnum() and f"##{character}" not in pieces:
+            return False
+        return _is_piece(character, pieces)
+
+    # A SentencePiece model with no capitals may well fold case by itself.
+    skipped = (
+        string.ascii_uppercase if may_fold_case and pieces.keys().isdisjoint(string.ascii_uppercase) else ""
+    )
+    normalized = ((c, splitting.normalize(c).strip("▁ ")) for c in _PRINTABLE if c not in skipped)
+    return "".join(c for c, text in normalized if not (text and all(map(is_spelled, text))))
+
+
+def _is_piece(character: str, pieces: Container[str]) -> bool:
+    """Some byte-pair vocabularies mark whether a piece ends its word."""
+    return character in pieces or f"{character}</w>" in pieces or f"{character}@@" in pieces
+
+
+def _cased_percent(base: Vocabulary) -> int:
+    sample = base.pieces[:: max(len(base.pieces) // _SAMPLED_PIECES, 1)]
+    cased = sum(not is_markup(piece) for piece in filter(_CAPITAL.search, sample))
+    return 100 * cased // max(len(sample), 1)

@@ -1,0 +1,74 @@
+"""Holds the post-processor of tokenizer.json against the vocabulary and the config."""
+
+import msgspec
+
+from tokcensus.files import names
+from tokcensus.load.loaded import Loaded
+from tokcensus.load.lookup import TokenLookup
+from tokcensus.parse.post_processor import Template, read_template
+from tokcensus.parse.values import Evidence, Token, as_name
+
+
+class StaleId(msgspec.Struct):
+    token: str
+    written_id: int | None
+    written_token: str | None
+    is_text: bool | None
+    token_id: int | None
+
+
+class TemplateFacts(msgspec.Struct, kw_only=True):
+    """The post-processor of tokenizer.json"""
+
+    stale_template_ids: list[StaleId] | None = None
+    """Tokens that it gives another id than the vocabulary does: `token`, `written_id`, its `written_token`
+    and whether that `is_text`, and the true `token_id`"""
+    unheeded_tokens: list[Evidence] | None = None
+    """Where it opens or closes a text otherwise than tokenizer_config.json says"""
+
+
+def template_facts(loaded: Loaded, lookup: TokenLookup) -> TemplateFacts:
+    saved = loaded.saved
+    if saved.has(names.TOKENIZER_JSON) is False:
+        return TemplateFacts(stale_template_ids=[], unheeded_tokens=[])
+    if (template := read_template(saved.tokenizer_json)) is None:
+        return TemplateFacts()
+    return TemplateFacts(
+        stale_template_ids=_stale_ids(template, lookup),
+        unheeded_tokens=_unheeded(loaded, template, lookup) if saved.is_config_known else None,
+    )
+
+
+def _stale_ids(template: Template, lookup: TokenLookup) -> list[StaleId] | None:
+    stale, is_open = [], False
+    for token in template.tokens:
+        own = lookup.id_of(token.content)
+        found = None if token.id is None else lookup.token_at(token.id)
+        if token.id is not None and (own == token.id or found == token.content):
+            continue
+        if own is None and token.id is not None and not lookup.is_whole:
+            is_open = True
+        else:
+            is_text = token.id is not None and lookup.is_text(token.id)
+            stale.append(StaleId(token.content, token.id, as_name(found), is_text, own))
+    return None if is_open and not stale else stale
+
+
+def _unheeded(loaded: Loaded, template: Template, lookup: TokenLookup) -> list[Evidence]:
+    # A token with another role, such as [SEP] or a language code, is there on purpose.
+    known = {*lookup.named.values(), *(token.content for token in loaded.saved.listed)}
+    found = []
+    for role, put in (("bos", template.opening), ("eos", template.closing)):
+        wanted = lookup.named.get(f"{role}_token")
+        if wanted is None or _holds(put, wanted, lookup):
+            continue
+        key = f"add_{role}_token" if loaded.saved.config.values.get(f"add_{role}_token") is True else None
+        if key or (put and known.isdisjoint(token.content for token in put)):
+            shown = " ".join(token.content for token in put) or "nothing"
+            found.append(Evidence(names.TOKENIZER_JSON, key or f"{role}_token", shown, as_name(wanted)))
+    return found
+
+
+def _holds(put: list[Token], token: str, lookup: TokenLookup) -> bool:
+    token_id = lookup.id_of(token)
+    return any(held.content == token or (token_id is not None and held.id == token_id) for held in put)

@@ -1,0 +1,61 @@
+"""Finds the steps of tokenizer.json that cannot be built, or do not do what they seem to."""
+
+import re
+
+import msgspec
+
+from tokcensus.files import names
+from tokcensus.files.json_text import JsonObject, as_object
+from tokcensus.parse.normalizing import built_step
+from tokcensus.parse.saved import Saved
+from tokcensus.parse.steps import SEQUENCE_KEYS, steps_of
+from tokcensus.parse.values import Evidence, as_name, quoted
+
+# What nobody looks for in a text letter by letter. A bare "|", "+" or "[UNK]" may be meant as it stands.
+_REGEX_SYNTAX = re.compile(
+    r"""
+    \\[dDsSwW](?![a-z]) | \\[pP]\{ | \(\?[:=!<i]    # \d, \p{L}, (?: but not LaTeX's \sum
+    | \[\^ | \[[^][]{0,40}\w-\w                     # [^x], [a-z]
+    | \{\d+,\d*\} | [])][+*] | \.[+*]               # repeats
+    | ^\s\+$ | ^\^\S | ^\w+(\|\w+)+$                # " +", an anchor, a|b
+    """,
+    re.VERBOSE,
+)
+_MOST_STEPS = 200
+
+
+class StepFacts(msgspec.Struct, kw_only=True):
+    """Faulty steps in tokenizer.json"""
+
+    refused_steps: list[Evidence] | None = None
+    """Steps that the `tokenizers` library cannot build"""
+    literal_regexes: list[Evidence] | None = None
+    """Patterns with the syntax of a regex that are saved as a `String`"""
+
+
+def step_facts(saved: Saved) -> StepFacts:
+    if saved.has(names.TOKENIZER_JSON) is False:
+        return StepFacts(refused_steps=[], literal_regexes=[])
+    if saved.tokenizer_json is None or (parts := saved.tokenizer_json.parts) is None:
+        return StepFacts()
+    steps = [(part, step) for part, held in parts.items() for step in steps_of(held)[:_MOST_STEPS]]
+    return StepFacts(
+        refused_steps=[
+            Evidence(names.TOKENIZER_JSON, part, quoted(step), "a step that the tokenizers library can build")
+            for part, step in steps
+            if _is_refused(part, step)
+        ],
+        literal_regexes=[
+            Evidence(names.TOKENIZER_JSON, f"{part}.pattern.String", pattern, "a Regex")
+            for part, step in steps
+            if (pattern := as_name(as_object(step.get("pattern")).get("String")))
+            and _REGEX_SYNTAX.search(pattern)
+        ],
+    )
+
+
+def _is_refused(part: str, step: JsonObject) -> bool:
+    # A Sequence's steps are asked about one by one. Our test of a table is stricter than the library's.
+    if step.get("type") == "Precompiled" or not step.keys().isdisjoint(SEQUENCE_KEYS):
+        return False
+    return built_step(part, step) is None

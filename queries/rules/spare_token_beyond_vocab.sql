@@ -1,0 +1,16 @@
+-- Checks: Only the mask token, or a placeholder such as image_token, has no row in the model's embeddings. No
+--   ordinary input holds it. Stock bart-large-cnn is like this.
+-- Severity: info
+-- Affects: 4.x, 5.x
+-- Remedy: Nothing, as long as the token stays out of the input.
+SELECT
+    input_id,
+    checked_if(
+        highest_id IS NOT NULL AND model_vocab_size IS NOT NULL, rowless_reach IS NOT DISTINCT FROM 'spare'
+    ) AS fires,
+    concat(
+        left(rowless_token.token, 80), ' has id ', rowless_token.token_id, ', past the model''s ', model_vocab_size,
+        ' rows, but no ordinary text gives it'
+    ) AS message,
+    [seen('config.json', 'vocab_size', model_vocab_size, rowless_token.token_id + 1)] AS evidence
+FROM facts

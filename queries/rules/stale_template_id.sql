@@ -1,0 +1,26 @@
+-- Checks: The post-processor of tokenizer.json gives a token another id than the vocabulary does, or names one
+--   that is not there, so every input gets the wrong token. It is a warning if only the name is out of date, or
+--   if the class may build a post-processor of its own.
+-- Severity: error
+-- Affects: 4.x, 5.x
+-- Remedy: Correct the post-processor's tokens and ids, unless the model was trained with those written.
+SELECT
+    input_id,
+    release,
+    stale_template_ids != [] AND checked_if(doubt IS NULL, 'tokenizer.json' IN vocabulary_files) AS fires,
+    if(
+        is_generic_class AND [s FOR s IN stale_template_ids IF s.token_id IS NOT NULL OR s.is_text OR s.written_token IS NULL] != [],
+        'error',
+        'warning'
+    ) AS severity,
+    'the post-processor adds ' || some_of([
+        concat(
+            s.token, coalesce(' as id ' || s.written_id, ' with no id'), ' (' || s.written_token || ')',
+            coalesce(' but its id is ' || s.token_id, ' but the vocabulary lacks it')
+        ) FOR s IN stale_template_ids
+    ]) AS message,
+    [
+        seen('tokenizer.json', 'post_processor: ' || s.token, s.written_id, coalesce(s.token_id::VARCHAR, 'a known token'))
+        FOR s IN stale_template_ids
+    ] AS evidence
+FROM loads

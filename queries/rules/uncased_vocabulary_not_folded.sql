@@ -1,0 +1,20 @@
+-- Checks: The vocabulary has no capitals, yet text is not turned to lower case: a setting turns that off, or the
+--   class ignores do_lower_case. Every capital becomes the unknown token.
+-- Severity: warning
+-- Affects: 4.x, 5.x
+-- Remedy: Set do_lower_case to true for a BERT class; for another, add a Lowercase step to tokenizer.json.
+SELECT
+    input_id,
+    NOT folds_case
+    AND declared_folding IS NOT NULL
+    AND cased_piece_percent = 0
+    AND contains(unspelled_ascii, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ')
+    AND NOT contains(unspelled_ascii, 'abcde') AS fires,
+    'the vocabulary has no capitals, but '
+    || if(declared_folding, 'do_lower_case has no effect on this class', 'case folding is turned off') AS message,
+    if(
+        declared_folding OR 'do_lower_case' NOT IN config_keys,
+        [seen('tokenizer.json', 'normalizer', 'no case folding', 'a step that folds case')],
+        in_config('do_lower_case', false, true)
+    ) AS evidence
+FROM facts

@@ -1,0 +1,236 @@
+"""Folders that load and are silently wrong, each beside a healthy twin, and how the harm shows."""
+
+import string
+from typing import NamedTuple
+
+from tokenizers.pre_tokenizers import ByteLevel
+
+from tests.helpers import CONFIG, JSON, MODEL, edited, unset
+from tokcensus.demo.builders import METASPACE, Files, t5, token_object, words
+
+GENERATION = "generation_config.json"
+ASCII = [*string.ascii_letters, *string.digits, *string.punctuation]
+BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
+_BERT_CORE = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+
+
+class Harm(NamedTuple):
+    """`shows` names an answer of tests/verify/harm.py for `text`; it is `wrong`, and `right` in the twin."""
+
+    code: str
+    severity: str
+    faulty: Files
+    twin: Files
+    text: str
+    shows: str
+    wrong: object
+    right: object
+
+
+def adding(files, content, *, special=False, **flags):
+    """With one more added token, in both files that list them."""
+    saved = files[JSON]
+    token_id = max(len(saved["model"]["vocab"]) - 1, *(token["id"] for token in saved["added_tokens"])) + 1
+    token = token_object(content, special) | flags
+    files = edited(files, JSON, added_tokens=[*saved["added_tokens"], {"id": token_id, **token}])
+    if (decoder := files[CONFIG].get("added_tokens_decoder")) is None:
+        return files
+    return edited(files, CONFIG, added_tokens_decoder=decoder | {str(token_id): token})
+
+
+def generic(files, **parts):
+    return edited(edited(files, CONFIG, tokenizer_class="PreTrainedTokenizerFast"), JSON, **parts)
+
+
+def unigram(*pieces, **parts):
+    """Ids: <pad> 0, </s> 1, <unk> 2."""
+    files = unset(t5(count=0, vocabulary=[*words(), *pieces]), "extra_ids")
+    return generic({name: files[name] for name in (CONFIG, JSON)}, **{"post_processor": None} | parts)
+
+
+def byte_level():
+    """Ids: <|end|> 0, <|turn|> 1, ! 2."""
+    special = ["<|end|>", "<|turn|>"]
+    pieces = [*special, *sorted(ByteLevel.alphabet()), "in", "ing", "ings"]
+    model = {"type": "BPE", "vocab": {p: i for i, p in enumerate(pieces)}, "merges": ["i n", "in g", "ing s"]}
+    added = [{"id": i, **token_object(token, True)} for i, token in enumerate(special)]
+    files = {CONFIG: {"eos_token": "<|turn|>", "pad_token": "<|end|>"}, JSON: unigram()[JSON]}
+    steps = dict.fromkeys(("pre_tokenizer", "post_processor", "decoder"), BYTE_LEVEL)
+    return generic(files, model=model, added_tokens=added, **steps)
+
+
+def bert(*pieces, **settings):
+    letters = [start + letter for letter in string.ascii_lowercase for start in ("", "##")]
+    vocabulary = "\n".join([*_BERT_CORE, *letters, *pieces, ""]).encode()
+    return {CONFIG: {"tokenizer_class": "BertTokenizer"} | settings, "vocab.txt": vocabulary}
+
+
+def bert_adding(content, *pieces, **flags):
+    return bert(*pieces, added_tokens_decoder={str(57 + len(pieces)): token_object(content, False) | flags})
+
+
+def closing_with(token, token_id):
+    text, end = {"Sequence": {"id": "A", "type_id": 0}}, {"SpecialToken": {"id": token, "type_id": 0}}
+    return {
+        "type": "TemplateProcessing",
+        "single": [text, end],
+        "pair": [text, end, {"Sequence": {"id": "B", "type_id": 0}}, end],
+        "special_tokens": {token: {"id": token, "ids": [token_id], "tokens": [token]}},
+    }
+
+
+def framed(kind, last_id):
+    step = {"type": kind, "cls": ["<pad>", 0], "sep": ["</s>", last_id]}
+    extra = {"trim_offsets": True, "add_prefix_space": False} if kind == "RobertaProcessing" else {}
+    return unigram(post_processor={"type": "Sequence", "processors": [BYTE_LEVEL, step | extra]})
+
+
+def splitting_digits(kind):
+    split = {"type": "Split", "pattern": {kind: r"\d"}, "behavior": "Isolated", "invert": False}
+    return unigram("1", "2", "12", pre_tokenizer=split)
+
+
+def generating(config, generation=None):
+    return BYTES | {MODEL: {"model_type": "gpt2"} | config} | ({GENERATION: generation} if generation else {})
+
+
+def with_rows(files, rows):
+    return files | {MODEL: {"model_type": "gpt2", "vocab_size": rows}}
+
+
+BYTES = byte_level()
+CLOSED = unigram(post_processor=closing_with("</s>", 1))
+LINES_AS_SPACES = unigram(normalizer={"type": "Replace", "pattern": {"Regex": r"\s"}, "content": " "})
+MASKED = edited(adding(BYTES, "<mask>", special=True, lstrip=True), CONFIG, mask_token="<mask>")
+UNCASED = unigram(*string.digits, *string.punctuation)
+
+HARMS = {
+    "a stale id in a template": Harm(
+        *("STALE_TEMPLATE_ID", "error", unigram(post_processor=closing_with("</s>", 4)), CLOSED),
+        *("b", "input", "▁ b a", "▁ b </s>"),
+    ),
+    "a template's token is not in the vocabulary": Harm(
+        *("STALE_TEMPLATE_ID", "error", unigram(post_processor=closing_with("[SEP]", 6)), CLOSED),
+        *("b", "input", "▁ b c", "▁ b </s>"),
+    ),
+    **{
+        f"a stale id in {kind}": Harm(
+            *("STALE_TEMPLATE_ID", "error", framed(kind, 2), framed(kind, 1)),
+            *("b", "input", "<pad> ▁ b <unk>", "<pad> ▁ b </s>"),
+        )
+        for kind in ("BertProcessing", "RobertaProcessing")
+    },
+    "add_eos_token has no effect": Harm(
+        *("TEMPLATE_IGNORES_CONFIG", "warning"),
+        edited(unigram(post_processor=BYTE_LEVEL), CONFIG, add_eos_token=True),
+        edited(CLOSED, CONFIG, add_eos_token=True),
+        *("b", "input", "▁ b", "▁ b </s>"),
+    ),
+    "the generic class keeps the old eos": Harm(
+        *("TEMPLATE_IGNORES_CONFIG", "warning", edited(CLOSED, CONFIG, eos_token="[EOS]"), CLOSED),
+        *("b", "ends with eos", False, True),
+    ),
+    "generation_config.json outranks config.json": Harm(
+        *("EOS_NOT_A_STOP_ID", "warning"),
+        generating({"eos_token_id": 1}, {"eos_token_id": 0}),
+        generating({"eos_token_id": 1}, {"eos_token_id": [0, 1]}),
+        *("", "stops at", "<|end|>", "<|end|> <|turn|>"),
+    ),
+    "a stop id in a nested config": Harm(
+        *("EOS_NOT_A_STOP_ID", "warning"),
+        *(
+            generating({"model_type": "llava", "text_config": {"vocab_size": 300, "eos_token_id": stop}})
+            for stop in (0, 1)
+        ),
+        *("", "stops at", "<|end|>", "<|turn|>"),
+    ),
+    "a stop id that is text": Harm(
+        *("SPECIAL_ID_DIFFERS", "warning"),
+        *(generating({}, {"eos_token_id": stops}) for stops in ([1, 2], [1, 0])),
+        *("", "stops at", "<|turn|> !", "<|turn|> <|end|>"),
+    ),
+    "a pad id that is text": Harm(
+        *("SPECIAL_ID_DIFFERS", "warning", *(generating({}, {"pad_token_id": pad}) for pad in (2, 0))),
+        *("", "padded output", "!!", ""),
+    ),
+    "an added letter": Harm(
+        *("ADDED_TOKEN_SPLITS_WORDS", "warning", adding(unigram(), "ø"), unigram("ø")),
+        *("føx", "decoded", "fø x", "føx"),
+    ),
+    "an added part of a word": Harm(
+        *("ADDED_TOKEN_SPLITS_WORDS", "warning"),
+        *(bert_adding("cat", "category", single_word=is_whole) for is_whole in (False, True)),
+        *("category", "decoded", "cat egory", "category"),
+    ),
+    "an added part of a word in bytes": Harm(
+        *("ADDED_TOKEN_SPLITS_WORDS", "info", adding(BYTES, "ng"), adding(BYTES, "ng", single_word=True)),
+        *("ings", "input", "i ng s", "ings"),
+    ),
+    "an added line end": Harm(
+        *("ADDED_TOKEN_TAKES_SPACES", "warning"),
+        *(adding(LINES_AS_SPACES, "\n", normalized=is_normalized) for is_normalized in (True, False)),
+        *("a b", "ids", [3, 4, 43, 3, 5], [3, 4, 3, 5]),
+    ),
+    "an added space": Harm(
+        *("ADDED_TOKEN_TAKES_SPACES", "warning", adding(BYTES, " "), adding(BYTES, "    ")),
+        *("a b", "input", "a   b", "a Ġ b"),
+    ),
+    "lstrip on a tag": Harm(
+        *("ADDED_TOKEN_STRIPS_SPACES", "warning", adding(BYTES, "<x>", lstrip=True), adding(BYTES, "<x>")),
+        *("a\n<x>", "decoded", "a<x>", "a\n<x>"),
+    ),
+    "rstrip on a tag": Harm(
+        *("ADDED_TOKEN_STRIPS_SPACES", "warning", adding(BYTES, "<x>", rstrip=True), adding(BYTES, "<x>")),
+        *("<x>  a", "decoded", "<x>a", "<x>  a"),
+    ),
+    "lstrip on a word": Harm(
+        *("ADDED_TOKEN_STRIPS_SPACES", "warning"),
+        *(adding(unigram(pre_tokenizer=METASPACE), "aspirin", lstrip=strips) for strips in (True, False)),
+        *("take aspirin", "decoded", "takeaspirin", "take aspirin"),
+    ),
+    "an added token that folds into a word": Harm(
+        *("ADDED_TOKEN_CASE_FOLDED", "warning"),
+        *(bert_adding("WHO", "who", normalized=is_normalized) for is_normalized in (True, False)),
+        *("who", "ids", [2, 58, 3], [2, 57, 3]),
+    ),
+    "an added letter that stands for a byte": Harm(
+        *("ADDED_TOKEN_READ_AS_BYTES", "warning", adding(BYTES, "für"), adding(BYTES, "東京")),
+        *("für", "decoded", "f\ufffdr", "für"),
+    ),
+    "a regex as a string": Harm(
+        *("REGEX_AS_STRING", "warning", splitting_digits("String"), splitting_digits("Regex")),
+        *("12", "input", "12", "1 2"),
+    ),
+    "folding by default": Harm(
+        *("CASED_VOCABULARY_FOLDED", "warning", bert("Bo", "Al"), bert("Bo", "Al", do_lower_case=False)),
+        *("Bo", "input", "[CLS] b ##o [SEP]", "[CLS] Bo [SEP]"),
+    ),
+    "a Lowercase step": Harm(
+        *("CASED_VOCABULARY_FOLDED", "warning"),
+        *(unigram("▁Bo", "▁Al", normalizer=step) for step in ({"type": "Lowercase"}, None)),
+        *("Bo", "input", "▁ b o", "▁Bo"),
+    ),
+    "folding turned off": Harm(
+        *("UNCASED_VOCABULARY_NOT_FOLDED", "warning", bert(do_lower_case=False), bert()),
+        *("Bo", "input", "[CLS] [UNK] [SEP]", "[CLS] b ##o [SEP]"),
+    ),
+    "do_lower_case has no effect": Harm(
+        *("UNCASED_VOCABULARY_NOT_FOLDED", "warning"),
+        edited(UNCASED, CONFIG, do_lower_case=True),
+        edited(edited(UNCASED, CONFIG, do_lower_case=True), JSON, normalizer={"type": "Lowercase"}),
+        *("Bo", "input", "▁ <unk> o", "▁ b o"),
+    ),
+    "no braces": Harm(
+        *(
+            "ASCII_NOT_SPELLED",
+            "info",
+            unigram(*(c for c in ASCII[26:] if c not in "{}")),
+            unigram(*ASCII[26:]),
+        ),
+        *("{a}", "input", "▁ <unk> a <unk>", "▁ { a }"),
+    ),
+    "only the mask has no row": Harm(
+        *("SPARE_TOKEN_BEYOND_VOCAB", "info", with_rows(MASKED, 261), with_rows(MASKED, 262)),
+        *("a <mask>", "fits the rows", False, True),
+    ),
+}

@@ -1,0 +1,157 @@
+import pytest
+
+from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited, facts_of
+from tests.queries.rule_cases import small
+from tests.queries.silent_cases import (
+    ASCII,
+    BYTES,
+    GENERATION,
+    HARMS,
+    MASKED,
+    adding,
+    bert,
+    bert_adding,
+    generating,
+    unigram,
+    with_rows,
+)
+from tokcensus.demo.builders import sentencepiece, words
+
+NO_BRACES = HARMS["no braces"].faulty
+BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
+MARKED = adding(BYTES, "<|image|>", special=True)
+
+
+def replacing(pattern):
+    return unigram(normalizer={"type": "Replace", "pattern": {"String": pattern}, "content": ""})
+
+
+# A folder, and every finding that it draws.
+WEIGHED = {
+    "an encoder's stale ids": (
+        generating({"architectures": ["GPT2Model"], "eos_token_id": 2, "pad_token_id": 3}),
+        {"SPECIAL_ID_DIFFERS": "info"},
+    ),
+    "a stale id that generation overrides": (
+        generating({"eos_token_id": 2}, {"eos_token_id": 1}),
+        {"SPECIAL_ID_DIFFERS": "info"},
+    ),
+    "ids of audio codes": (
+        generating({"text_encoder": {"vocab_size": 300}}, {"eos_token_id": 9, "pad_token_id": 9}),
+        {},
+    ),
+    "it stops at the separator": (
+        bert(eos_token="[EOS]") | {GENERATION: {"eos_token_id": 3}},
+        {"EOS_NOT_A_STOP_ID": "info"},
+    ),
+    "a placeholder past the rows": (
+        with_rows(edited(MARKED, CONFIG, extra_special_tokens={"image_token": "<|image|>"}), 261),
+        {"SPARE_TOKEN_BEYOND_VOCAB": "info"},
+    ),
+    "a marker past the rows": (with_rows(MARKED, 261), {"ID_BEYOND_VOCAB": "warning"}),
+    "a listed marker past the rows": (
+        with_rows(edited(MARKED, CONFIG, additional_special_tokens=["<|image|>"]), 261),
+        {"ID_BEYOND_VOCAB": "error"},
+    ),
+    "the pad token past the rows": (
+        with_rows(edited(MARKED, CONFIG, pad_token="<|image|>"), 261),
+        {"ID_BEYOND_VOCAB": "error"},
+    ),
+    "a piece past the rows, before the mask": (with_rows(MASKED, 260), {"ID_BEYOND_VOCAB": "error"}),
+    "an added symbol": (adding(unigram(), "{"), {"ADDED_TOKEN_SPLITS_WORDS": "info"}),
+    "a Chinese character under BERT": (bert_adding("東"), {}),
+    "a whole word": (adding(unigram("▁category"), "aspirin"), {}),
+    "a mask with lstrip": (MASKED, {}),
+    "a tag with lstrip where spaces are not kept": (adding(unigram(), "<x>", lstrip=True), {}),
+    "two spellings of one added token": (
+        adding(adding(unigram(normalizer={"type": "Lowercase"}), "<Total>"), "<total>"),
+        {"ADDED_TOKEN_CASE_FOLDED": "warning"},
+    ),
+    **{
+        f"the regex {p}": (replacing(p), {"REGEX_AS_STRING": "warning"})
+        for p in (" {2,}", "[0-9]", r"\p{N}+")
+    },
+    **{f"the literal {p}": (replacing(p), {}) for p in ("``", "|", "[UNK]", "<|x|>", r"\sum", "...", "C++")},
+    "an unknown step": (unigram(decoder={"type": "NoSuchStep"}), {"BAD_TOKENIZER_JSON": "error"}),
+    "a damaged table of characters": (
+        unigram(normalizer={"type": "Precompiled", "precompiled_charsmap": "AAAAAAAA"}),
+        {},
+    ),
+    "a wrong type in a nested config": (
+        generating({"model_type": "llava", "text_config": {"model_type": "llama", "use_cache": None}}),
+        {"BAD_CONFIG_VALUE": "error"},
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def judged():
+    folders = {name: files for name, (files, _) in WEIGHED.items()}
+    for name, harm in HARMS.items():
+        folders |= {name: harm.faulty, f"{name}, mended": harm.twin}
+    folders["a word list under T5's class"] = bert(tokenizer_class="T5Tokenizer")
+    folders["unread stop ids"] = generating({"eos_token_id": 1}) | {GENERATION: b"{"}
+    return dict(zip(folders, all_checked(list(folders.values())), strict=True))
+
+
+def severities(result):
+    return {finding["code"]: finding["severity"] for finding in result["findings"]}
+
+
+@pytest.mark.parametrize("name", HARMS)
+def test_a_harm_is_found_and_its_twin_stays_quiet(judged, name):
+    harm, twin = HARMS[name], judged[f"{name}, mended"]
+    assert severities(judged[name])[harm.code] == harm.severity
+    assert harm.code not in [*severities(twin), *twin["not_checked"]]
+    assert set(severities(twin).values()) <= {"info"}
+
+
+@pytest.mark.parametrize("name", WEIGHED)
+def test_a_finding_is_weighed_by_its_harm(judged, name):
+    assert severities(judged[name]) == WEIGHED[name][1]
+
+
+def test_a_vocabulary_that_the_class_does_not_read_is_named(judged):
+    (finding,) = judged["a word list under T5's class"]["findings"]
+    assert "does not read vocab.txt" in finding["message"]
+    assert "BertTokenizer" in finding["message"]
+
+
+def test_stop_ids_that_cannot_be_read_do_not_pass(judged):
+    assert {"EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS"} <= set(judged["unread stop ids"]["not_checked"])
+
+
+@pytest.mark.parametrize(
+    ("files", "unspelled"),
+    [
+        (NO_BRACES, "{}"),
+        (adding(NO_BRACES, "{"), "}"),
+        (
+            edited(
+                NO_BRACES, JSON, normalizer={"type": "Replace", "pattern": {"String": "{"}, "content": "("}
+            ),
+            "}",
+        ),
+        (unigram(*ASCII[26:52], *ASCII[54:], "0", "▁1"), "1"),
+        (bert(*ASCII[52:], *(f"##{digit}" for digit in "012345678")), "9"),
+        (BYTES, ""),
+        (small(slow=True) | {"spiece.model": sentencepiece(["<unk>", *words(), *BYTE_PIECES])}, ""),
+    ],
+    ids=[
+        "braces",
+        "added",
+        "normalized",
+        "only after a space",
+        "no inner form",
+        "byte level",
+        "byte fallback",
+    ],
+)
+def test_which_characters_cannot_be_spelled(files, unspelled):
+    assert facts_of(files).unspelled_ascii == unspelled
+
+
+def test_only_a_refused_value_tells_two_model_configs_apart():
+    one, other, refused = (facts_of(edited(small(), MODEL, d_ff=value)) for value in (1024, 2048, 2048.0))
+    assert one.input_id == other.input_id != refused.input_id
+    assert one.variant_id == other.variant_id != refused.variant_id

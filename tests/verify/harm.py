@@ -1,0 +1,38 @@
+"""Runs in a transformers environment. Reads [folder, text, question] rows, and prints the answers."""
+
+import json
+import sys
+from pathlib import Path
+
+from transformers import AutoConfig, AutoTokenizer, GenerationConfig
+
+
+def generation(folder):
+    if Path(folder, "generation_config.json").exists():
+        return GenerationConfig.from_pretrained(folder)
+    return GenerationConfig.from_model_config(AutoConfig.from_pretrained(folder))
+
+
+def answer(folder, text, question):
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    ids = tokenizer(text)["input_ids"]
+
+    def stops():
+        found = generation(folder).eos_token_id
+        return found if isinstance(found, list) else [found]
+
+    return {
+        "ids": lambda: ids,
+        "input": lambda: " ".join(tokenizer.convert_ids_to_tokens(ids)),
+        "decoded": lambda: tokenizer.decode(ids, skip_special_tokens=True),
+        "ends with eos": lambda: ids[-1] == tokenizer.eos_token_id,
+        "stops at": lambda: " ".join(tokenizer.convert_ids_to_tokens(stops())),
+        "padded output": lambda: tokenizer.decode(
+            [generation(folder).pad_token_id] * 2, skip_special_tokens=True
+        ),
+        "fits the rows": lambda: max(ids) < AutoConfig.from_pretrained(folder).vocab_size,
+    }[question]()
+
+
+if __name__ == "__main__":
+    print(json.dumps([answer(*row) for row in json.load(sys.stdin)]))
