@@ -2,7 +2,7 @@
 
 from tests.helpers import BERT, CONFIG, JSON, LFS_POINTER, MODEL, SPIECE, edited, without
 from tests.queries.rule_cases import GENERIC_BPE, byte_pairs, small, with_model
-from tokcensus.demo.builders import sentencepiece, words
+from tokcensus.demo.builders import METASPACE, sentencepiece, words
 
 WORD_LIST = "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words()]).encode()
 PIECES = ["<unk>", "<s>", "</s>", *words()]
@@ -36,7 +36,7 @@ OUTCOMES = {
         "works works works",
     ),
     "clip with one pre-tokenizer": (
-        edited(GENERIC_BPE, CONFIG, tokenizer_class="CLIPTokenizer"),
+        edited(edited(GENERIC_BPE, JSON, pre_tokenizer=METASPACE), CONFIG, tokenizer_class="CLIPTokenizer"),
         "fails fails works",
     ),
     "llama from its SentencePiece model": (
