@@ -1,13 +1,25 @@
 import contextlib
+import functools
+import gc
+import os
 
 import pytest
 from hypothesis import settings
 
 from tests.helpers import made_once, run_cli
 from tests.hub_server import FakeHub
+from tokcensus.hub.settings import trusted_certificates
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(100_000)  # as the command does
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads spin in each new process
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first. At the end, they would leave the other workers idle."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/verify/"))
 
 
 @pytest.fixture
@@ -16,10 +28,15 @@ def store(tmp_path):
     return tmp_path / "store [it's a=1]"
 
 
+# Reading the system's certificates takes half of a small crawl.
+_certificates_read_once = functools.cache(trusted_certificates)
+
+
 @pytest.fixture
 def serve(monkeypatch):
     """Starts Hubs on loopback, and shortens the waits between retries."""
     monkeypatch.setattr("tokcensus.hub.client._jittered", lambda first_delay, tries: 0.002)
+    monkeypatch.setattr("tokcensus.hub.settings.trusted_certificates", _certificates_read_once)
     with contextlib.ExitStack() as stack:
         yield lambda *repos, **options: stack.enter_context(FakeHub(repos, **options))
 

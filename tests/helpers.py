@@ -1,9 +1,11 @@
 import contextlib
 import functools
+import io
 import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -11,9 +13,12 @@ from unittest import mock
 import msgspec
 import pytest
 from filelock import FileLock
+from huggingface_hub import constants
 
 import tokcensus
+from tokcensus import cli
 from tokcensus.analysis.check import check_folders
+from tokcensus.catalog import questions
 from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
 from tokcensus.crawl.local import find_inputs, read_input
 from tokcensus.crawl.publish import publish_files
@@ -24,6 +29,7 @@ from tokcensus.load.describe import Batch
 from tokcensus.parse.reader import FolderReader
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
+from tokcensus.store.snapshots import read_repos
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -130,8 +136,13 @@ def made_once(tmp_path_factory, name, make):
     return folder
 
 
+def crawled(store):
+    """The repos as the last crawl wrote them. Unlike `rows`, this spares making the crawl's tables."""
+    return {repo.repo_id: repo for repo in read_repos(Store(store), Store(store).manifest())}
+
+
 def statuses(store):
-    return dict(rows(store, "SELECT repo_id, status FROM repos"))
+    return {repo_id: repo.status for repo_id, repo in crawled(store).items()}
 
 
 def changes(store):
@@ -151,6 +162,7 @@ def cli_command(*arguments, short_report=False):
 
 
 def run_cli(*arguments, hub=None, code=0, short_report=False, **variables):
+    """In a process of its own. Starting one takes up to a second, so most tests use `call_cli`."""
     command = cli_command(*arguments, short_report=short_report)
     environment = cli_environment(hub, **variables)
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
@@ -161,3 +173,29 @@ def run_cli(*arguments, hub=None, code=0, short_report=False, **variables):
 
 def cli_json(*arguments, **options):
     return json.loads(run_cli(*arguments, "--format", "json", **options).stdout)
+
+
+def call_cli(*arguments, hub=None, code=0, figures=None, **variables):
+    """Like `run_cli`, in this process. Drawing is slow, so `figures` can name the questions of a report."""
+    asked = questions() if figures is None else {name: questions()[name] for name in figures}
+    # huggingface_hub reads these from the environment only when it is imported.
+    hub_settings = {"ENDPOINT": hub and hub.url, "HF_HUB_OFFLINE": not hub, "HF_TOKEN_PATH": os.devnull}
+    with (
+        mock.patch.dict(os.environ, cli_environment(hub, **variables), clear=True),
+        mock.patch.multiple(constants, HF_HUB_DISABLE_IMPLICIT_TOKEN=False, **hub_settings),
+        mock.patch("sys.argv", ["tokcensus", *map(str, arguments)]),
+        mock.patch("gc.freeze"),  # meant for a process that is about to exit
+        mock.patch("tokcensus.report.build.questions", return_value=asked),
+        mock.patch("tokcensus.report.build.worker_pool", return_value=ThreadPoolExecutor(1)),
+        contextlib.redirect_stdout(io.StringIO()) as stdout,
+        contextlib.redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.main()
+    assert ending.value.code == code, stderr.getvalue()
+    assert "Traceback" not in stderr.getvalue()
+    return SimpleNamespace(stdout=stdout.getvalue(), stderr=stderr.getvalue())
+
+
+def call_json(*arguments, **options):
+    return json.loads(call_cli(*arguments, "--format", "json", **options).stdout)

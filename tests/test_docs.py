@@ -4,7 +4,7 @@ import pytest
 import typer
 
 import tokcensus
-from tests.helpers import ROOT, run_cli
+from tests.helpers import ROOT, call_cli
 from tokcensus.analysis.database import PUBLIC_VIEWS
 from tokcensus.cli import app
 
@@ -17,12 +17,12 @@ def sections(page):
 
 
 def test_the_data_dictionary_is_current_and_has_every_view():
-    assert (ROOT / "docs/columns.md").read_text() == run_cli("columns", "--format", "markdown").stdout
+    assert (ROOT / "docs/columns.md").read_text() == call_cli("columns", "--format", "markdown").stdout
     assert list(sections("columns.md"))[:-1] == list(PUBLIC_VIEWS)
 
 
 def test_the_rule_reference_is_current():
-    assert (ROOT / "docs/rules.md").read_text() == run_cli("rules", "--format", "markdown").stdout
+    assert (ROOT / "docs/rules.md").read_text() == call_cli("rules", "--format", "markdown").stdout
 
 
 def test_the_manual_has_every_command_and_option():

@@ -3,7 +3,16 @@ import subprocess
 
 import pytest
 
-from tests.helpers import LFS_POINTER, cli_command, cli_environment, cli_json, crawl, run_cli
+from tests.helpers import (
+    LFS_POINTER,
+    call_cli,
+    call_json,
+    cli_command,
+    cli_environment,
+    cli_json,
+    crawl,
+    run_cli,
+)
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.analysis.impact import impact
 from tokcensus.analysis.labels import label_fields
@@ -33,9 +42,9 @@ def shop(tmp_path_factory):
 
 def test_sql_in_each_format(shop):
     query = "SELECT '=1+1' AS a, -2 AS b, NULL AS c, 1.5 AS d"
-    assert cli_json("sql", query, "--store", shop) == [{"a": "=1+1", "b": -2, "c": None, "d": 1.5}]
-    assert run_cli("sql", query, "--store", shop, "--format", "csv").stdout == "a,b,c,d\n'=1+1,-2,,1.5\n"
-    assert "reversed" in run_cli("sql", "sentinel_order", "--store", shop).stdout
+    assert call_json("sql", query, "--store", shop) == [{"a": "=1+1", "b": -2, "c": None, "d": 1.5}]
+    assert call_cli("sql", query, "--store", shop, "--format", "csv").stdout == "a,b,c,d\n'=1+1,-2,,1.5\n"
+    assert "reversed" in call_cli("sql", "sentinel_order", "--store", shop).stdout
 
 
 def test_sql_streams_and_stops_quietly_when_the_pipe_closes(shop):
@@ -56,7 +65,7 @@ def test_a_query_that_fails_late_is_still_an_error(shop):
 
 
 def test_impact_counts_the_matches_and_names_one_repo_for_each_variant(shop):
-    result = cli_json("impact", "--where", "NOT loads_v4", "--store", shop)
+    result = call_json("impact", "--where", "NOT loads_v4", "--store", shop)
     assert [result[key] for key in ("repos", "repo_total", "owners", "downloads", "download_share")] == [
         3,
         7,
@@ -70,7 +79,7 @@ def test_impact_counts_the_matches_and_names_one_repo_for_each_variant(shop):
     ]
     assert (
         f"a/new@{result['representatives'][0]['revision']}"
-        in run_cli("impact", "--where", "true", "--store", shop).stdout
+        in call_cli("impact", "--where", "true", "--store", shop).stdout
     )
 
 
@@ -155,7 +164,7 @@ def test_a_bad_label_is_refused_with_its_cause(tmp_path, data, cause):
     ],
 )
 def test_a_mistake_gets_one_line_that_names_it(shop, arguments, cause):
-    error = run_cli(*arguments, "--store", shop, code=2).stderr
+    error = call_cli(*arguments, "--store", shop, code=2).stderr
     assert cause in error
     assert error.count("\n") == 1
 

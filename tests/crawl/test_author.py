@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from tests.helpers import ROOT, crawl, rows, run_cli
+from tests.helpers import ROOT, call_cli, crawl, rows
 from tests.hub_server import FakeRepo
 from tokcensus.analysis.survey import Survey
 from tokcensus.cli.crawl_options import Family, Selection
@@ -33,13 +33,13 @@ def privacy(store, manifest):
 
 def test_a_token_adds_private_repos_which_an_export_leaves_out(hub, store, tmp_path):
     asked = ("--author", "acme", "secret-org", "--repo", "acme-labs/other", "acme/open")
-    output = run_cli("crawl", "--store", store, *asked, hub=hub, HF_TOKEN=hub.token).stdout
+    output = call_cli("crawl", "--store", store, *asked, hub=hub, HF_TOKEN=hub.token).stdout
     assert "Private repos: 4." in output
     assert dict(rows(store, "SELECT repo_id, is_private FROM repos")) == {
         name: repo.private for name, repo in hub.repos.items()
     }
 
-    assert "left out: 4" in run_cli("export", tmp_path / "public", "--store", store).stderr
+    assert "left out: 4" in call_cli("export", tmp_path / "public", "--store", store).stderr
     tables = {path.stem: pl.read_parquet(path) for path in tmp_path.glob("public/*.parquet")}
     card = (tmp_path / "public/README.md").read_text()
     assert "secret" not in card + "".join(table.write_json() for table in tables.values())

@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import BERT, SPIECE, changes, crawl, rows, run_cli, statuses
+from tests.helpers import BERT, SPIECE, call_cli, changes, crawl, rows, statuses
 from tests.hub_server import FakeRepo, in_lfs
 from tests.hub_server.routes import error
 from tokcensus.crawl.hub_crawl import Tuning
@@ -13,7 +13,7 @@ ACCEPT = Tuning(accepts_collapse=True)
 
 
 def repos(count, files=None, name="m", **fields):
-    files = files or t5(count=2)
+    files = FakeRepo("o/template", files or t5(count=2)).files  # encoded and hashed once for all
     return [FakeRepo(f"o/{name}{n}", files, downloads=n, **fields) for n in range(count)]
 
 
@@ -28,16 +28,16 @@ def refuse_files(hub, status=401):
 
 def test_an_empty_listing_costs_neither_the_report_nor_the_good_crawl(serve, store):
     hub, periodic = serve(*repos(30)), ("periodic", "--store", store)
-    run_cli(*periodic, hub=hub, short_report=True)
+    call_cli(*periodic, hub=hub, figures=[])
     good = Store(store).manifest().snapshot_id
     delete(hub, 30)
-    message = run_cli(*periodic, hub=hub, code=1).stderr
+    message = call_cli(*periodic, hub=hub, code=1).stderr
     assert "the listing held no repo (if that is real, pass --accept-collapse)" in message
     assert set(changes(store).values()) == {"lost_coverage"}
     assert prune(Store(store), 1) == []
     assert (store / "reports/latest").resolve().name == good
 
-    run_cli(*periodic, "--accept-collapse", hub=hub, short_report=True)
+    call_cli(*periodic, "--accept-collapse", hub=hub, figures=[])
     assert list(changes(store).values()) == ["removed"] * 30
     assert "accepted as real: the listing" in (store / "reports/latest/report.md").read_text()
 
@@ -51,7 +51,15 @@ def test_how_many_repos_may_leave_the_listing(serve, store, total, deleted, is_c
     crawl(hub, store)
     delete(hub, deleted)
     assert crawl(hub, store).is_complete == is_complete
-    assert set(changes(store).values()) == {"removed" if is_complete else "lost_coverage"}
+
+
+@pytest.mark.parametrize(("deleted", "change"), [(10, "removed"), (11, "lost_coverage")])
+def test_repos_count_as_removed_only_short_of_a_collapse(serve, store, deleted, change):
+    hub = serve(*repos(40))
+    crawl(hub, store)
+    delete(hub, deleted)
+    crawl(hub, store)
+    assert list(changes(store).values()) == [change] * deleted
 
 
 @pytest.mark.parametrize(

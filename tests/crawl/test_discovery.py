@@ -1,14 +1,24 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import BERT, CONFIG, MODEL, changes, crawl, rows, run_cli, without
+from tests.helpers import (
+    BERT,
+    CONFIG,
+    MODEL,
+    call_cli,
+    changes,
+    crawl,
+    crawled,
+    rows,
+    without,
+)
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import donut, t5
 from tokcensus.errors import TokcensusError
 
 
 def found(store):
-    return dict(rows(store, "SELECT repo_id, found_by FROM repos"))
+    return {repo_id: repo.found_by for repo_id, repo in crawled(store).items()}
 
 
 def mixed_hub(serve):
@@ -46,7 +56,7 @@ def test_complete_discovery_finds_what_tags_miss(serve, store):
 
 def test_family_all_surveys_every_model(serve, store):
     hub = mixed_hub(serve)
-    run_cli("crawl", "--store", store, "--family", "all", "--limit", "all", hub=hub)
+    call_cli("crawl", "--store", store, "--family", "all", "--limit", "all", hub=hub)
     assert rows(store, "SELECT count(*) FROM tokenizers WHERE is_counted") == [(len(hub.repos),)]
 
 
@@ -58,7 +68,7 @@ def test_a_sample_depends_on_the_seed_and_not_on_the_order(serve, tmp_path):
         draws.append(set(found(tmp_path / str(number))))
     assert draws[0] == draws[1] != draws[2]
     assert (manifest.kind, manifest.repo_count, manifest.listed_count) == ("sample", 10, 60)
-    headlines = run_cli("analyze", "--store", tmp_path / "0", short_report=True).stdout
+    headlines = call_cli("analyze", "--store", tmp_path / "0", figures=["sentinel_order"]).stdout
     assert "95% interval 72.2% to 100%" in headlines
 
 
@@ -77,7 +87,7 @@ def test_pages_shrink_when_they_time_out(serve, store):
 
 def test_a_dry_run_fetches_and_stores_nothing(serve, store):
     hub = mixed_hub(serve)
-    output = run_cli("crawl", "--store", store, "--dry-run", hub=hub).stdout
+    output = call_cli("crawl", "--store", store, "--dry-run", hub=hub).stdout
     assert "3 repos, of which 3 need fetching" in output
     assert "anonymous" in output
     assert ({seen.kind for seen in hub.log}, store.exists()) == ({"listing"}, False)
@@ -99,12 +109,12 @@ def hub_that_tags_miss(serve):
 
 def test_all_means_all_and_the_wider_scope_is_no_news(serve, store):
     hub = hub_that_tags_miss(serve)
-    run_cli("crawl", "--store", store, "--limit", "all", "--discovery", "tags", hub=hub)
+    call_cli("crawl", "--store", store, "--limit", "all", "--discovery", "tags", hub=hub)
     assert set(found(store)) == {"o/tagged", "o/deleted"}
     crawl(hub, store, inputs=("o/bert",))
     del hub.repos["o/deleted"]
     hub.add(FakeRepo("o/fresh", t5(), created_at="2099-01-01T00:00:00.000Z"))
-    run_cli("crawl", "--store", store, "--limit", "all", hub=hub)
+    call_cli("crawl", "--store", store, "--limit", "all", hub=hub)
     missed = {"google/umt5-base", "Salesforce/blip2-flan-t5-xl", "o/many-files", "o/no-file-list"}
     counted = {repo_id for (repo_id,) in rows(store, "SELECT repo_id FROM tokenizers WHERE is_counted")}
     assert counted == {"o/tagged", "o/fresh", *missed}
@@ -180,5 +190,5 @@ def test_impossible_dates_and_counts_are_unknown(serve, store):
     odd = [FakeRepo(f"o/odd{n}", t5(), created_at=date, downloads=2**52) for n, date in enumerate(dates)]
     crawl(serve(FakeRepo("o/m", t5(), downloads=3), *odd), store)
     assert rows(store, "SELECT count(created_at), count(downloads), count(*) FROM repos") == [(1, 1, 7)]
-    run_cli("analyze", "--store", store, short_report=True)
+    call_cli("analyze", "--store", store, figures=["creation_years", "trend"])
     assert {row[0] for row in rows(store, "creation_years")} == {"2023"}

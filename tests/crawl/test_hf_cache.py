@@ -6,7 +6,16 @@ import pytest
 from huggingface_hub import constants, hf_hub_download, hf_hub_url, snapshot_download
 from huggingface_hub.errors import EntryNotFoundError
 
-from tests.helpers import CONFIG, JSON, MODEL, SPIECE, cli_json, rows, run_cli, write_folder
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    MODEL,
+    SPIECE,
+    call_json,
+    rows,
+    run_cli,
+    write_folder,
+)
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.cli.crawl_inputs import crawl_inputs
 from tokcensus.crawl.local import find_inputs
@@ -120,7 +129,7 @@ def test_a_folder_beside_a_cache_does_not_pass_for_a_repo(cache, tmp_path, store
 
 
 def test_check_reads_a_cache_under_its_real_names(cache):
-    first = cli_json("check", cache[0], code=1)
+    first = call_json("check", cache[0], code=1)
     results = {result["repo_id"]: result for result in (first, *first["other_tokenizers"])}
     assert results.keys() == cache[1].keys() - {"o/bare", "o/config-only", "o/lost"}
     assert results["o/whole"]["revision"] == cache[1]["o/whole"]

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, MODEL, crawl, rows, run_cli, statuses
+from tests.helpers import CONFIG, MODEL, call_cli, crawl, rows, run_cli, statuses
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
@@ -52,6 +52,7 @@ def test_every_repo_ends_as_a_row(serve, store):
         **dict.fromkeys(["o/no-sha", "o/broken"], "failed"),
         "o/phantom": "no_tokenizer",
     }
+    assert dict(rows(store, "SELECT repo_id, status FROM repos")) == statuses(store)
     assert rows(store, "SELECT count(*) FROM repos WHERE reason = ''") == [(0,)]
     assert manifest.incomplete_reason == "2 of 10 repos could not be fetched"
     assert crawl(hub, store, tuning=Tuning(max_failed=2)).is_complete
@@ -135,10 +136,10 @@ def test_a_rejected_token_stops_the_crawl(serve, store):
 
 def test_a_mirror_without_listings_gives_the_reference_repos(serve, store):
     hub = serve(FakeRepo("google-t5/t5-small", t5()), refuses_listing=True, is_plain=True)
-    assert "refused the model listing" in run_cli("crawl", "--store", store, hub=hub).stdout
+    assert "refused the model listing" in call_cli("crawl", "--store", store, hub=hub).stdout
     assert rows(store, "SELECT repo_id, sentinel_count FROM tokenizers") == [("google-t5/t5-small", 100)]
     assert rows(store, "SELECT kind, is_complete FROM snapshots") == [("named", False)]
-    run_cli("crawl", "--store", store, "--require-complete", hub=hub, code=1)
+    call_cli("crawl", "--store", store, "--require-complete", hub=hub, code=1)
 
 
 def test_with_nothing_to_reach_the_cause_and_the_demo_are_named(serve, store):
@@ -147,7 +148,7 @@ def test_with_nothing_to_reach_the_cause_and_the_demo_are_named(serve, store):
         dead = SimpleNamespace(url=f"http://127.0.0.1:{closed.getsockname()[1]}")
         refusing = serve(fault=lambda kind, request: 403)
         for hub, cause in ((dead, "connection failed"), (refusing, "HTTP 403"), (None, "HF_HUB_OFFLINE")):
-            error = run_cli("crawl", "--store", store, hub=hub, code=2).stderr
+            error = call_cli("crawl", "--store", store, hub=hub, code=2).stderr
             assert cause in error
             assert "make demo" in error
     assert Store(store).manifests() == []

@@ -1,7 +1,5 @@
 import os
 
-import pytest
-
 from tests.helpers import (
     ADDED,
     CONFIG,
@@ -9,6 +7,7 @@ from tests.helpers import (
     MAP,
     MODEL,
     SPIECE,
+    call_cli,
     crawl_paths,
     rows,
     run_cli,
@@ -39,18 +38,19 @@ def test_repo_ids_are_relative_paths_or_names(tmp_path, store):
     ]
 
 
-@pytest.mark.parametrize("name", [CONFIG, MAP, ADDED, JSON, SPIECE])
-def test_a_loose_file_is_known_by_its_content(tmp_path, store, name):
-    (tmp_path / "pasted").write_bytes(encode(TAGGED)[name])
-    crawl_paths(store, tmp_path / "pasted")
-    assert rows(store, "SELECT repo_id, files FROM tokenizers") == [("pasted", [name])]
+def test_a_loose_file_is_known_by_its_content(tmp_path, store):
+    pasted = {f"pasted{n}": name for n, name in enumerate([CONFIG, MAP, ADDED, JSON, SPIECE])}
+    write_folder(tmp_path, {path: TAGGED[name] for path, name in pasted.items()})
+    crawl_paths(store, *(tmp_path / path for path in pasted))
+    found = rows(store, "SELECT repo_id, files FROM tokenizers ORDER BY 1")
+    assert found == [(path, [name]) for path, name in pasted.items()]
 
 
 def test_a_repaired_folder_is_the_same_tokenizer_with_a_note(tmp_path, store):
     write_folder(tmp_path / "in/clean", TAGGED)
     copied = ("Files / config\n" + encode(TAGGED)[CONFIG].decode()).replace("\n", "\r\n").encode("utf-16")
     write_folder(tmp_path / "in/copied", without(TAGGED, CONFIG) | {"tokenizer_config (1).json.txt": copied})
-    notes = run_cli("crawl", "--store", store, "--path", tmp_path / "in").stderr
+    notes = call_cli("crawl", "--store", store, "--path", tmp_path / "in").stderr
     assert f"copied: {CONFIG}: repaired UTF-16 encoding, page text above the JSON" in notes
     assert (
         len(rows(store, "SELECT DISTINCT tokenizer_id, tag_pair_count, finding_codes FROM tokenizers")) == 1
@@ -87,5 +87,5 @@ def test_a_pipeline_tokenizer_is_checked_against_its_text_encoder(tmp_path, stor
 
 
 def test_a_missing_path_is_refused_before_anything_is_written(tmp_path, store):
-    assert "no such file" in run_cli("crawl", "--store", store, "--path", tmp_path / "typo", code=2).stderr
+    assert "no such file" in call_cli("crawl", "--store", store, "--path", tmp_path / "typo", code=2).stderr
     assert not store.exists()

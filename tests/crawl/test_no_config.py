@@ -1,7 +1,18 @@
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, MODEL, changes, cli_json, crawl, edited, rows, run_cli, unset, without
+from tests.helpers import (
+    CONFIG,
+    MODEL,
+    call_cli,
+    call_json,
+    changes,
+    crawl,
+    edited,
+    rows,
+    unset,
+    without,
+)
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
 from tokcensus.crawl.hub_crawl import Tuning
@@ -18,7 +29,7 @@ def config_requests(hub):
 def test_the_census_is_exact_without_a_single_config(serve, store):
     repos, truths = population(150, vocabulary_size=60)
     hub = serve(*repos)
-    output = run_cli("crawl", "--store", store, "--limit", "all", "--no-config", hub=hub).stdout
+    output = call_cli("crawl", "--store", store, "--limit", "all", "--no-config", hub=hub).stdout
     assert "skipped config.json" in output
     assert config_requests(hub) == []
     assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
@@ -43,7 +54,7 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
 
 def test_a_headline_does_not_pass_the_unchecked_off_as_sound(serve, store):
     crawl(serve(FakeRepo("o/m", t5())), store, tuning=NO_CONFIG)
-    headlines = run_cli("analyze", "--store", store, short_report=True).stdout
+    headlines = call_cli("analyze", "--store", store, figures=["outcomes_v4", "outcomes_v5"]).stdout
     assert "100% of repos have a tokenizer that works under transformers 4.57\n" in headlines
     assert "0% of repos have a tokenizer that works under transformers 5; unknown for 100%\n" in headlines
 
@@ -74,8 +85,8 @@ def test_a_breakage_that_needs_no_config_is_still_a_change(serve, store):
 def test_an_unchecked_rule_is_not_counted_as_zero(serve, store):
     crawl(serve(FakeRepo("o/a", t5()), FakeRepo("o/b", t5(count=3))), store, tuning=NO_CONFIG)
     impact = ("impact", "--store", store, "--finding", "id_beyond_vocab")
-    assert "Not checked for 2 more repos" in run_cli(*impact).stdout
-    assert cli_json(*impact, "--where", "extra_ids = 3")["unchecked_repos"] == 1
+    assert "Not checked for 2 more repos" in call_cli(*impact).stdout
+    assert call_json(*impact, "--where", "extra_ids = 3")["unchecked_repos"] == 1
     assert ("ID_BEYOND_VOCAB", 2, 2) in [row[:3] for row in rows(store, "unchecked_rules")]
 
 

@@ -3,11 +3,26 @@
 import pytest
 from aiohttp import web
 
-from tests.helpers import CONFIG, JSON, SPIECE, changes, crawl, rows, run_cli, statuses, without
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    SPIECE,
+    call_cli,
+    changes,
+    crawl,
+    crawled,
+    rows,
+    statuses,
+    without,
+)
 from tests.hub_server import FakeRepo, in_lfs
 from tests.hub_server.routes import FINE_GRAINED_REFUSAL, error
+from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import questions
 from tokcensus.crawl.hub_crawl import Tuning
 from tokcensus.demo.builders import t5, words
+from tokcensus.report.figures import answer
+from tokcensus.store.blobs import BlobStore
 
 LARGE = words(8000)
 MANY_TOKENS = [f"<t{n}>" for n in range(1000)]
@@ -55,9 +70,9 @@ def test_a_gated_repo_is_gated_whatever_the_store_holds(serve, store, scope):
     for edit in ({}, {"README.md": b"a new commit, with the same hashes"}):
         hub.repos["o/gated"].commit(edit)
         assert crawl(hub, store, token=hub.token, **scope).is_complete
-        ((status, reason),) = rows(store, "SELECT status, reason FROM repos WHERE repo_id = 'o/gated'")
-        assert status == "gated"
-        assert FINE_GRAINED_REFUSAL in reason
+        repo = crawled(store)["o/gated"]
+        assert repo.status == "gated"
+        assert FINE_GRAINED_REFUSAL in repo.reason
 
 
 @pytest.mark.parametrize(
@@ -73,8 +88,14 @@ def test_either_the_listing_or_the_wording_shows_a_gate(serve, store, is_listed_
     body = {"error": f"{message} {hub.token}"}
     hub.fault = lambda kind, request: web.json_response(body, status=403) if kind == "resolve" else None
     crawl(hub, store, token=hub.token)
-    ((found, reason),) = rows(store, "SELECT status, reason FROM repos")
-    assert (found, f'"{message} [token]"' in reason) == (status, True)
+    (repo,) = crawled(store).values()
+    assert (repo.status, f'"{message} [token]"' in repo.reason) == (status, True)
+
+
+def assert_holds_the_config(store, served):
+    repo = crawled(store)[served.id]
+    (key,) = (ref.blob for ref in repo.folders[0].files if ref.name == CONFIG)
+    assert (repo.status, BlobStore(store / "blobs").get(key).data) == ("ok", served.files[CONFIG].read())
 
 
 @pytest.mark.parametrize("options", [{}, {"is_plain": True}], ids=["hub", "no tree"])
@@ -86,7 +107,7 @@ def test_a_404_on_a_listed_file_is_a_failure_that_heals(serve, store, options, u
     assert statuses(store) == {"o/m": "failed"}
     hub.fault = lambda kind, request: None
     crawl(hub, store, tuning=tuning)
-    assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
+    assert_holds_the_config(store, hub.repos["o/m"])
 
 
 def test_a_block_page_is_no_lost_file(serve, store):
@@ -129,7 +150,7 @@ def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store, ot
     crawl(hub, store)
     hub.add(FakeRepo("o/m", files, overrides=same_commit))
     crawl(hub, store)
-    assert rows(store, "SELECT extra_ids FROM tokenizers") == [(7,)]
+    assert_holds_the_config(store, hub.repos["o/m"])
 
 
 def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
@@ -147,8 +168,8 @@ def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
     )
     hub.fault = lambda kind, request: 429 if "whoami" in request.path else None
     periodic = ("periodic", "--store", store, "--limit", "all")
-    for is_repeat in (False, True):
-        run_cli(*periodic, hub=hub, short_report=is_repeat, HF_TOKEN=hub.token)
+    for _ in range(2):
+        call_cli(*periodic, hub=hub, figures=["coverage_funnel"], HF_TOKEN=hub.token)
         assert {repo_id: status for repo_id, status in statuses(store).items() if status != "ok"} == {
             **{"o/gated-copy": "gated", "o/gated-own": "gated", "o/lost": "lost_file"}
         }
@@ -162,3 +183,5 @@ def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
         ]
         assert "| lost_file | 1 of 8" in (store / "reports/latest/report.md").read_text()
     assert changes(store) == {}
+    survey = Survey(store)
+    assert all(answer(survey, question).sentence for question in questions().values())

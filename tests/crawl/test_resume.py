@@ -8,7 +8,7 @@ import time
 import pytest
 
 import tokcensus
-from tests.helpers import cli_command, cli_environment, crawl, rows, run_cli
+from tests.helpers import call_cli, cli_command, cli_environment, crawl, rows
 from tests.hub_server.population import population
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.files.records import Repo, whole_blob
@@ -59,7 +59,7 @@ def test_fetching_resumes_where_it_stopped(hub, store, stop):
         error = process.communicate(timeout=30)[1]
     assert stop == signal.SIGKILL or (process.returncode, "resumes" in error) == (130, True)
     assert Store(store).manifests() == []
-    assert "Resuming" in run_cli(*arguments(store), hub=hub).stderr
+    assert "Resuming" in call_cli(*arguments(store), hub=hub).stderr
     assert hub.requests("listing") == []
     assert len(hub.requests("tree")) <= COUNT - 80 + 4
     assert_whole(store)
@@ -69,7 +69,7 @@ def test_fetching_resumes_where_it_stopped(hub, store, stop):
 def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
     with stuck_crawl(hub, store, "listing", 6):
         hub.cursor_epoch += has_cursor_expired
-    run_cli(*arguments(store), hub=hub)
+    call_cli(*arguments(store), hub=hub)
     first_pages = [seen for seen in hub.log if "sort=" in seen.path and "cursor" not in seen.path]
     assert len(first_pages) == has_cursor_expired
     assert_whole(store)
@@ -80,7 +80,7 @@ def test_a_second_crawl_is_refused_while_readers_go_on(hub, store):
     hub.log.clear()
     notebook = tokcensus.open(store)
     with stuck_crawl(hub, store, "tree", 30):
-        assert "another crawl is already running" in run_cli(*arguments(store), hub=hub, code=2).stderr
+        assert "another crawl is already running" in call_cli(*arguments(store), hub=hub, code=2).stderr
         assert tokcensus.open(store).repos.height == 5
     crawl(hub, store)
     assert notebook.repos.height == 5
@@ -96,7 +96,7 @@ def test_a_full_disk_is_a_message_and_the_crawl_resumes(hub, store):
         command, env=cli_environment(hub), capture_output=True, text=True, preexec_fn=fill_the_disk
     )
     assert (result.returncode, "cannot write to" in result.stderr) == (2, True)
-    assert "Resuming" in run_cli(*arguments(store), hub=hub).stderr
+    assert "Resuming" in call_cli(*arguments(store), hub=hub).stderr
     assert_whole(store)
 
 

@@ -9,8 +9,10 @@ from tests.helpers import (
     SPIECE,
     crawl,
     crawl_paths,
+    crawled,
     rows,
     run_cli,
+    statuses,
     without,
     write_folder,
 )
@@ -40,24 +42,28 @@ def model_first(files):
     return files | {JSON: {"model": files[JSON]["model"]} | files[JSON]}
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        t5("new", vocabulary=LARGE, added=[f"<t{n}>" for n in range(3000)]),
-        model_first(t5("new", vocabulary=LARGE)),
-        t5("old", vocabulary=LARGE, count=0, block=[f"▁{s}" for s in sentinels(100)][::-1]),
-        without(t5("old", vocabulary=[*sentinels(100), *LARGE], count=0), SPIECE),
-        t5("old", vocabulary=LARGE, slow=True),
-        t5(vocabulary=LARGE) | {JSON: encode(t5(vocabulary=LARGE))[JSON][:-900]},
-        t5() | {JSON: b""},
-    ],
-    ids=["many tokens", "model first", "pieces", "sentinels mid-file", "slow", "cut short", "empty"],
-)
-@pytest.mark.parametrize("options", [{}, {"is_plain": True, "ignores_range": True}], ids=["hub", "mirror"])
-def test_the_hub_gives_the_facts_that_the_whole_files_give(serve, tmp_path, files, options):
-    crawl(serve(FakeRepo("o/m", files), **options), tmp_path / "hub")
-    crawl_paths(tmp_path / "disk", write_folder(tmp_path / "folder", files))
-    assert rows(tmp_path / "hub", FACTS) == rows(tmp_path / "disk", FACTS)
+def test_the_hub_and_a_mirror_give_the_facts_that_the_whole_files_give(serve, tmp_path):
+    folders = {
+        "o/many-tokens": t5("new", vocabulary=LARGE, added=[f"<t{n}>" for n in range(3000)]),
+        "o/model-first": model_first(t5("new", vocabulary=LARGE)),
+        "o/pieces": t5("old", vocabulary=LARGE, count=0, block=[f"▁{s}" for s in sentinels(100)][::-1]),
+        "o/sentinels-mid-file": without(t5("old", vocabulary=[*sentinels(100), *LARGE], count=0), SPIECE),
+        "o/slow": t5("old", vocabulary=LARGE, slow=True),
+        "o/cut-short": t5(vocabulary=LARGE) | {JSON: encode(t5(vocabulary=LARGE))[JSON][:-900]},
+        "o/empty": t5() | {JSON: b""},
+    }
+    repos = [FakeRepo(name, files) for name, files in folders.items()]
+    for name, files in folders.items():
+        write_folder(tmp_path / "in" / name, files)
+    crawl_paths(tmp_path / "disk", tmp_path / "in")
+    crawl(serve(*repos), tmp_path / "hub")
+    crawl(serve(*repos, is_plain=True, ignores_range=True), tmp_path / "mirror")
+
+    by_repo = FACTS.replace("SELECT", "SELECT repo_id,") + " ORDER BY repo_id"
+    whole = rows(tmp_path / "disk", by_repo)
+    assert len(whole) == len(folders)
+    assert rows(tmp_path / "hub", by_repo) == whole
+    assert rows(tmp_path / "mirror", by_repo) == whole
 
 
 @pytest.mark.parametrize("use_trees", [True, False])
@@ -74,7 +80,7 @@ def test_content_that_does_not_match_its_hash_is_never_stored(serve, store, opti
     hub = serve(FakeRepo("o/m", t5()), **options)
     hub.fault = lambda kind, request: "garbage" if request.path.endswith(CONFIG) else None
     crawl(hub, store, tuning=Tuning(use_trees=False))
-    assert rows(store, "SELECT status, reason FROM repos") == [
+    assert [(repo.status, repo.reason) for repo in crawled(store).values()] == [
         ("failed", f"{CONFIG}: the content did not match its hash, after 7 tries")
     ]
 
@@ -119,7 +125,7 @@ def test_the_proxy_variables_are_honoured(serve, store):
     hub, proxy = serve(), serve(FakeRepo("o/m", t5()), is_direct=True)
     names = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
     run_cli("crawl", "--store", store, "--repo", "o/m", hub=hub, **names)
-    assert (hub.log, rows(store, "SELECT status FROM repos")) == ([], [("ok",)])
+    assert (hub.log, statuses(store)) == ([], {"o/m": "ok"})
 
 
 def test_a_tail_garbled_on_the_way_is_not_blamed_on_the_repo(serve, store):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import crawl, rows, run_cli
+from tests.helpers import call_cli, crawl, rows
 from tests.hub_server.population import population
 from tokcensus.crawl.hub_crawl import Tuning
 from tokcensus.errors import TokcensusError
@@ -22,7 +22,7 @@ def counted_by(hub):
 @pytest.mark.parametrize("is_second_hop_free", [False, True])
 def test_a_crawl_records_and_prints_what_the_hub_counted(serve, store, is_second_hop_free):
     hub = metered_hub(serve, caches_second_hop=is_second_hop_free)
-    output = run_cli("crawl", "--store", store, hub=hub).stdout
+    output = call_cli("crawl", "--store", store, hub=hub).stdout
     api, resolvers, cdn, _, units = counted = counted_by(hub)
     assert rows(store, SPENDING) == [counted]
     assert (units < resolvers) == is_second_hop_free

@@ -2,7 +2,7 @@ import asyncio
 
 from aiohttp import web
 
-from tests.helpers import crawl, rows
+from tests.helpers import crawl, statuses
 from tests.hub_server.population import population
 from tokcensus.hub.pacing import Limiter, read_quota
 
@@ -58,4 +58,4 @@ def test_a_429_pauses_every_worker(serve, store):
     crawl(hub, store)
     refused_at = next(seen.time for seen in hub.log if seen.status == 429)
     assert [seen for seen in hub.log if 1 < seen.time - refused_at < 2] == []
-    assert rows(store, "SELECT DISTINCT status FROM repos") == [("ok",)]
+    assert set(statuses(store).values()) == {"ok"}

@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.helpers import all_checked, cli_json, crawl, rows, run_cli, write_folder
+from tests.helpers import (
+    all_checked,
+    call_cli,
+    call_json,
+    crawl,
+    rows,
+    write_folder,
+)
 from tests.hub_server import FakeRepo
 from tests.load.outcome_cases import OUTCOMES, UNKNOWN
 from tokcensus.demo.builders import t5
@@ -46,8 +53,8 @@ def test_check_blames_a_bare_model_unless_its_tokenizer_is_nearby(tmp_path, has_
     write_folder(tmp_path / "text_encoder", {"config.json": {"model_type": "t5"}})
     if has_tokenizer:
         write_folder(tmp_path / "tokenizer", t5())
-        assert cli_json("check", tmp_path)["other_tokenizers"] == []
+        assert call_json("check", tmp_path)["other_tokenizers"] == []
     else:
-        printed = run_cli("check", tmp_path, code=1).stdout
+        printed = call_cli("check", tmp_path, code=1).stdout
         assert "transformers 5.27   stub" in printed
         assert "error NO_VOCABULARY" in printed

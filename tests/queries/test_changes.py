@@ -1,4 +1,4 @@
-from tests.helpers import CONFIG, MODEL, changes, cli_json, crawl, rows
+from tests.helpers import CONFIG, MODEL, call_json, changes, crawl, rows
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
 
@@ -21,7 +21,7 @@ def test_each_kind_of_change_is_told_apart(serve, store):
     hub.fault = lambda kind, request: 500 if "o/broken" in request.path else None
     crawl(hub, store)
 
-    found = {row["repo_id"]: row for row in cli_json("diff", "--store", store)}
+    found = {row["repo_id"]: row for row in call_json("diff", "--store", store)}
     assert {repo_id: row["change"] for repo_id, row in found.items()} == {
         "o/edited": "edited",
         "o/deleted": "removed",

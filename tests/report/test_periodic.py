@@ -6,7 +6,7 @@ import time
 
 import psutil
 
-from tests.helpers import changes, cli_command, cli_environment, run_cli
+from tests.helpers import call_cli, changes, cli_command, cli_environment, run_cli
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
 from tokcensus.prune import prune
@@ -20,7 +20,7 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
     first = (reports / "latest").resolve().name
     hub.repos["o/edited"].commit(t5("new"))
     del hub.repos["o/deleted"]
-    run_cli("periodic", "--store", store, hub=hub, short_report=True)
+    call_cli("periodic", "--store", store, hub=hub, figures=["trend"])
     second = (reports / "latest").resolve().name
 
     assert re.findall(r'href="(\d[^/]+)/report.html"', (reports / "index.html").read_text()) == [
@@ -40,7 +40,7 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
 
     hub.refuses_listing = True
     hub.add(FakeRepo("google-t5/t5-small", t5()))
-    assert "incomplete" in run_cli("periodic", "--store", store, hub=hub, code=1).stderr
+    assert "incomplete" in call_cli("periodic", "--store", store, hub=hub, code=1).stderr
     assert sorted(path.name for path in reports.iterdir()) == [first, second, "index.html", "latest"]
     assert (reports / "latest").resolve().name == second
 
@@ -67,13 +67,13 @@ def test_a_second_run_is_refused_before_it_crawls(serve, store, tmp_path):
     with plotting(hub, store, *out):
         hub.log.clear()
         for options in (("--store", store), ("--store", tmp_path / "other", *out)):
-            assert "another periodic run" in run_cli("periodic", *options, hub=hub, code=2).stderr
+            assert "another periodic run" in call_cli("periodic", *options, hub=hub, code=2).stderr
     assert hub.log == []
 
 
 def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, store):
     hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/deleted", t5()))
-    run_cli("periodic", "--store", store, hub=hub, short_report=True)
+    call_cli("periodic", "--store", store, hub=hub, figures=[])
     del hub.repos["o/deleted"]
     with plotting(hub, store) as process:
         children = process.children(recursive=True)
@@ -85,7 +85,7 @@ def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, stor
 
     assert prune(Store(store), 1) == []
     hub.add(FakeRepo("o/fresh", t5()))
-    run_cli("periodic", "--store", store, hub=hub, short_report=True)
+    call_cli("periodic", "--store", store, hub=hub, figures=["trend"])
     assert "| o/deleted | removed |" in (store / "reports/latest/report.md").read_text()
     assert changes(store) == {"o/deleted": "removed", "o/fresh": "new"}
     assert len(prune(Store(store), 1)) == 2

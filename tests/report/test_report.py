@@ -9,8 +9,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 import tokcensus
-from tests.helpers import crawl, run_cli
+from tests.helpers import call_cli, crawl, run_cli
+from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import questions
+from tokcensus.report.figures import answer
 from tokcensus.report.formats import percent
 from tokcensus.report.plot_text import drawable
 
@@ -26,18 +28,16 @@ def test_the_demo_says_that_it_is_constructed(demo_store, page):
     assert "not Hub figures" in (demo_store / "report" / page).read_text()
 
 
-def test_a_snapshot_gives_the_same_bytes_again_offline(demo_store, store):
+def test_a_snapshot_gives_the_same_bytes_again(demo_store, store):
     shutil.copytree(demo_store, store, ignore=shutil.ignore_patterns("derived", "report"))
-    run_cli("analyze", "--store", store)
-    first, second = (
-        {p.name: p.read_bytes() for p in root.glob("report/tables/*")} for root in (demo_store, store)
-    )
-    assert first == second
+    survey = Survey(store)
+    again = {name: answer(survey, question).csv.encode() for name, question in questions().items()}
+    assert again == {path.stem: path.read_bytes() for path in demo_store.glob("report/tables/*")}
 
 
 def test_an_empty_crawl_gives_a_report(serve, store):
     crawl(serve(), store)
-    run_cli("analyze", "--store", store)
+    call_cli("analyze", "--store", store)
     assert "The crawl found no repos" in (store / "report/report.html").read_text()
     assert "Nothing to count" in (store / "report/plots/sentinel_order.svg").read_text()
 
@@ -88,4 +88,4 @@ def test_an_export_holds_the_views_a_card_and_checksums(demo_store, tmp_path):
     sums = dict(line.split()[::-1] for line in (tmp_path / "out/SHA256SUMS").read_text().splitlines())
     files = [path for path in (tmp_path / "out").iterdir() if path.name != "SHA256SUMS"]
     assert sums == {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
-    assert "never overwrites" in run_cli("export", tmp_path / "out", "--store", demo_store, code=2).stderr
+    assert "never overwrites" in call_cli("export", tmp_path / "out", "--store", demo_store, code=2).stderr

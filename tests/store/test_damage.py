@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import tokcensus
-from tests.helpers import crawl, rows, run_cli
+from tests.helpers import call_cli, crawl, rows
 from tests.hub_server import FakeRepo
 from tests.store.test_snapshots import FORMAT_1
 from tokcensus.analysis.survey import Survey
@@ -67,7 +67,7 @@ def test_a_damaged_snapshot_is_refused_by_its_file(history, harm, table):
 def test_an_old_format_is_refused_by_its_file_too(store):
     shutil.copytree(FORMAT_1, store)
     lose(part := snapshot(store, -1) / "folders-00000.parquet")
-    assert f"{part} is missing" in run_cli("sql", "repos", "--store", store, code=2).stderr
+    assert f"{part} is missing" in call_cli("sql", "repos", "--store", store, code=2).stderr
 
 
 def test_lost_results_of_verify_are_refused(history):
