@@ -6,15 +6,17 @@ import polars as pl
 import pytest
 
 import tokcensus
-from tests.helpers import cli_json, crawl, rows, run_cli
+from tests.helpers import call_cli, call_json, crawl, rows
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
 from tokcensus.prune import prune
 from tokcensus.store.layout import Store
+from tokcensus.store.manifest import FORMAT_VERSION
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
 FORMAT_3 = Path(__file__).with_name("format-3")
+FORMAT_4 = Path(__file__).with_name("format-4")
 
 
 def blob_keys(store):
@@ -62,11 +64,33 @@ def test_a_store_in_format_3_opens_whole(store):
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/marian", "new")]
 
 
+def test_a_store_in_format_4_opens_whole(store):
+    shutil.copytree(FORMAT_4, store)
+    columns = "repo_id, is_private, sentinel_0_id, list_contains(files, 'chat_template.jinja')"
+    assert rows(store, f"SELECT {columns} FROM tokenizers JOIN repos USING (repo_id) ORDER BY 1") == [
+        ("example/large", False, 1505, False),  # only the ends of its tokenizer.json are held
+        ("example/private", True, 45, True),
+        ("naver-clova-ix/donut-base", False, None, False),
+    ]
+    assert rows(store, "SELECT DISTINCT outcome, basis FROM outcomes WHERE release = '5.27'") == [
+        ("works", "verified")
+    ]
+    assert [row[:2] for row in rows(store, "release_changes")] == [("same", 2), ("broke or changed", 1)]
+    assert rows(store, "SELECT repo_id, change FROM changes") == [("example/private", "new")]
+    latest = Store(store).manifest()
+    assert (latest.scope.authors, latest.private_count) == (("example", "naver-clova-ix"), 1)
+
+
+def test_the_current_format_has_a_sample():
+    sample = Store(Path(__file__).with_name(f"format-{FORMAT_VERSION}"))
+    assert sample.manifest().format_version == FORMAT_VERSION
+
+
 def test_any_snapshot_opens_by_id(history, store):
-    ids = [row["snapshot_id"] for row in cli_json("snapshots", "--store", store)]
+    ids = [row["snapshot_id"] for row in call_json("snapshots", "--store", store)]
     declared = [tokcensus.open(store, snapshot).tokenizers["extra_ids"][0] for snapshot in ids]
     assert declared == [1, 2, 3]
-    assert "no snapshot 'x'" in run_cli("analyze", "--store", store, "--snapshot", "x", code=2).stderr
+    assert "no snapshot 'x'" in call_cli("analyze", "--store", store, "--snapshot", "x", code=2).stderr
 
 
 def test_facts_are_rebuilt_from_the_raw_files_alone(history, store):
@@ -78,7 +102,7 @@ def test_facts_are_rebuilt_from_the_raw_files_alone(history, store):
 
 def test_pruning_keeps_all_that_the_remaining_snapshots_need(history, store):
     before, blobs = rows(store, "tokenizers"), len(blob_keys(store))
-    assert run_cli("prune", "--store", store, "--keep", "1", "--dry-run").stdout.count("Would remove") == 2
+    assert call_cli("prune", "--store", store, "--keep", "1", "--dry-run").stdout.count("Would remove") == 2
     assert len(prune(Store(store), 1)) == 2
     assert len(blob_keys(store)) == blobs - 6
     shutil.rmtree(store / "derived")
