@@ -16,6 +16,7 @@ CHAPTERS = {
     "sentinels": "Sentinel order",
     "tags": "Custom tags",
     "donut": "Donut schemas",
+    "pipelines": "Saved pipelines",
     "settings": "Other settings",
     "compatibility": "Compatibility",
     "lineage": "Duplication and lineage",

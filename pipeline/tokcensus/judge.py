@@ -10,19 +10,28 @@ _EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCH
 _REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
 _OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR"}
 _MOST_EVIDENCE = 20
+_LATE_TABLE = "release_differences"
 
 
 def judge(connection: Connection) -> None:
     """From `facts`, `release_rows` and `token_sets`, make the tables of queries/judge/."""
     connection.execute("CREATE TEMPORARY TABLE loads AS FROM release_rows JOIN facts USING (input_id)")
-    *preparation, verdicts = scripts("judge")
+    *preparation, predictions, verdicts = scripts("judge")
     for sql in preparation:
         connection.execute(sql)
-    rows = "\nUNION ALL\n".join(_rows(rule, _run(connection, rule)) for rule in rules().values())
-    connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {rows}")
+    connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {_run_all(connection, is_late=False)}")
+    connection.execute(predictions)
+    if late_rows := _run_all(connection, is_late=True):
+        connection.execute(f"INSERT INTO rule_rows {late_rows}")
     if stray := connection.execute(lookup("stray_rule_rows").sql).fetchone():
         raise TokcensusError("the rule {} gives an unknown severity or release: {}, {}".format(*stray))
     connection.execute(verdicts)
+
+
+def _run_all(connection: Connection, *, is_late: bool) -> str:
+    """Runs the rules that need the predicted outcomes, or the others. Gives the query of their rows."""
+    chosen = (rule for rule in rules().values() if (_LATE_TABLE in rule.sql) == is_late)
+    return "\nUNION ALL\n".join(_rows(rule, _run(connection, rule)) for rule in chosen)
 
 
 def _run(connection: Connection, rule: Rule) -> set[str]:

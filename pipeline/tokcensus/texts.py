@@ -41,7 +41,12 @@ _BY_KIND = {
     "trailing space": ("a fox ", "a fox   "),
     "spaces": ("a  red   fox", "a\tfox", "a\u00a0red\u3000fox"),
     "line ends": ("a\nfox", "a fox\n", "a\r\nred\n\nfox"),
-    "code": ("def f(x):\n    return x[0] + 1\n", '{"a": [1, 2], "b": null}', "<p>a &amp; b</p> \\n ~^`|"),
+    "code": (
+        "def f(x):\n    return x[0] + 1\n",
+        "if (n > 0) {\n    // next\n    ++n;\n  }",
+        '{"a": [1, 2], "b": null}',
+        "<p>a &amp; b</p> \\n ~^`|",
+    ),
     "accents": ("Café naïve Straße søt", "cafe\u0301", "ﬁn Ａ① ½ x²"),
     "scripts": (
         *("Привет, мир", "Γειά σου", "مرحبا بالعالم", "שלום עולם", "नमस्ते दुनिया"),

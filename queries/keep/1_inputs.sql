@@ -34,7 +34,11 @@ SELECT
     input_key,
     dense_rank() OVER (ORDER BY tokenizer_id)::INTEGER AS tokenizer_key,
     -- The long lists of offenders live on in the evidence.
-    known_facts.* EXCLUDE (tokens_only_in_added_tokens, disagreeing_ids, id_gaps, taken_ids, out_of_step_added_tokens),
+    known_facts.* EXCLUDE (
+        tokens_only_in_added_tokens, disagreeing_ids, id_gaps, taken_ids, out_of_step_added_tokens, id_changes
+    ),
+    predicted_ids_change,
+    ids_change_doubt,
     has_tokenizer AND has_original AS is_candidate,
     -- A search for T5 and Donut also meets TrOCR, CLIP and others. They are recorded but not surveyed.
     list_contains(getvariable('families'), family) AS is_surveyed,
@@ -46,6 +50,7 @@ SELECT
     || ' [' || left(schema_id, 8) || ']' AS schema_label
 FROM known_facts
 JOIN input_keys USING (input_id)
+JOIN known_predicted_changes USING (input_id)
 LEFT JOIN by_release USING (input_key)
 LEFT JOIN codes USING (input_key)
 ORDER BY input_key;

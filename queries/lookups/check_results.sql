@@ -33,7 +33,10 @@ SELECT
     loads_under(predicted, 4) AS loads_v4,
     loads_under(predicted, 5) AS loads_v5,
     outcomes,
+    predicted_ids_change AS ids_change,
+    ids_change_doubt AS ids_change_reason,
     coalesce(findings, []) AS findings,
     coalesce(not_checked, []) AS not_checked
 FROM by_release
+JOIN predicted_changes USING (input_id)
 LEFT JOIN by_rule USING (input_id)

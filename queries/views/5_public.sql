@@ -31,6 +31,10 @@ SELECT
     loads_v5, -- The same under the newest profile of version 5
     verified_v4, -- Whether it really loaded under the newest 4.57 release that `verify` ran
     verified_v5, -- The same for version 5
+    ids_change, -- From 4.57 to the newest profile of version 5: `none`, `edge cases` or `ordinary text`. Null unless
+    --   it works under both and the change can be told
+    ids_change_basis, -- `predicted` from the files, or `verified` by real loads
+    ids_change_reason, -- Why `ids_change` is null
     finding_codes, -- The codes in `findings`
     revision, owner_of(repo_id) AS owner, downloads, created_at,
     is_copy, -- A training checkpoint that shares leave out
@@ -40,8 +44,10 @@ SELECT
     sentinel_first_id, sentinel_last_id, sentinel_list_order, sentinel_id_source, tokens_after_sentinels,
     added_token_count, vocabulary_size, highest_id, model_vocab_size,
     fields, class_tokens, task_prompt, task_prompt_basis,
-    legacy, model_max_length, truncation_length, has_padding, config_keys
+    legacy, model_max_length, truncation_length, has_padding, config_keys,
+    tokenizer_model, normalizer, pre_tokenizer, split_regexes, post_processor, decoder, chat_template_id, pipeline_kind
 FROM placed
+JOIN input_ids_changes USING (input_key)
 LEFT JOIN verified_verdicts USING (input_key);
 
 -- One row for each tokenizer and release. A folder that has a model config and no tokenizer has rows here too,

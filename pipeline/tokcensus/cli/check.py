@@ -15,7 +15,10 @@ from tokcensus.escaping import visible
 from tokcensus.report.formats import cell_text, part_of
 from tokcensus.store.layout import Store
 
-_NOT_FACTS = ("repo_id", "subfolder", "loads_v4", "loads_v5", "outcomes", "findings", "not_checked", "notes")
+_NOT_FACTS = (
+    *("repo_id", "subfolder", "loads_v4", "loads_v5", "outcomes", "ids_change", "ids_change_reason"),
+    *("findings", "not_checked", "notes"),
+)
 
 
 def check(
@@ -102,6 +105,11 @@ def _print_result(result: dict[str, Any]) -> None:
             f"  {lead:<20}",
             f"{outcome['outcome']} (predicted){reason}" if outcome["outcome"] else outcome["reason"],
         )
+    change = result["ids_change"]
+    _say_wrapped(
+        f"  {'ids_change':<20}",
+        f"{change} (predicted)" if change else f"not told: {result['ids_change_reason']}",
+    )
     for note in result["notes"]:
         _say_wrapped("Note: ", note)
     say()

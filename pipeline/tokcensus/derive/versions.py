@@ -16,7 +16,7 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 
 @functools.cache
 def facts_version() -> str:
-    code = _code("files/*", "parse/*", "load/*", "escaping", "derive/describing")
+    code = _code("files/*", "parse/*", "load/**/*", "texts", "releases/*", "escaping", "derive/describing")
     return digest([code, profiles(), all_fields()])
 
 

@@ -11,6 +11,7 @@ from tokcensus.load.disturbance import DisturbanceFacts, disturbance_facts
 from tokcensus.load.identity import IdentityFacts, identity_facts
 from tokcensus.load.loaded import load
 from tokcensus.load.lookup import TokenLookup
+from tokcensus.load.pipelines.changes import ChangeFacts, change_facts
 from tokcensus.load.reach import ReachFacts, reach_facts
 from tokcensus.load.release_row import ReleaseRow, release_row
 from tokcensus.load.sentinels import SentinelFacts, sentinel_facts
@@ -46,6 +47,7 @@ class Facts(msgspec.Struct):
     steps: StepFacts
     spelling: SpellingFacts
     disturbance: DisturbanceFacts
+    changes: ChangeFacts
 
 
 class TokenSet(msgspec.Struct):
@@ -88,6 +90,7 @@ class Batch:
             step_facts(saved),
             spelling_facts(loaded, splitting),
             disturbance_facts(loaded, tokens, splitting),
+            change_facts(loaded, tokens),
         )
         self.facts.append(facts)
         self.release_rows += (release_row(given.id, loaded, loader) for loader in loaded.loaders)

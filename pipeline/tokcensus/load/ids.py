@@ -1,7 +1,7 @@
 """Replays how a loader hands out ids. The numbers in the files only set an order."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tokcensus.files import names
 from tokcensus.load.loader import Loader
@@ -9,6 +9,7 @@ from tokcensus.parse.saved import Saved
 from tokcensus.parse.tokenizer_json import TokenizerJson
 from tokcensus.parse.values import SENTINEL, Token, sentinel_name
 from tokcensus.parse.vocabulary import Vocabulary
+from tokcensus.releases.profile import Numbering
 
 
 @dataclass
@@ -42,7 +43,7 @@ def lay_out(saved: Saved, loader: Loader) -> Layout | None:
         return None
     layout = Layout(base, base_file, len(base.pieces))
     next_id = len(base.pieces)
-    numbered = _numbered_tokens(saved, loader)
+    numbered = numbered_tokens(saved, loader)
     if loader.traits.takes_ids_literally:
         # A pure-Python tokenizer keeps the written ids, and counts on from how many it holds.
         layout.added = {token.content: token.id for token in numbered}
@@ -59,7 +60,7 @@ def lay_out(saved: Saved, loader: Loader) -> Layout | None:
 
 
 def as_written(saved: Saved, loader: Loader) -> Layout:
-    added: dict[str, int | None] = {token.content: token.id for token in _numbered_tokens(saved, loader)}
+    added: dict[str, int | None] = {token.content: token.id for token in numbered_tokens(saved, loader)}
     ends = saved.tokenizer_json
     if ends is None:
         unnumbered = [token.content for token in [*saved.named, *saved.listed]]
@@ -81,7 +82,7 @@ def _is_in_step(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
     return beyond == list(range(size or 0, (size or 0) + len(beyond)))
 
 
-def _numbered_tokens(saved: Saved, loader: Loader) -> list[Token]:
+def numbered_tokens(saved: Saved, loader: Loader) -> list[Token]:
     keeps_json_tokens = loader.traits.keeps_json_tokens and names.TOKENIZER_JSON in loader.source.files
     return [*(saved.json_tokens if keeps_json_tokens else []), *saved.numbered_tokens]
 
@@ -103,12 +104,17 @@ def _base_vocabulary(saved: Saved, loader: Loader) -> tuple[str | None, Vocabula
 
 def _converted(held: Vocabulary, loader: Loader) -> Vocabulary:
     numbering = loader.traits.numbering
-    sentinels = [sentinel_name(number) for number in reversed(range(loader.extra_ids))]
-    if numbering is None or not (numbering.leading or numbering.trailing or sentinels):
+    if numbering is None or not (numbering.leading or numbering.trailing or loader.extra_ids):
         return held
-    return Vocabulary(
-        [*numbering.leading, *held.pieces[numbering.replaced :], *numbering.trailing, *sentinels]
-    )
+    return _renumbered(held, numbering, loader.extra_ids)
+
+
+@lru_cache(4)
+def _renumbered(held: Vocabulary, numbering: Numbering, extra_ids: int) -> Vocabulary:
+    last = [*numbering.trailing, *map(sentinel_name, reversed(range(extra_ids)))]
+    scores = [0.0] * len(numbering.leading) + list(held.scores[numbering.replaced :]) + [0.0] * len(last)
+    pieces = [*numbering.leading, *held.pieces[numbering.replaced :], *last]
+    return Vocabulary(pieces, scores=scores if held.scores else ())
 
 
 def _stand_in(saved: Saved, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:

@@ -45,7 +45,7 @@ def make_loader(saved: Saved, profile: Profile, choice: Choice | None = None) ->
         extra_ids = max(as_int(saved.config.values.get("extra_ids", traits.default_extra_ids)) or 0, 0)
 
     if profile.reads_new_list:
-        checked, own_list = _renamed_lists(saved, source)
+        checked, own_list = _renamed_lists(saved, source, traits)
     else:
         checked, own_list = _merged_list(saved), None
     appended = [token.content for token in (checked or [] if own_list is None else own_list)]
@@ -79,14 +79,16 @@ def _merged_list(saved: Saved) -> list[Token] | None:
     return [*(config.old_list or []), *(token for key, token in fresh.items() if key not in seen)]
 
 
-def _renamed_lists(saved: Saved, source: VocabularySource) -> tuple[list[Token] | None, list[Token] | None]:
+def _renamed_lists(
+    saved: Saved, source: VocabularySource, traits: TokenizerClass
+) -> tuple[list[Token] | None, list[Token] | None]:
     """Version 5 renames the config's list before the class sees it. Gives what it sees, and that list."""
     config, token_map = saved.config, saved.legacy_map
     checked = config.old_list if config.new_list else None
     if OLD_LIST in token_map.values:
         checked = token_map.old_list
-    if any(name in saved.sentencepieces for name in source.files):
-        checked = None  # replaced by the SentencePiece model's own control pieces
+    if not traits.takes_ids_literally and any(name in saved.sentencepieces for name in source.files):
+        checked = None  # the conversion puts the SentencePiece model's own control pieces in its place
     if token_map.new_list is None and config.new_list is None and OLD_LIST not in config.values:
         return checked, None
     return checked, [*config.listed, *(token_map.new_list or [])]

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from tokcensus.files import names
 from tokcensus.load.family import DONUT_BASE_PROMPTS
 from tokcensus.load.loaded import Loaded
+from tokcensus.load.pipelines.changes import needs_vocabulary
+from tokcensus.load.tokens import added_tokens
 from tokcensus.parse.values import SENTINEL
 
 FIRST_FILES = (
@@ -24,7 +26,11 @@ def next_file(loaded: Loaded, fetched_whole: Collection[str], *, may_be_donut: b
     wanted = [*_small_files(loaded), *_vocabulary_files(loaded)]
     if saved.model.unread and not _is_settled_without_config(loaded, may_be_donut):
         wanted += names.CONFIG_FILES
-    return next((name for name in wanted if name in saved.present and name not in fetched_whole), None)
+    left = saved.present.difference(fetched_whole)
+    if (file := next((name for name in wanted if name in left), None)) is not None:
+        return file
+    is_open = names.TOKENIZER_JSON in left and needs_vocabulary(loaded, added_tokens(loaded))
+    return names.TOKENIZER_JSON if is_open else None
 
 
 def _is_settled_without_config(loaded: Loaded, may_be_donut: bool) -> bool:

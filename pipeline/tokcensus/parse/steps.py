@@ -31,6 +31,18 @@ def step_names(part: object) -> list[str]:
     return [name for step in steps_of(part) if (name := as_name(step.get("type")))]
 
 
+def charsmap_in(normalizer: object) -> object:
+    """The table of its Precompiled step, if it has one."""
+    return next(filter(None, (step.get("precompiled_charsmap") for step in steps_of(normalizer))), None)
+
+
+def with_charsmap(normalizer: object, table: object) -> object:
+    step = as_object(normalizer)
+    if step.get("type") == "Sequence":
+        return step | {"normalizers": [with_charsmap(inner, table) for inner in step["normalizers"]]}
+    return step | {"precompiled_charsmap": table} if step.get("type") == "Precompiled" else normalizer
+
+
 def described(part: object) -> str:
     """The steps in order, each with the settings that tell it from others of its type."""
     steps = [step for step in steps_of(part) if step.get("type") != "Sequence"]

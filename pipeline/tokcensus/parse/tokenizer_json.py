@@ -44,6 +44,8 @@ class TokenizerJson:
     parts: JsonObject | None = None
     # The model without its vocabulary and merges.
     model_settings: JsonObject = field(default_factory=dict)
+    # As JSON, which takes a tenth of the memory. None unless the whole file was read.
+    merges: bytes | None = None
 
 
 def read_whole(document: JsonObject) -> TokenizerJson:
@@ -56,7 +58,7 @@ def read_whole(document: JsonObject) -> TokenizerJson:
         vocabulary = Vocabulary.from_table(entries)
         inferred_type = "BPE" if "merges" in model else "WordPiece"
     else:
-        vocabulary = Vocabulary(_unigram_pieces(entries))
+        vocabulary = Vocabulary(_unigram_pieces(entries), scores=[entry[1] for entry in entries])
         inferred_type = "Unigram"
     result.model_type = as_name(model.get("type")) or inferred_type
     result.vocabulary, result.vocabulary_size = vocabulary, len(vocabulary.pieces)
@@ -70,6 +72,7 @@ def read_whole(document: JsonObject) -> TokenizerJson:
     result.has_new_metaspace = _has_new_metaspace(document.get("pre_tokenizer"))
     result.parts = {name: document.get(name) for name in PARTS}
     result.model_settings = _scalars(model)
+    result.merges = json.dumps(as_list(model.get("merges"))).encode()
     return result
 
 

@@ -1,5 +1,6 @@
 """The base vocabulary, from whichever file holds it."""
 
+import base64
 import io
 import re
 from collections.abc import Iterable, Sequence
@@ -10,21 +11,38 @@ from tokcensus.escaping import storable
 from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_over
 from tokcensus.files.limits import MAX_PIECES
 from tokcensus.files.records import digest
-from tokcensus.parse.values import SENTINEL
+from tokcensus.parse.values import SENTINEL, json_digest
 
 TIKTOKEN = "tiktoken"
 _SENTENCEPIECE_TYPES = {1: "unigram", 2: "bpe", 3: "word", 4: "char"}
+_PIECE_TYPES = {"control": 3, "user_defined": 4}
 _TIKTOKEN_START = re.compile(rb"[A-Za-z0-9+/=]+ 0\r?\n[A-Za-z0-9+/=]+ 1\r?\n")
 _FINGERPRINT_PIECES = 16
 
 
 @dataclass(frozen=True)
+class SentencePieceSpec:
+    """What a SentencePiece file holds besides its pieces."""
+
+    # By the names in a profile's SENTENCEPIECE_SWITCHES.
+    switches: dict[str, bool]
+    unk_id: int
+    unk_piece: str
+    # The normalizer's table, as tokenizer.json would write it.
+    charsmap: str
+    pieces_by_type: dict[str, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     pieces: Sequence[str]
     # The ids as a file gives them; without it, a piece's id is its place.
     table: dict[str, int] | None = None
     # For a SentencePiece file: its kind of model, or TIKTOKEN if it only has the name of one.
     kind: str | None = None
+    # One for each piece, where the file gives them.
+    scores: Sequence[float] = ()
+    spec: SentencePieceSpec | None = None
 
     @classmethod
     def from_table(cls, table: JsonObject) -> "Vocabulary":
@@ -39,6 +57,13 @@ class Vocabulary:
     @cached_property
     def ids(self) -> dict[str, int]:
         return self.table or dict(zip(self.pieces, range(len(self.pieces)), strict=True))
+
+    @cached_property
+    def content_id(self) -> str:
+        try:
+            return digest([self.pieces, self.scores, list(self.table.values()) if self.table else None])
+        except (OverflowError, UnicodeEncodeError):
+            return json_digest([self.pieces, self.scores, self.table])
 
     @cached_property
     def sentinels(self) -> dict[str, int]:
@@ -64,7 +89,24 @@ def read_sentencepiece(data: bytes) -> Vocabulary:
     pieces = [entry.piece for entry in model.pieces]
     if not pieces or not all(isinstance(piece, str) for piece in pieces):
         raise UnreadableError("it is not a SentencePiece model: it holds no readable pieces")
-    return Vocabulary(pieces, kind=_SENTENCEPIECE_TYPES[model.trainer_spec.model_type])
+    trainer, normalizer = model.trainer_spec, model.normalizer_spec
+    kind, types = _SENTENCEPIECE_TYPES[trainer.model_type], [entry.type for entry in model.pieces]
+    spec = SentencePieceSpec(
+        switches={
+            "is_bpe": kind == "bpe",
+            "byte_fallback": trainer.byte_fallback,
+            "add_dummy_prefix": normalizer.add_dummy_prefix,
+            "remove_extra_whitespaces": normalizer.remove_extra_whitespaces,
+        },
+        unk_id=trainer.unk_id,
+        unk_piece=str(trainer.unk_piece),
+        charsmap=base64.b64encode(normalizer.precompiled_charsmap).decode(),
+        pieces_by_type={
+            name: [piece for piece, found in zip(pieces, types, strict=True) if found == number and piece]
+            for name, number in _PIECE_TYPES.items()
+        },
+    )
+    return Vocabulary(pieces, kind=kind, scores=[entry.score for entry in model.pieces], spec=spec)
 
 
 def read_lines(data: bytes) -> list[str]:

@@ -8,6 +8,8 @@ from typing import Literal
 
 import msgspec
 
+from tokcensus.releases.recipes import Recipe, Recipes, Record
+
 FOLDER = Path(__file__).parent
 # A tokenizer with at most so many tokens that are not added tokens is a stub.
 STUB_TOKENS = 5
@@ -42,11 +44,7 @@ Fault = Literal[
 ]
 
 
-class _Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class Source(_Record, frozen=True, kw_only=True):
+class Source(Record, frozen=True, kw_only=True):
     """What a class makes of one combination of vocabulary files."""
 
     # By the kind of model in the files, such as "BPE" or "unigram", or under "any". A kind left out fails.
@@ -59,7 +57,7 @@ class Source(_Record, frozen=True, kw_only=True):
     package: str | None = None
 
 
-class Numbering(_Record, frozen=True, kw_only=True):
+class Numbering(Record, frozen=True, kw_only=True):
     """How a class makes its base vocabulary from its own files: `leading`, the file's pieces, `trailing`."""
 
     file: str | None = None
@@ -69,7 +67,7 @@ class Numbering(_Record, frozen=True, kw_only=True):
     trailing: tuple[str, ...] = ()
 
 
-class TokenizerClass(_Record, frozen=True, kw_only=True):
+class TokenizerClass(Record, frozen=True, kw_only=True):
     # Its vocabulary files other than tokenizer.json.
     files: tuple[str, ...] = ()
     # Why nothing else is known: it needs this package, or none of the probes suited it.
@@ -96,8 +94,12 @@ class TokenizerClass(_Record, frozen=True, kw_only=True):
     # None for a class that has no extra_ids setting.
     default_extra_ids: int | None = None
 
+    # The pipelines that it builds from tokenizer.json, and from its own files. None where no probe loaded.
+    json_recipes: Recipes | None = None
+    own_recipes: Recipes | None = None
 
-class ModelType(_Record, frozen=True, kw_only=True):
+
+class ModelType(Record, frozen=True, kw_only=True):
     # The class picked when no file names one.
     own_class: str | None = None
     # The class picked whatever the files name.
@@ -109,7 +111,7 @@ class ModelType(_Record, frozen=True, kw_only=True):
     package: str | None = None
 
 
-class Profile(_Record, frozen=True, kw_only=True):
+class Profile(Record, frozen=True, kw_only=True):
     version: str
     generic_class: str
     # The class picked when the one named does not exist.
@@ -125,6 +127,7 @@ class Profile(_Record, frozen=True, kw_only=True):
     class_names: dict[str, str]
     classes: dict[str, TokenizerClass]
     model_types: dict[str, ModelType]
+    recipes: dict[str, Recipe] = {}
 
     @property
     def release(self) -> str:
@@ -171,6 +174,6 @@ def encode_profile(profile: Profile) -> bytes:
         return b"{\n" + b",\n".join(msgspec.json.encode(k) + b": " + v for k, v in members.items()) + b"\n}"
 
     members = {name: msgspec.json.encode(value) for name, value in msgspec.structs.asdict(profile).items()}
-    for name in ("class_names", "classes", "model_types"):
+    for name in ("class_names", "classes", "model_types", "recipes"):
         members[name] = lines({k: msgspec.json.encode(v) for k, v in sorted(getattr(profile, name).items())})
     return lines(members) + b"\n"

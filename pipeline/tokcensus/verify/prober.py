@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -27,6 +28,25 @@ class Seen(msgspec.Struct):
         if self.loaded_class is None:
             return "fails"
         return "works" if self.ordinary_tokens > STUB_TOKENS else "stub"
+
+
+class Built(msgspec.Struct):
+    """The pipeline of a loaded probe. A pure-Python class has no model, and gives `python_ids` instead."""
+
+    loaded_class: str
+    # The parameters of its constructor, and those of them that are on or off.
+    settings: list[str]
+    switches: list[str]
+    # The tokens of a one-word text, with TEXT for the word.
+    frame: list[str | None] | None
+    # The flags that are on, for each added token.
+    flags: dict[str, list[str]]
+    normalizer: Any = None
+    pre_tokenizer: Any = None
+    model: dict[str, Any] | None = None
+    unknown_piece: str | None = None
+    first_merge: str = ""
+    python_ids: list[Any] = []
 
 
 class Registry(msgspec.Struct):
@@ -59,14 +79,18 @@ class Prober:
     async def load(self, files: Files) -> Seen:
         return msgspec.convert(await self._ask("probe", files), Seen)
 
-    async def _ask(self, question: str, files: Files) -> object:
+    async def build(self, files: Files, texts: list[str]) -> Built | None:
+        reply = await self._ask("pipeline", files, texts=texts)
+        return msgspec.convert(reply, Built) if isinstance(reply, dict) and "settings" in reply else None
+
+    async def _ask(self, question: str, files: Files, **arguments: object) -> object:
         # Always the same name, since version 4 guesses a model type from the path.
         folder = self._scratch / "0"
         folder.mkdir()
         try:
             for name, data in encode(files).items():
                 (folder / name).write_bytes(data)
-            reply = await self._worker.ask(question, folder.name)
+            reply = await self._worker.ask(question, folder.name, **arguments)
         finally:
             shutil.rmtree(folder)
         if reply.get("outcome") in ("timeout", "memory"):  # that says nothing about the release

@@ -57,6 +57,10 @@ def _own_file(file: str, style: Style, kind: str) -> object:
     pieces = [*chain(*pieces_of(file, style))]
     if names.is_sentencepiece(file):
         return sentencepiece(pieces, SENTENCEPIECE_KINDS.index(kind) + 1)
+    return word_file(file, pieces, style)
+
+
+def word_file(file: str, pieces: list[str], style: Style) -> object:
     if file.endswith(".json"):
         return {piece: number for number, piece in enumerate(pieces)}
     if file == names.MERGES or file.endswith(".codes"):

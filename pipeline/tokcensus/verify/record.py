@@ -9,6 +9,7 @@ from tokcensus.demo.builders import Files
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.releases.profile import ModelType, Profile, TokenizerClass, profiles
+from tokcensus.releases.recipes import Recipe
 from tokcensus.verify.environments import Build
 from tokcensus.verify.prober import Choice, Prober
 from tokcensus.verify.probes import MODEL_PARTS, tokenizer_json, with_settings
@@ -37,11 +38,12 @@ def record_profile(build: Build, is_wanted: Callable[[str], bool] = lambda _: Tr
 async def _record(prober: Prober, version: str, is_wanted: Callable[[str], bool]) -> Profile:
     registry = await prober.registry()
     classes: dict[str, TokenizerClass] = {}
+    recipes: dict[str, Recipe] = {}
 
     async def picked(files: Files) -> Choice:
         choice = await prober.choice(files)
         if choice.name and choice.name not in classes:
-            classes[choice.name] = await ClassRecorder(prober, files, choice).record()
+            classes[choice.name] = await ClassRecorder(prober, files, choice, recipes).record()
         return choice
 
     generic = (await picked(_declaring(_GENERIC))).name
@@ -74,6 +76,7 @@ async def _record(prober: Prober, version: str, is_wanted: Callable[[str], bool]
         },
         class_names=class_names,
         classes=classes,
+        recipes=recipes,
     )
 
 

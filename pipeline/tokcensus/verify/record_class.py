@@ -9,16 +9,19 @@ from tokcensus.files import names
 from tokcensus.parse.settings import NAMED_TOKENS
 from tokcensus.parse.values import SENTINEL
 from tokcensus.releases.profile import JSON_KINDS, SENTENCEPIECE_KINDS, Numbering, Source, TokenizerClass
+from tokcensus.releases.recipes import Recipe
 from tokcensus.verify import probes
-from tokcensus.verify.prober import Choice, Prober, Seen
+from tokcensus.verify.prober import Built, Choice, Prober, Seen
 from tokcensus.verify.probes import TAG, own_files, tokenizer_json, with_settings
+from tokcensus.verify.record_recipes import RecipeRecorder
 
 _FAR_ID = 2_000_000
 
 
 class ClassRecorder:
-    def __init__(self, prober: Prober, picking: Files, choice: Choice) -> None:
-        """`picking` holds the files that make AutoTokenizer pick this class."""
+    def __init__(self, prober: Prober, picking: Files, choice: Choice, recipes: dict[str, Recipe]) -> None:
+        """`picking` holds the files that make AutoTokenizer pick this class. `recipes` gains this class's."""
+        self._recipes = RecipeRecorder(self._build, recipes)
         self._prober, self._picking, self._name = prober, picking, choice.name
         self._files = tuple(sorted(set(choice.files) - {names.TOKENIZER_JSON, names.TOKENIZER_CONFIG}))
         self._style = probes.STYLES[0]
@@ -31,7 +34,10 @@ class ClassRecorder:
         sources, sound = await self._sources()
         result = TokenizerClass(files=self._files, without_json=sources)
         if sound is not None:
-            result = replace(result, numbering=await self._numbering(sound))
+            result = replace(result, numbering=await self._numbering(tuple(sound)))
+            result = replace(
+                result, own_recipes=await self._recipes.from_own_files(tuple(sound), self._style)
+            )
         if sound != {}:  # a class that needs no file would seem to work with any tokenizer.json
             result, sound_json = await self._with_json(result)
             sound = sound_json or sound
@@ -49,8 +55,14 @@ class ClassRecorder:
         )
 
     async def _load(self, files: Files) -> Seen:
-        settings = self._picking.get(names.TOKENIZER_CONFIG, {})
-        return await self._prober.load(with_settings(self._picking | files, **settings))
+        return await self._prober.load(self._picked(files))
+
+    async def _build(self, files: Files, texts: list[str]) -> Built | None:
+        built = await self._prober.build(self._picked(files), texts)
+        return built if built and built.loaded_class == self._name else None  # some files pick another class
+
+    def _picked(self, files: Files) -> Files:
+        return with_settings(self._picking | files, **self._picking.get(names.TOKENIZER_CONFIG, {}))
 
     async def _source(self, folders: dict[str, Files]) -> tuple[Source, Files | None]:
         """What these kinds of one set of files give, and the first that loads."""
@@ -112,16 +124,24 @@ class ClassRecorder:
             with_json=replace(await self._details(sound, reads), outcomes=source.outcomes),
             ignores_json_if=tuple(key for key, seen in overridden.items() if seen.outcome != "works"),
             keeps_json_tokens=TAG in (await self._load(with_settings(sound, added_tokens_decoder={}))).added,
+            json_recipes=await self._recipes.from_json(sound[names.TOKENIZER_JSON]["model"]["type"]),
             byte_level_class=None if byte_level == self._name else byte_level,
         ), sound
 
-    async def _numbering(self, sound: Files) -> Numbering | None:
+    async def _numbering(self, files: tuple[str, ...]) -> Numbering | None:
+        """A class may put pieces in front that one style has too, which hides its numbering."""
+        for style in dict.fromkeys((self._style, *probes.STYLES)):
+            if numbering := await self._numbering_of(own_files(files, style), style):
+                return numbering
+        return None
+
+    async def _numbering_of(self, sound: Files, style: probes.Style) -> Numbering | None:
         """None unless one file's ordinary pieces come through in their order."""
         base = (await self._load(with_settings(sound, extra_ids=0))).base
         if not sound:
             return Numbering(leading=tuple(base)) if base else None
         for file in sound:
-            head, ordinary = probes.pieces_of(file, self._style)
+            head, ordinary = probes.pieces_of(file, style)
             stop = base.index(ordinary[-1]) + 1 if ordinary[-1] in base else 0
             start = stop - len(ordinary)
             if start < 0 or base[start:stop] != ordinary:

@@ -1,1 +1,0 @@
-"""Predicts whether two releases give the same ids, by running the pipelines that they would build."""

@@ -1,0 +1,8 @@
+-- Checks: The class builds its own normalizer or pre-tokenizer in place of the one that version 4 uses, and texts
+--   get other ids. It is an error for ordinary text, a warning around sentinels, tags and chat markers, and
+--   information for other edge cases.
+-- Severity: error
+-- Affects: 5.x
+-- Remedy: Use the release that the model was trained with. To get its ids under both, save the tokenizer from that
+--   release and set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands.
+SELECT input_id, release, fires, severity, message, evidence FROM release_differences WHERE cause = 'steps'
