@@ -93,6 +93,21 @@ def test_every_expectation_is_met(corpus, store, read):
             misses.append((wanted["folder"], "finding", row["finding_codes"]))
     assert misses == []
 
+    real = [
+        (behaviour[names[repo_id]]["ids_change"], predicted)
+        for repo_id, predicted in census.tokenizers.select("repo_id", "ids_change").rows()
+        if names[repo_id] in behaviour
+    ]
+    assert {predicted for change, predicted in real if change == "ordinary text"} == {"ordinary text"}
+    assert {predicted for change, predicted in real if change == "edge cases"} <= {
+        "edge cases",
+        "ordinary text",
+    }
+    # The prediction tries more texts than the reference did, so it may rightly find more.
+    cleared = [predicted == "none" for change, predicted in real if change == "none"]
+    assert sum(cleared) >= 0.95 * len(cleared)
+    assert ("none", "ordinary text") not in real
+
 
 @pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
 def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
@@ -107,7 +122,8 @@ def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, pref
             lean.tokenizers.iter_rows(named=True), full.tokenizers.iter_rows(named=True), strict=True
         )
         for column, value in row.items()
-        if column not in ("finding_codes", "variant_id") and value not in (None, "unknown", whole[column])
+        if column not in ("finding_codes", "variant_id", "ids_change_reason")
+        and value not in (None, "unknown", whole[column])
     }
     assert differing == set()
     assert lean.tokenizers["family"].equals(full.tokenizers["family"])

@@ -74,7 +74,7 @@ WITH found AS (
     FROM facts
     JOIN compared_outcomes USING (input_id)
     JOIN predicted_changes USING (input_id)
-    CROSS JOIN (VALUES ('steps'), ('model'), ('added tokens'), ('frame'), ('class code')) AS causes (cause)
+    CROSS JOIN (VALUES ('steps'), ('model'), ('added tokens'), ('frame')) AS causes (cause)
 )
 
 SELECT
@@ -85,10 +85,10 @@ SELECT
     checked_if(is_told, change IS NOT NULL) AS fires,
     CASE WHEN change.extent = 'ordinary text' THEN 'error' WHEN change.is_at_marker THEN 'warning' ELSE 'info' END AS severity,
     if(against = newest(4), 'under ', 'in ') || against AS old_place,
-    '"' || change.text || '" is ' || change.before || ' ' || old_place || ' and ' || change.after || ' under ' || release
+    to_json(change.text) || ' is ' || change.before || ' ' || old_place || ' and ' || change.after || ' under ' || release
         AS example,
     some_of([
-        concat(p.key, ' goes from ', left(coalesce(p.expected, 'absent'), 120), ' to ', left(coalesce(p.found, 'absent'), 120))
+        concat(p.key, ' goes from ', left(p.expected, 120), ' to ', left(p.found, 120))
         FOR p IN change.parts
     ]) AS parts,
     concat_ws('; ', example, nullif(parts, '')) AS message,

@@ -12,7 +12,12 @@ SELECT
     message,
     evidence
 FROM (
-    SELECT *, [p FOR p IN evidence IF split_part(p.found, ',', 1) != split_part(p.expected, ',', 1)] != [] AS has_other_id
+    SELECT
+        *,
+        [
+            p FOR p IN evidence
+            IF 'absent' NOT IN (p.found, p.expected) AND split_part(p.found, ',', 1) != split_part(p.expected, ',', 1)
+        ] != [] AS has_other_id
     FROM release_differences
     WHERE cause = 'added tokens'
 )

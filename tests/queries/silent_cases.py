@@ -3,10 +3,11 @@
 import string
 from typing import NamedTuple
 
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.helpers import CONFIG, JSON, MODEL, edited, unset
-from tokcensus.demo.builders import METASPACE, Files, t5, token_object, words
+from tokcensus.demo.builders import METASPACE, Files, sentencepiece, t5, token_object, words
 
 GENERATION = "generation_config.json"
 ASCII = [*string.ascii_letters, *string.digits, *string.punctuation]
@@ -104,7 +105,24 @@ LINES_AS_SPACES = unigram(normalizer={"type": "Replace", "pattern": {"Regex": r"
 MASKED = edited(adding(BYTES, "<mask>", special=True, lstrip=True), CONFIG, mask_token="<mask>")
 UNCASED = unigram(*string.digits, *string.punctuation)
 
+
+def spelling_in_bytes(tokenizer_class):
+    """A SentencePiece model with byte fallback, and no tokenizer.json."""
+    model = ModelProto.FromString(sentencepiece(["<unk>", "<s>", "</s>", "<pad>", *words()], model_type=2))
+    model.trainer_spec.byte_fallback = True
+    for byte in range(256):
+        model.pieces.add(piece=f"<0x{byte:02X}>", type=model.SentencePiece.BYTE)
+    file = "spiece.model" if tokenizer_class == "T5Tokenizer" else "tokenizer.model"
+    settings = {"tokenizer_class": tokenizer_class, "extra_ids": 0, "add_bos_token": False}
+    return {CONFIG: settings, file: model.SerializeToString()}
+
+
 HARMS = {
+    "dropped byte fallback": Harm(
+        *("BYTE_FALLBACK_DROPPED", "warning"),
+        *(spelling_in_bytes("T5Tokenizer"), spelling_in_bytes("LlamaTokenizer")),
+        *("aø", "decoded", "a", "aø"),
+    ),
     "a stale id in a template": Harm(
         *("STALE_TEMPLATE_ID", "error", unigram(post_processor=closing_with("</s>", 4)), CLOSED),
         *("b", "input", "▁ b a", "▁ b </s>"),

@@ -46,9 +46,8 @@ class Recipe(Record, frozen=True, kw_only=True):
     token_flags: dict[str, tuple[str, ...]] = {}
     # The types of SentencePiece pieces that become added tokens: "control", "user_defined".
     added_pieces: tuple[str, ...] = ()
-    # A pure-Python class has no pipeline to record. These are hashes of its ids on the probe texts:
-    # the ordinary ones, then the others.
-    python_ids: tuple[str, str] | None = None
+    # A pure-Python class has no pipeline to record. This is a hash of its ids on the probe texts.
+    python_ids: str | None = None
 
 
 class Recipes(Record, frozen=True, kw_only=True):

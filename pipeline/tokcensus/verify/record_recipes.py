@@ -19,7 +19,7 @@ from tokcensus.releases.recipes import (
     choice_key,
     state,
 )
-from tokcensus.texts import FIXED_TEXTS, ORDINARY_KINDS, own_token_texts
+from tokcensus.texts import FIXED_TEXTS, own_token_texts
 from tokcensus.verify import recipe_probes
 from tokcensus.verify.prober import Built
 from tokcensus.verify.probes import Style, with_settings
@@ -70,7 +70,7 @@ class RecipeRecorder:
         async def make(settings: Files) -> Recipe | None:
             plain = await build(settings, False)
             if plain is None or plain.model is None:
-                return _python_recipe(plain) if plain else None
+                return Recipe(python_ids=digest(plain.python_ids)[:8]) if plain else None
             return _built_recipe(plain, (has_model and await build(settings, True)) or plain, settings)
 
         return await self._in_a_way_that_loads(glance, make, SENTENCEPIECE_SWITCHES if has_model else ())
@@ -121,12 +121,6 @@ class RecipeRecorder:
                 key = choices[choice_key({name: state(v) for name, v in chosen.items()})] = digest(recipe)[:8]
                 self._recipes[key] = recipe
         return Recipes(switches=switches, choices=choices)
-
-
-def _python_recipe(built: Built) -> Recipe:
-    rows = list(zip(_PYTHON_TEXTS, built.python_ids, strict=True))
-    ordinary = digest([ids for probe, ids in rows if probe.kind in ORDINARY_KINDS])
-    return Recipe(python_ids=(ordinary[:8], digest(built.python_ids)[:8]))
 
 
 def _built_recipe(plain: Built, tabled: Built, settings: Files) -> Recipe:

@@ -47,7 +47,7 @@ class Pipeline:
     frame: tuple[Piece, ...] = (TEXT_PIECE,)
     splits_special_tokens: bool = False
     # All that is known of how a pure-Python class splits text.
-    python_ids: tuple[str, str] | None = None
+    python_ids: str | None = None
 
 
 def build(saved: Saved, loader: Loader) -> Pipeline:

@@ -33,7 +33,7 @@ _MOST_MOVED_TOKENS = 3
 class IdChange(msgspec.Struct, frozen=True, kw_only=True):
     # The older release, or tokenizer.json as the `tokenizers` library reads it.
     baseline: str
-    cause: Cause | Literal["class code"]
+    cause: Cause
     extent: Extent
     # The example holds a token that marks up the model's input: a sentinel, a tag or a chat marker.
     is_at_marker: bool = False
@@ -183,10 +183,7 @@ def _python_changes(baseline: str, old: Pipeline, new: Pipeline) -> Iterator[IdC
     if not (old.python_ids and new.python_ids):
         raise NotToldError("one release runs it in Python and the other in the tokenizers library")
     if old.python_ids != new.python_ids:
-        is_ordinary = old.python_ids[0] != new.python_ids[0]
-        yield IdChange(
-            baseline=baseline, cause="class code", extent="ordinary text" if is_ordinary else "edge cases"
-        )
+        raise NotToldError("its class is written in Python, and that code differs between the releases")
     if _renumbered(old, new):
         parts = changed_parts("added tokens", old, new)
         yield IdChange(baseline=baseline, cause="added tokens", extent="edge cases", parts=parts)

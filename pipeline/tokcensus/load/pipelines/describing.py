@@ -6,6 +6,7 @@ from tokcensus.escaping import shortened, storable
 from tokcensus.files import names
 from tokcensus.load.pipelines.building import Pipeline
 from tokcensus.load.pipelines.comparing import Cause
+from tokcensus.load.pipelines.frames import TEXT_PIECE
 from tokcensus.load.pipelines.running import Encoded
 from tokcensus.parse.steps import described
 from tokcensus.parse.values import TOKEN_FLAGS, Evidence, Token, quoted
@@ -40,14 +41,16 @@ def changed_parts(cause: Cause, old: Pipeline, new: Pipeline) -> list[Evidence]:
     else:
         file = names.TOKENIZER_JSON
         keys = ["model.type"] if "model.type" in keys else keys  # its settings cannot be compared then
-    return [Evidence(file, key, now.get(key), was.get(key)) for key in keys[:_MOST_PARTS]]
+    return [Evidence(file, key, now.get(key, "absent"), was.get(key, "absent")) for key in keys[:_MOST_PARTS]]
 
 
 def _described(cause: Cause, pipeline: Pipeline) -> dict[str, str]:
     if cause == "steps":
         return {name: described(getattr(pipeline, name)) for name in ("normalizer", "pre_tokenizer")}
     if cause == "frame":
-        pieces = (piece.text if piece.text == "…" else f"{piece.text}={piece.id}" for piece in pipeline.frame)
+        pieces = (
+            piece.text if piece == TEXT_PIECE else f"{piece.text}={piece.id}" for piece in pipeline.frame
+        )
         return {"post_processor": storable(shortened(" ".join(pieces), 200))}
     if cause == "added tokens":
         return {shortened(content, 100): _token(token) for content, token in pipeline.added.items()}

@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     id: int | None
 
 
-TEXT_PIECE = Piece("…", _WORD_ID)
+TEXT_PIECE = Piece("TEXT", _WORD_ID)
 
 
 def saved_frame(post_processor: object) -> tuple[Piece, ...] | None:

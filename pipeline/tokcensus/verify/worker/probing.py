@@ -6,7 +6,9 @@ import re
 from typing import Any
 from unittest import mock
 
-_PACKAGE = re.compile(r"(?:No module named|install(?! them)|requires the) [`'\"]?([\w-]+)|(\w+) is required")
+_PACKAGE = re.compile(
+    r"(?:No module named|install(?! them| or )|requires the) [`'\"]?([\w-]+)|(\w+) is required"
+)
 _LARGEST_PROBE = 1000
 _WORD_ID = 9_999_999
 _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")

@@ -1,0 +1,96 @@
+"""Folders that work under both releases and give other ids, each beside a twin that gives the same."""
+
+from typing import NamedTuple
+
+from tests.helpers import CONFIG, JSON, MAP, MODEL, SPIECE, edited, unset, without
+from tests.queries.silent_cases import ASCII, BYTE_LEVEL, byte_level, generic
+from tokcensus.demo.builders import METASPACE, Files, donut, pairs, sentencepiece, t5, template, words
+
+
+class Change(NamedTuple):
+    code: str
+    severity: str
+    extent: str
+    faulty: Files
+    twin: Files
+
+
+def with_model(files, **changes):
+    return edited(files, JSON, model=files[JSON]["model"] | changes)
+
+
+def as_class(files, name, **settings):
+    return edited(files, CONFIG, tokenizer_class=name, **settings)
+
+
+def beside_generic(code, severity, extent, files):
+    """The twin has the remedy applied."""
+    return Change(code, severity, extent, files, generic(files))
+
+
+PIECES = [*words(), *(character for character in ASCII if not character.islower())]
+T5 = t5(count=4, vocabulary=PIECES)
+# As flan-t5 has it: with no WhitespaceSplit, the space before a sentinel is a token.
+METASPACE_ALONE = edited(T5, JSON, pre_tokenizer=METASPACE)
+NO_SENTINELS = edited(t5(count=0, vocabulary=PIECES), JSON, pre_tokenizer=METASPACE)
+TAGS = edited(donut(pairs("total"), vocabulary=PIECES), JSON, pre_tokenizer=METASPACE)
+BYTES = byte_level()
+DIGITS_APART = {
+    "type": "Sequence",
+    "pretokenizers": [{"type": "Digits", "individual_digits": True}, BYTE_LEVEL],
+}
+GPT2 = as_class(BYTES, "GPT2Tokenizer", bos_token="<|end|>", unk_token="<|end|>")
+GPT2_MERGING_DIGITS = with_model(
+    GPT2, vocab=GPT2[JSON]["model"]["vocab"] | {"12": 261}, merges=[*GPT2[JSON]["model"]["merges"], "1 2"]
+)
+WORDS = ["<pad>", "<eos>", "<bos>", "<unk>", "<mask>", *PIECES]
+GEMMA = {
+    CONFIG: {"tokenizer_class": "GemmaTokenizer", "mask_token": "<mask>"},
+    JSON: BYTES[JSON]
+    | {
+        "added_tokens": [],
+        "normalizer": {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
+        "pre_tokenizer": None,
+        "post_processor": template(WORDS, "$A"),
+        "model": {
+            "type": "BPE",
+            "vocab": {piece: number for number, piece in enumerate(WORDS)},
+            "merges": [],
+            "unk_token": "<unk>",
+            "fuse_unk": True,
+            "byte_fallback": True,
+        },
+    },
+}
+GEMMA_WITH_BOS = edited(GEMMA, JSON, post_processor=template(WORDS, "<bos> $A"))
+PLBART = {
+    CONFIG: {"tokenizer_class": "PLBartTokenizer"},
+    "sentencepiece.bpe.model": sentencepiece(["<unk>", "<s>", "</s>", *PIECES]),
+}
+SLOW = without(t5(count=0, slow=True), MODEL)
+SLOW_BPE = SLOW | {SPIECE: sentencepiece(["<pad>", "</s>", "<unk>", *PIECES, "re", "▁r", "ed", "▁re"], 2)}
+
+CHANGES = {
+    "a space before a sentinel": beside_generic("STEPS_REBUILT", "warning", "edge cases", METASPACE_ALONE),
+    "a space before a tag": beside_generic("STEPS_REBUILT", "warning", "edge cases", TAGS),
+    "spaces, and no marker": beside_generic("STEPS_REBUILT", "info", "edge cases", NO_SENTINELS),
+    "a dropped pre-tokenizer": beside_generic(
+        "STEPS_REBUILT",
+        "error",
+        "ordinary text",
+        edited(GPT2_MERGING_DIGITS, JSON, pre_tokenizer=DIGITS_APART),
+    ),
+    "a dropped normalizer": beside_generic(
+        "STEPS_REBUILT", "error", "ordinary text", edited(T5, JSON, normalizer={"type": "Lowercase"})
+    ),
+    "BPE dropout": Change("MODEL_REBUILT", "error", "ordinary text", with_model(GPT2, dropout=1.0), GPT2),
+    "another unknown id": beside_generic("MODEL_REBUILT", "info", "edge cases", with_model(T5, unk_id=0)),
+    "another type of model": Change("MODEL_REBUILT", "error", "ordinary text", SLOW_BPE, T5),
+    "a token that one release adds": Change(
+        "ADDED_TOKENS_CHANGE", "info", "edge cases", unset(GEMMA_WITH_BOS, "mask_token"), GEMMA_WITH_BOS
+    ),
+    "a missing BOS": Change("BOS_EOS_CHANGE", "error", "ordinary text", GEMMA, GEMMA_WITH_BOS),
+    "a renamed EOS": Change(
+        "BOS_EOS_CHANGE", "error", "ordinary text", edited(without(T5, MAP), CONFIG, eos_token="[EOS]"), T5
+    ),
+}
