@@ -17,10 +17,12 @@ from tokcensus.store.layout import Store
 TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
 
 
-def test_two_thousand_repos_are_counted_exactly(serve, store):
-    repos, truths = population(2000, vocabulary_size=1500)
-    manifest = crawl(serve(*repos), store)
-    assert (manifest.kind, manifest.is_complete, manifest.repo_count) == ("census", True, 2000)
+def test_a_census_of_many_pages_is_exact(serve, store, monkeypatch):
+    monkeypatch.setattr("tokcensus.derive.results._FEW_INPUTS", 20)  # so that several processes parse them
+    monkeypatch.setattr("tokcensus.crawl.journal._BATCH", 300)
+    repos, truths = population(600, vocabulary_size=1500)
+    manifest = crawl(serve(*repos, page_size=100), store)
+    assert (manifest.kind, manifest.is_complete, manifest.repo_count) == ("census", True, 600)
     assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
     reversed_count = sum(truth.sentinel_order == "reversed" for truth in truths.values())
     assert rows(store, "sentinel_order")[0][:2] == ("reversed", reversed_count)
