@@ -36,6 +36,7 @@ SELECT
         WHEN failure IS NOT NULL THEN failure
         WHEN outcome IS NULL THEN 'Not predicted because of ' || open_question || '. `tokcensus verify` tries a real load.'
         WHEN outcome = 'stub' AND vocabulary_fault IS NOT NULL THEN loaded_class || ' finds no vocabulary and makes one up'
+        WHEN outcome = 'stub' AND ordinary_tokens IS NULL THEN loaded_class || ' drops a vocabulary of this kind'
         WHEN outcome = 'stub' THEN concat('its vocabulary has ', ordinary_tokens, ' tokens that are not added tokens')
     END AS reason
 FROM weighed;

@@ -109,7 +109,7 @@ def _from_the_file(loaded: Loaded, tokens: list[AddedToken]) -> list[IdChange]:
 
 def _markers(loaded: Loaded, tokens: list[AddedToken], pipeline: Pipeline) -> list[str]:
     saved = loaded.saved
-    markers = [token.token for token in tokens if token.kind in _MARKING_KINDS]
+    markers = sorted(token.token for token in tokens if token.kind in _MARKING_KINDS)
     if saved.config.chat_template_id or names.CHAT_TEMPLATE in saved.present:
         markers += (content for content, token in pipeline.added.items() if token.is_special)
     return markers
