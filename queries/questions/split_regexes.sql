@@ -2,12 +2,11 @@
 -- Grain: a regular expression; a repo may have several
 -- Chapter: pipelines
 -- Order: 4
--- Population: repos with a tokenizer.json
+-- Population: repos whose pre-tokenizer has a regular expression
 -- Finding: Commonest regex: {answer} ({share} of repos)
+-- Empty: No pre-tokenizer of this crawl has a regular expression.
 WITH answers AS (
-    SELECT unnest(if(split_regexes = [], ['none'], coalesce(split_regexes, ['unknown']))) AS answer, input_key
-    FROM counted_inputs
-    WHERE has_tokenizer_json
+    SELECT unnest(split_regexes) AS answer, input_key FROM counted_inputs
 )
 
 FROM input_shares('answers')

@@ -117,7 +117,7 @@ def test_the_questions_count_changes_and_pipelines(serve, store):
             "WhitespaceSplit + Metaspace(always)": 1,
             r"Split(Regex '\d')": 1,
         },
-        "split_regexes": {"none": 3, r"\d": 1},
+        "split_regexes": {r"\d": 1},
         "post_processors": {"TemplateProcessing($A </s>)": 4},
         "decoders": {"Metaspace(always)": 4},
         "chat_templates": {git_blob_id(b"{{ messages }}")[:12]: 1},

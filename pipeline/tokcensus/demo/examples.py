@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tokcensus.crawl.publish import publish_files
-from tokcensus.demo.builders import UNSET_MAX_LENGTH, Files, byt5, donut, encode, pairs, sentinels, t5, words
+from tokcensus.demo.builders import (
+    METASPACE,
+    UNSET_MAX_LENGTH,
+    Files,
+    byt5,
+    donut,
+    encode,
+    pairs,
+    sentinels,
+    t5,
+    words,
+)
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.files.records import Blob, FileRef, Folder, Repo, git_blob_id, whole_blob
@@ -41,6 +52,8 @@ def _examples(week: int) -> list[_Example]:
     markup = [*pairs("question", "answer", "context", prefix="", closer_first=True), "<hl>"]
     awkward = pairs("$x$", "=1+1", "a|b", "script", "合計", "ยอดรวม", prefix="")
     stock = t5("mid", vocabulary=english, legacy=True)
+    marked_up = t5(vocabulary=english, added=markup, chat_template="{{ messages[-1].content }}")
+    small_block = t5(count=48, vocabulary=words(3000, "vi"), model_max_length=1024)
     no_model = {
         name: value for name, value in t5(add_prefix_space=True).items() if name != names.SPIECE_MODEL
     }
@@ -53,11 +66,9 @@ def _examples(week: int) -> list[_Example]:
         ),
         _Example("t5-version-5", 2 + 7 * week, 2026, t5("new", vocabulary=english), "t5-base"),
         _Example("t5-resaved", 2, 2025, t5("new", vocabulary=english) if week == 2 else stock, "t5-base"),
-        _Example("t5-markup", 5, 2023, t5(vocabulary=english, added=markup), "t5-base"),
+        _Example("t5-markup", 5, 2023, _saving(marked_up, pre_tokenizer=METASPACE), "t5-base"),
         _Example("t5-awkward-tags", 3, 2025, t5(vocabulary=english, added=[*awkward, "[/INST]"]), "t5-base"),
-        _Example(
-            "t5-small-block", 3, 2023, t5(count=48, vocabulary=words(3000, "vi"), model_max_length=1024)
-        ),
+        _Example("t5-small-block", 3, 2023, _saving(small_block, normalizer={"type": "Lowercase"})),
         _Example("t5-scrambled", 1, 2023, t5(block=shuffled, vocabulary=words(500, "zz"))),
         _Example("t5-miscounted", 3, 2024, t5(vocabulary=english, extra_ids=96), "t5-base"),
         _Example(
@@ -98,6 +109,10 @@ def _examples(week: int) -> list[_Example]:
         _Example("weights-only", 5, 2024, {}),
         _Example("gated", 2, 2025, {}),
     ]
+
+
+def _saving(files: Files, **parts: object) -> Files:
+    return files | {names.TOKENIZER_JSON: files[names.TOKENIZER_JSON] | parts}
 
 
 def _crawl(week: int) -> Iterator[tuple[Repo, list[Blob]]]:
