@@ -1,18 +1,18 @@
 -- Checks: The post-processor of tokenizer.json gives a token another id than the vocabulary does, or names one
---   that is not there, so every input gets the wrong token. It is a warning if only the name is out of date, or
---   if the class may build a post-processor of its own.
+--   that is not there, so every input gets the wrong token. It is a warning if only the name is out of date, and
+--   information if the class builds a post-processor of its own, so that only other readers of the file are hit.
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Correct the post-processor's tokens and ids, unless the model was trained with those written.
 SELECT
     input_id,
     release,
-    stale_template_ids != [] AND checked_if(doubt IS NULL, 'tokenizer.json' IN vocabulary_files) AS fires,
-    if(
-        is_generic_class AND [s FOR s IN stale_template_ids IF s.token_id IS NOT NULL OR s.is_text OR s.written_token IS NULL] != [],
-        'error',
-        'warning'
-    ) AS severity,
+    stale_template_ids != [] AS fires,
+    CASE
+        WHEN 'post_processor' NOT IN kept_parts THEN 'info'
+        WHEN [s FOR s IN stale_template_ids IF NOT s.is_renamed] = [] THEN 'warning'
+        ELSE 'error'
+    END AS severity,
     'the post-processor adds ' || some_of([
         concat(
             s.token, coalesce(' as id ' || s.written_id, ' with no id'), ' (' || s.written_token || ')',

@@ -1,14 +1,22 @@
 -- Checks: tokenizer_config.json asks for a first or last token that the post-processor of tokenizer.json does
---   not add. The generic class follows the post-processor alone.
+--   not add, and the class follows the post-processor alone under every current release.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Put the token that the model was trained with in both files.
+WITH classes AS (
+    SELECT input_id, bool_and('post_processor' IN kept_parts) AS follows_file
+    FROM release_rows
+    JOIN releases USING (release)
+    WHERE is_current
+    GROUP BY input_id
+)
+
 SELECT
     input_id,
-    unheeded_tokens != [] AND NOT has_a_class_of_its_own AS fires,
+    unheeded_tokens != [] AND follows_file AS fires,
     some_of([
         concat(t.key, ' asks for ', t.expected, ', but the post-processor adds ', t.found, ' there') FOR t IN unheeded_tokens
     ]) AS message,
     unheeded_tokens AS evidence
 FROM facts
-JOIN across_releases USING (input_id)
+JOIN classes USING (input_id)

@@ -17,5 +17,7 @@ def test_the_fields_are_what_the_release_takes(profile):
     recorded = record_fields(prepare(profile.version), profile.classes.keys() & CLASSES, ["t5", "clip"])
     assert recorded.lower_case_defaults == {n: d for n, d in held.lower_case_defaults.items() if n in CLASSES}
     assert set(recorded.lower_case_defaults.values()) == {True, False}
+    assert recorded.kept_parts == {name: kept for name, kept in held.kept_parts.items() if name in CLASSES}
+    assert "post_processor" in held.kept_parts[profile.generic_class]
     assert recorded.model_types == {t: n for t, n in held.model_types.items() if t in ("", "t5", "clip")}
     assert recorded.classes == {name: held.classes[name] for name in recorded.classes}

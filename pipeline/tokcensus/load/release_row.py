@@ -14,6 +14,7 @@ from tokcensus.load.source import VocabularyFault
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import NAMED_TOKENS, OLD_LIST
 from tokcensus.parse.values import Evidence, count_sentinels, quoted
+from tokcensus.releases.fields import fields
 from tokcensus.releases.profile import STUB_TOKENS, Fault, Outcome, profiles
 
 
@@ -57,6 +58,8 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     """Tokens that are not added tokens, counted only if they are few enough for a stub"""
     json_ignored_by: str | None
     """The setting that makes the class pass over tokenizer.json"""
+    kept_parts: list[str]
+    """Which of `post_processor` and `decoder` it takes from tokenizer.json as they stand"""
     files_read: list[str]
     """The files whose damage stops the load, less the vocabularies that are known to read"""
 
@@ -105,6 +108,7 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
         vocabulary_fault=source.fault if is_sure else None,
         ordinary_tokens=ordinary_tokens,
         json_ignored_by=source.json_ignored_by if is_sure else None,
+        kept_parts=_kept_parts(loader) if is_sure else [],
         files_read=_files_read(saved, loader, rejects),
         rejects=rejects,
         bad_values=_bad_values(saved, loader, rejects),
@@ -115,6 +119,12 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
         checked_sentinels=count_sentinels(checked),
         checked_list_size=None if checked is None else len(checked),
     )
+
+
+def _kept_parts(loader: Loader) -> list[str]:
+    if names.TOKENIZER_JSON not in loader.source.files:
+        return []
+    return fields(loader.profile.release).kept_parts.get(loader.choice.name or "", [])
 
 
 def _rejects(loader: Loader) -> dict[Fault, bool | None]:

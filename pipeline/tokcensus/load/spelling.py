@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections.abc import Container
 
 import msgspec
@@ -14,6 +15,8 @@ from tokcensus.parse.vocabulary import Vocabulary
 _PRINTABLE = "".join(map(chr, range(33, 127)))
 _SAMPLED_PIECES = 500
 _CAPITAL = re.compile("[A-Z]")
+_LATIN_LETTERS = map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)])
+_ACCENTED = re.compile(f"[{''.join(c for c in _LATIN_LETTERS if unicodedata.normalize('NFD', c) != c)}]")
 
 
 class SpellingFacts(msgspec.Struct, kw_only=True):
@@ -27,6 +30,10 @@ class SpellingFacts(msgspec.Struct, kw_only=True):
     """What `do_lower_case` or a BertNormalizer says, whether or not that has any effect; null if unset"""
     cased_piece_percent: int | None = None
     """The share of pieces with a letter from A to Z, in an even sample that leaves out tags and bytes"""
+    strips_accents: bool | None = None
+    """Accents are taken off the letters before the text is split"""
+    accented_piece_percent: int | None = None
+    """The share of pieces with an accented Latin letter, in the same sample; 0 for a byte-level vocabulary"""
 
 
 def spelling_facts(loaded: Loaded, splitting: Splitting | None) -> SpellingFacts:
@@ -38,7 +45,9 @@ def spelling_facts(loaded: Loaded, splitting: Splitting | None) -> SpellingFacts
         unspelled_ascii=_unspelled(loaded, base, splitting, is_unsure) if base else None,
         folds_case=splitting.folds_case,
         declared_folding=splitting.declared_folding,
-        cased_piece_percent=_cased_percent(base) if base else None,
+        cased_piece_percent=_percent(base, _CAPITAL) if base else None,
+        strips_accents=splitting.strips_accents,
+        accented_piece_percent=0 if splitting.decodes_bytes else _percent(base, _ACCENTED) if base else None,
     )
 
 
@@ -69,7 +78,7 @@ def _is_piece(character: str, pieces: Container[str]) -> bool:
     return character in pieces or f"{character}</w>" in pieces or f"{character}@@" in pieces
 
 
-def _cased_percent(base: Vocabulary) -> int:
+def _percent(base: Vocabulary, letter: re.Pattern[str]) -> int:
     sample = base.pieces[:: max(len(base.pieces) // _SAMPLED_PIECES, 1)]
-    cased = sum(not is_markup(piece) for piece in filter(_CAPITAL.search, sample))
-    return 100 * cased // max(len(sample), 1)
+    count = sum(not is_markup(piece) for piece in filter(letter.search, sample))
+    return 100 * count // max(len(sample), 1)

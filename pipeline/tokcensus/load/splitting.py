@@ -9,6 +9,12 @@ from tokcensus.parse.normalizing import Normalize, normalizer
 from tokcensus.parse.steps import step_names, steps_of
 from tokcensus.releases.fields import fields
 
+_BERT_PARTS: JsonObject = {
+    "normalizer": {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True},
+    "pre_tokenizer": {"type": "BertPreTokenizer"},
+    "decoder": None,
+}
+
 
 @dataclass(frozen=True)
 class Splitting:
@@ -30,6 +36,10 @@ class Splitting:
     def folds_case(self) -> bool:
         return "a" in self.normalize("A")
 
+    @property
+    def strips_accents(self) -> bool:
+        return self.normalize("é").endswith("e")
+
 
 def find_splitting(loaded: Loaded) -> Splitting | None:
     """None if it cannot be told."""
@@ -39,23 +49,19 @@ def find_splitting(loaded: Loaded) -> Splitting | None:
     declared = as_bool(saved.config.values.get("do_lower_case"))
     default = fields(loader.profile.release).lower_case_defaults.get(loader.choice.name or "")
     setting = default if default is None or declared is None else declared
+    # BERT's classes put these in place of the file's values.
+    imposed = {"lowercase": setting, "strip_accents": as_bool(saved.config.values.get("strip_accents"))}
     files = loader.source.files
     if names.TOKENIZER_JSON in files:
         json_file = saved.tokenizer_json
         if json_file is None or json_file.parts is None:
             return None
-        return _from_json(json_file.parts, json_file.model_type, declared, setting)
+        return _from_json(json_file.parts, json_file.model_type, declared, {} if setting is None else imposed)
     fold = str.lower if setting else str
     if names.VOCAB_TXT in files:
-        is_word_piece = default is not None
-        return Splitting(
-            fold,
-            True,
-            declared,
-            starts_words_anew=is_word_piece,
-            drops_spaces=True,
-            has_word_pieces=is_word_piece,
-        )
+        if default is None:
+            return Splitting(fold, True, declared, drops_spaces=True)
+        return _from_json(_BERT_PARTS, "WordPiece", declared, imposed)
     if any(map(names.is_sentencepiece, files)):
         return Splitting(fold, False, declared, starts_words_anew=True)
     # Here do_lower_case has other meanings: Wav2Vec2's class turns its input to capitals.
@@ -64,13 +70,12 @@ def find_splitting(loaded: Loaded) -> Splitting | None:
 
 
 def _from_json(
-    parts: JsonObject, model_type: str | None, declared: bool | None, setting: bool | None
+    parts: JsonObject, model_type: str | None, declared: bool | None, imposed: JsonObject
 ) -> Splitting | None:
     normalizers = [step for step in steps_of(parts["normalizer"]) if "normalizers" not in step]
     for place, step in enumerate(normalizers):
         if step.get("type") == "BertNormalizer":
-            if setting is not None:  # the class overwrites the file's value with its own
-                normalizers[place] = step | {"lowercase": setting}
+            normalizers[place] = step | imposed
             declared = declared or as_bool(normalizers[place].get("lowercase"))
     if (normalize := normalizer(normalizers)) is None:
         return None

@@ -13,16 +13,16 @@ class StaleId(msgspec.Struct):
     token: str
     written_id: int | None
     written_token: str | None
-    is_text: bool | None
     token_id: int | None
+    is_renamed: bool
 
 
 class TemplateFacts(msgspec.Struct, kw_only=True):
     """The post-processor of tokenizer.json"""
 
     stale_template_ids: list[StaleId] | None = None
-    """Tokens that it gives another id than the vocabulary does: `token`, `written_id`, its `written_token`
-    and whether that `is_text`, and the true `token_id`"""
+    """Tokens that it gives another id than the vocabulary does: `token`, `written_id`, its `written_token`,
+    the true `token_id`, and whether a special token has merely taken the id over (`is_renamed`)"""
     unheeded_tokens: list[Evidence] | None = None
     """Where it opens or closes a text otherwise than tokenizer_config.json says"""
 
@@ -49,8 +49,8 @@ def _stale_ids(template: Template, lookup: TokenLookup) -> list[StaleId] | None:
         if own is None and token.id is not None and not lookup.is_whole:
             is_open = True
         else:
-            is_text = token.id is not None and lookup.is_text(token.id)
-            stale.append(StaleId(token.content, token.id, as_name(found), is_text, own))
+            is_renamed = own is None and found is not None and not lookup.is_text(token.id or 0)
+            stale.append(StaleId(token.content, token.id, as_name(found), own, is_renamed))
     return None if is_open and not stale else stale
 
 

@@ -3,6 +3,7 @@
 import base64
 import functools
 import json
+import string
 from collections.abc import Callable
 from typing import Any
 
@@ -14,34 +15,40 @@ Normalize = Callable[[str], str]
 _MOST_STEPS = 32
 # Each Replace step could multiply a text's length.
 _LONGEST_TEXT = 2000
+_LONGEST_INSERT = 100
 _EMPTY_MODEL = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
 
 
 def built_step(part: str, step: JsonObject) -> Any:
     """The library's object for one step of this part, or None if it refuses the step."""
-    if step.get("type") == "Precompiled":
+    if part == "normalizer" and step.get("type") == "Precompiled":
         return _built_table(str(step.get("precompiled_charsmap")))
     return _built(part, json.dumps({part: step, "model": _EMPTY_MODEL}))
 
 
 def normalizer(part: object) -> Normalize | None:
-    """None if it cannot be built."""
+    """None if it cannot be built. It gives "" for a text on which the library gives up."""
     steps = [step for step in steps_of(part) if "normalizers" not in step]
-    if len(steps) > _MOST_STEPS or any(len(str(step.get("content"))) > _LONGEST_TEXT for step in steps):
+    if len(steps) > _MOST_STEPS or any(len(str(step.get("content"))) > _LONGEST_INSERT for step in steps):
         return None
     built = tuple(built_step("normalizer", step) for step in steps)
     return None if any(step is None for step in built) else _chained(built)
 
 
 @functools.lru_cache(64)
-def _chained(steps: tuple[Any, ...]) -> Normalize:
-    @functools.lru_cache(1024)
-    def normalize(text: str) -> str:
+def _chained(steps: tuple[Any, ...]) -> Normalize | None:
+    def run(text: str) -> str | None:
         for step in steps:
-            text = step.normalize_str(text[:_LONGEST_TEXT])
+            if (text := _attempt(step.normalize_str, text[:_LONGEST_TEXT])) is None:
+                break
         return text
 
-    return normalize
+    @functools.lru_cache(1024)
+    def normalize(text: str) -> str:
+        return run(text) or ""
+
+    # A damaged table shows only in use, and the library prints each panic, so it gets one try.
+    return None if run(string.printable) is None else normalize
 
 
 @functools.lru_cache(256)
@@ -49,10 +56,7 @@ def _built(part: str, document: str) -> Any:
     # Imported here because a folder without tokenizer.json never needs it.
     from tokenizers import Tokenizer
 
-    try:
-        return getattr(Tokenizer.from_str(document), part)
-    except Exception:  # the library raises nothing narrower
-        return None
+    return getattr(_attempt(Tokenizer.from_str, document), part, None)
 
 
 @functools.lru_cache(8)
@@ -60,13 +64,16 @@ def _built_table(charsmap: str) -> Any:
     """Built directly, since from JSON a damaged table makes the library panic."""
     from tokenizers.normalizers import Precompiled
 
+    table = _attempt(base64.b64decode, charsmap + "==") or b""
+    # It opens with the size of its trie, for which the library would set memory aside unchecked.
+    return _attempt(Precompiled, table) if int.from_bytes(table[:4], "little") <= len(table) else None
+
+
+def _attempt(call: Callable[[Any], Any], argument: object) -> Any:
+    """None if it fails. The library raises plain Exception, or a panic, which is not even that."""
     try:
-        table = base64.b64decode(charsmap, validate=True)
-        return Precompiled(table) if _is_sound_table(table) else None
-    except Exception:
-        return None
-
-
-def _is_sound_table(table: bytes) -> bool:
-    """It opens with the size of its trie, which has at least one block of 1024 bytes."""
-    return 1024 <= int.from_bytes(table[:4], "little") <= len(table) - 4
+        return call(argument)
+    except BaseException as error:
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            return None
+        raise

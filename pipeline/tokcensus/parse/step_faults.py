@@ -55,7 +55,5 @@ def step_facts(saved: Saved) -> StepFacts:
 
 
 def _is_refused(part: str, step: JsonObject) -> bool:
-    # A Sequence's steps are asked about one by one. Our test of a table is stricter than the library's.
-    if step.get("type") == "Precompiled" or not step.keys().isdisjoint(SEQUENCE_KEYS):
-        return False
-    return built_step(part, step) is None
+    # A Sequence's steps are asked about one by one.
+    return step.keys().isdisjoint(SEQUENCE_KEYS) and built_step(part, step) is None

@@ -1,8 +1,9 @@
-"""Answers which values a release takes in config.json, and which classes fold case unless told otherwise."""
+"""Answers which values a release takes in config.json, and what its classes do with single settings."""
 
 import copy
 import dataclasses
 import inspect
+import json
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -87,4 +88,13 @@ def lower_case_defaults(transformers: Any, _: str, names: list[str]) -> dict[str
     return defaults
 
 
-ANSWERS = {"config_class": config_class, "lower_case_defaults": lower_case_defaults}
+def loaded_parts(transformers: Any, folder: str) -> dict[str, Any]:
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        pipeline = json.loads(tokenizer.backend_tokenizer.to_str())
+    except BaseException:
+        return {}
+    return {key: pipeline[key] for key in ("post_processor", "decoder")}
+
+
+ANSWERS = {"config_class": config_class, "lower_case_defaults": lower_case_defaults, "loaded_parts": loaded_parts}

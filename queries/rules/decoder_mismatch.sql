@@ -1,0 +1,21 @@
+-- Checks: The pre-tokenizer of tokenizer.json writes a space as Ġ or ▁, and the decoder does not turn it back, so
+--   the mark stays in decoded text. It is information for a model that generates no text.
+-- Severity: warning
+-- Affects: 4.x, 5.x
+-- Remedy: Give tokenizer.json the decoder of the same type as the pre-tokenizer's step. No id changes.
+SELECT
+    input_id,
+    release,
+    'decoder' IN kept_parts AND checked_if(NOT has_tokenizer_json OR decoder IS NOT NULL, step IS NOT NULL) AS fires,
+    if(generation_file IS NULL, 'info', 'warning') AS severity,
+    concat('the pre-tokenizer has a ', step, ' step, but the decoder is ', decoder) AS message,
+    [seen('tokenizer.json', 'decoder', decoder, step)] AS evidence
+FROM (
+    SELECT
+        *,
+        CASE
+            WHEN 'ByteLevel' IN pre_tokenizers AND NOT contains(decoder, 'ByteLevel') THEN 'ByteLevel'
+            WHEN 'Metaspace' IN pre_tokenizers AND NOT regexp_matches(decoder, 'Metaspace|Replace') THEN 'Metaspace'
+        END AS step
+    FROM loads
+)
