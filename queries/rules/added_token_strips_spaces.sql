@@ -1,5 +1,6 @@
 -- Checks: An added token has lstrip or rstrip, so the spaces and line ends beside it are lost, in a tokenizer
---   that otherwise keeps them. Masks and sentinels are meant to, and for a core token it is information.
+--   that otherwise keeps them. Masks and sentinels are meant to. It is information for a core token, and for a tag
+--   that only loses the space before it.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set lstrip and rstrip to false, unless the model was trained with them.

@@ -1,5 +1,5 @@
--- Checks: Only the mask token, or a placeholder such as image_token, has no row in the model's embeddings. No
---   ordinary input holds it. Stock bart-large-cnn is like this.
+-- Checks: Only the mask token, a placeholder such as image_token, or a token that the class lists unasked has no
+--   row in the model's embeddings. No ordinary input holds it. Stock bart-large-cnn is like this.
 -- Severity: info
 -- Affects: 4.x, 5.x
 -- Remedy: Nothing, as long as the token stays out of the input.

@@ -3,10 +3,11 @@
 import string
 from typing import NamedTuple
 
+from sentencepiece import SentencePieceNormalizer
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tests.helpers import CONFIG, JSON, MODEL, edited, unset
+from tests.helpers import CONFIG, JSON, MODEL, SPIECE, edited, unset
 from tokcensus.demo.builders import METASPACE, Files, sentencepiece, t5, token_object, words
 
 GENERATION = "generation_config.json"
@@ -68,6 +69,26 @@ def bert(*pieces, **settings):
 
 def bert_adding(content, *pieces, **flags):
     return bert(*pieces, added_tokens_decoder={str(57 + len(pieces)): token_object(content, False) | flags})
+
+
+def slow_t5_adding(content, **flags):
+    """With only a SentencePiece model, which has the table of characters that real ones have."""
+    files = t5(count=0, slow=True, added_tokens_decoder={})
+    model = ModelProto.FromString(files[SPIECE])
+    model.normalizer_spec.ParseFromString(
+        SentencePieceNormalizer(rule_name="nmt_nfkc").serialized_normalizer_spec()
+    )
+    added = {str(len(model.pieces)): token_object(content, False) | flags}
+    return edited(files, CONFIG, added_tokens_decoder=added) | {SPIECE: model.SerializeToString()}
+
+
+def gpt2(post_processor, **settings):
+    return edited(
+        edited(BYTES, JSON, post_processor=post_processor),
+        CONFIG,
+        tokenizer_class="GPT2Tokenizer",
+        **settings,
+    )
 
 
 def closing_with(token, token_id):
@@ -138,6 +159,15 @@ HARMS = {
         )
         for kind in ("BertProcessing", "RobertaProcessing")
     },
+    "a stale id that a class of its own keeps": Harm(
+        *("STALE_TEMPLATE_ID", "error", *(gpt2(closing_with("<|turn|>", last)) for last in (2, 1))),
+        *("b", "input", "b !", "b <|turn|>"),
+    ),
+    "add_eos_token has no effect on a class of its own": Harm(
+        *("TEMPLATE_IGNORES_CONFIG", "warning"),
+        *(gpt2(step, add_eos_token=True) for step in (BYTE_LEVEL, closing_with("<|turn|>", 1))),
+        *("b", "input", "b", "b <|turn|>"),
+    ),
     "add_eos_token has no effect": Harm(
         *("TEMPLATE_IGNORES_CONFIG", "warning"),
         edited(unigram(post_processor=BYTE_LEVEL), CONFIG, add_eos_token=True),
@@ -189,6 +219,11 @@ HARMS = {
         *(adding(LINES_AS_SPACES, "\n", normalized=is_normalized) for is_normalized in (True, False)),
         *("a b", "ids", [3, 4, 43, 3, 5], [3, 4, 3, 5]),
     ),
+    "an added tab beside a SentencePiece model": Harm(
+        *("ADDED_TOKEN_TAKES_SPACES", "warning"),
+        *(slow_t5_adding("\t", normalized=is_normalized) for is_normalized in (True, False)),
+        *("a b", "decoded", "a  b", "a b"),
+    ),
     "an added space": Harm(
         *("ADDED_TOKEN_TAKES_SPACES", "warning", adding(BYTES, " "), adding(BYTES, "    ")),
         *("a b", "input", "a   b", "a Ġ b"),
@@ -238,6 +273,25 @@ HARMS = {
         edited(edited(UNCASED, CONFIG, do_lower_case=True), JSON, normalizer={"type": "Lowercase"}),
         *("Bo", "input", "▁ <unk> o", "▁ b o"),
     ),
+    "accents stripped by default": Harm(
+        *("ACCENTS_STRIPPED", "warning", bert("où", "été"), bert("où", "été", strip_accents=False)),
+        *("où", "input", "[CLS] o ##u [SEP]", "[CLS] où [SEP]"),
+    ),
+    "no decoder for bytes": Harm(
+        *("DECODER_MISMATCH", "warning", edited(BYTES, JSON, decoder=None), BYTES),
+        *("a b", "decoded", "a Ġ b", "a b"),
+    ),
+    "the decoder of another model": Harm(
+        *("DECODER_MISMATCH", "warning", unigram(decoder=BYTE_LEVEL), unigram()),
+        *("a b", "decoded", "▁a▁b", "a b"),
+    ),
+    **{
+        name: Harm("BAD_TOKENIZER_JSON", "error", unigram(**part), unigram(), "", "loads", False, True)
+        for name, part in {
+            "an unknown step": {"decoder": {"type": "NoSuchStep"}},
+            "no table of characters": {"normalizer": {"type": "Precompiled", "precompiled_charsmap": None}},
+        }.items()
+    },
     "no braces": Harm(
         *(
             "ASCII_NOT_SPELLED",

@@ -89,28 +89,26 @@ def test_a_rule_of_the_wrong_shape_is_refused(monkeypatch, columns, problem):
         checked(small())
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        edited(t5(), MODEL, vocab_size=32128),
-        t5(block=sentinels(100)),
-        t5(model_max_length=UNSET_MAX_LENGTH),
-        donut([*pairs("total"), "<s_cord-v2>"], start="<s_cord-v2>"),
-    ],
-    ids=["spare rows", "ascending", "placeholder length", "lone prompt"],
-)
-def test_false_alarms_stay_quiet(files):
-    assert checked(files)["findings"] == []
+def test_false_alarms_stay_quiet():
+    folders = {
+        "spare rows": edited(t5(), MODEL, vocab_size=32128),
+        "ascending": t5(block=sentinels(100)),
+        "placeholder length": t5(model_max_length=UNSET_MAX_LENGTH),
+        "lone prompt": donut([*pairs("total"), "<s_cord-v2>"], start="<s_cord-v2>"),
+    }
+    results = zip(folders, all_checked(list(folders.values())), strict=True)
+    assert {name: result["findings"] for name, result in results} == {name: [] for name in folders}
 
 
-def test_a_message_gives_the_offending_values():
-    message = findings(checked(small(extra_ids=6)))["COUNT_MISMATCH"]["message"]
+def test_a_message_gives_the_offending_values(judged_cases):
+    message = findings(judged_cases["COUNT_MISMATCH"][0])["COUNT_MISMATCH"]["message"]
     assert message == "extra_ids is 6, but additional_special_tokens lists 4 sentinels"
 
 
 def test_a_rule_without_its_input_is_not_checked():
-    assert checked(TAGGED)["not_checked"] == []
-    assert checked(without(TAGGED, MODEL))["not_checked"] == ["ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB"]
+    whole, lacking = all_checked([TAGGED, without(TAGGED, MODEL)])
+    assert whole["not_checked"] == []
+    assert lacking["not_checked"] == ["ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB"]
 
 
 def test_a_single_file_is_not_blamed_for_its_neighbours():
@@ -123,14 +121,13 @@ def test_a_single_file_is_blamed_for_its_own_fault():
     assert checked({CONFIG: small(extra_ids=6)[CONFIG]}, "single")["loads_v4"] is False
 
 
-@pytest.mark.parametrize(
-    ("files", "code"),
-    [
-        (small() | {SPIECE: LFS_POINTER}, "UNREADABLE"),
-        (edited(small(), MODEL, vocab_size=43), "ID_BEYOND_VOCAB"),
-        (edited(TAGGED, MODEL, vocab_size=47) | {"adapter_config.json": {}}, "ID_BEYOND_VOCAB"),
-    ],
-)
-def test_a_fault_that_rarely_bites_is_a_warning(files, code):
-    result = checked(files)
-    assert (findings(result)[code]["severity"], result["loads_v4"]) == ("warning", True)
+def test_a_fault_that_rarely_bites_is_a_warning():
+    folders = [
+        small() | {SPIECE: LFS_POINTER},
+        edited(small(), MODEL, vocab_size=43),
+        edited(TAGGED, MODEL, vocab_size=47) | {"adapter_config.json": {}},
+    ]
+    for code, result in zip(
+        ("UNREADABLE", "ID_BEYOND_VOCAB", "ID_BEYOND_VOCAB"), all_checked(folders), strict=True
+    ):
+        assert (findings(result)[code]["severity"], result["loads_v4"]) == ("warning", True)

@@ -11,11 +11,13 @@ from tests.queries.silent_cases import (
     adding,
     bert,
     bert_adding,
+    closing_with,
     generating,
+    slow_t5_adding,
     unigram,
     with_rows,
 )
-from tokcensus.demo.builders import sentencepiece, words
+from tokcensus.demo.builders import METASPACE, sentencepiece, words
 
 NO_BRACES = HARMS["no braces"].faulty
 BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -53,6 +55,21 @@ WEIGHED = {
         with_rows(edited(MARKED, CONFIG, additional_special_tokens=["<|image|>"]), 261),
         {"ID_BEYOND_VOCAB": "error"},
     ),
+    "a token that the class lists unasked": (
+        with_rows(
+            edited(
+                adding(unigram(), "<unk>NOTUSED", special=True),
+                CONFIG,
+                tokenizer_class="CamembertTokenizer",
+                additional_special_tokens=["<unk>NOTUSED"],
+                **dict.fromkeys(("bos_token", "cls_token", "sep_token", "mask_token"), "</s>"),
+            ),
+            43,
+        ),
+        {"SPARE_TOKEN_BEYOND_VOCAB": "info"},
+    ),
+    "rows in a second table": (edited(with_rows(MARKED, 261), MODEL, additional_vocab_size=1), {}),
+    "rows beside audio codes": (edited(with_rows(MARKED, 16), MODEL, text_vocab_size=262), {}),
     "the pad token past the rows": (
         with_rows(edited(MARKED, CONFIG, pad_token="<|image|>"), 261),
         {"ID_BEYOND_VOCAB": "error"},
@@ -72,7 +89,26 @@ WEIGHED = {
         for p in (" {2,}", "[0-9]", r"\p{N}+")
     },
     **{f"the literal {p}": (replacing(p), {}) for p in ("``", "|", "[UNK]", "<|x|>", r"\sum", "...", "C++")},
-    "an unknown step": (unigram(decoder={"type": "NoSuchStep"}), {"BAD_TOKENIZER_JSON": "error"}),
+    "a stale id that the class replaces": (
+        edited(edited(small(), JSON, post_processor=closing_with("</s>", 2)), CONFIG, add_prefix_space=True),
+        {"STALE_TEMPLATE_ID": "info"},
+    ),
+    "a template with a token's old name": (
+        unigram(post_processor=closing_with("<old>", 1)),
+        {"STALE_TEMPLATE_ID": "warning"},
+    ),
+    "an encoder with no decoder": (
+        edited(generating({"architectures": ["GPT2Model"]}), JSON, decoder=None),
+        {"DECODER_MISMATCH": "info"},
+    ),
+    "an added letter where only the first word is marked": (
+        edited(slow_t5_adding("ø"), CONFIG, legacy=False),
+        {},
+    ),
+    "a tag that loses the space before it": (
+        adding(unigram(pre_tokenizer=METASPACE), "<x>", lstrip=True),
+        {"ADDED_TOKEN_STRIPS_SPACES": "info"},
+    ),
     "a damaged table of characters": (
         unigram(normalizer={"type": "Precompiled", "precompiled_charsmap": "AAAAAAAA"}),
         {},

@@ -14,7 +14,10 @@ def generation(folder):
 
 
 def answer(folder, text, question):
-    tokenizer = AutoTokenizer.from_pretrained(folder)
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder)
+    except BaseException as error:  # a panic is no Exception
+        return False if question == "loads" else repr(error)
     ids = tokenizer(text)["input_ids"]
 
     def stops():
@@ -22,6 +25,7 @@ def answer(folder, text, question):
         return found if isinstance(found, list) else [found]
 
     return {
+        "loads": lambda: True,
         "ids": lambda: ids,
         "input": lambda: " ".join(tokenizer.convert_ids_to_tokens(ids)),
         "decoded": lambda: tokenizer.decode(ids, skip_special_tokens=True),

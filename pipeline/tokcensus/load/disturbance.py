@@ -83,7 +83,7 @@ def _word_splitters(loaded: Loaded, words: list[AddedToken], splitting: Splittin
             if len(token.token) == 1 and not (splitting.has_word_pieces and _stands_alone(token.token))
         ]
     elif not splitting.keeps_white_space:
-        return []  # it splits into characters anyway, as for speech
+        return []  # as for speech, where the text is split into characters anyway
     named = {one.token for one in found}
     parts = [token for token in words if token.token.isalpha() and token.token not in named]
     if not parts or len(found) >= _MOST_SHOWN:
@@ -137,12 +137,11 @@ def _space_strippers(loaded: Loaded, tokens: list[AddedToken], splitting: Splitt
         if flags is None or token.kind == "sentinel" or token.token == (mask.content if mask else "<mask>"):
             continue
         is_word = token.kind == "word" and not token.is_special
-        is_glued = (
-            is_word and flags.strips_left and splitting.starts_words_anew and not splitting.drops_spaces
-        )
-        if splitting.keeps_white_space or is_glued:
+        is_glued = flags.strips_left and splitting.starts_words_anew and not splitting.drops_spaces
+        if splitting.keeps_white_space or (is_glued and token.kind != "core"):
             sides = " and ".join(["lstrip"] * bool(flags.strips_left) + ["rstrip"] * bool(flags.strips_right))
-            found.append(Disturber(token.token, sides, token.kind != "core"))
+            is_harmful = is_word or (splitting.keeps_white_space and token.kind != "core")
+            found.append(Disturber(token.token, sides, is_harmful))
     return found
 
 

@@ -8,6 +8,7 @@ from tokcensus.load.loaded import Loaded
 from tokcensus.load.tokens import AddedToken
 from tokcensus.parse.settings import NAMED_TOKENS
 from tokcensus.parse.values import as_name
+from tokcensus.releases.fields import fields
 
 # "in use": ordinary text, padding or the model's own task gives it. "if spelled": only a text that spells
 # it does. "spare": as that, and no task of this model has a reason to.
@@ -54,11 +55,11 @@ def reach_facts(loaded: Loaded, tokens: list[AddedToken]) -> ReachFacts:
 
 def _reach_by_role(loaded: Loaded) -> dict[str, Reach]:
     """Later entries win, since one token may have several roles."""
-    saved = loaded.saved
+    saved, loader = loaded.saved, loaded.loader
     named = {key: token.content for key, token in (saved.config.named | saved.legacy_map.named).items()}
-    named = loaded.loader.traits.default_tokens | named
+    named = loader.traits.default_tokens | named
     # Pure-Python classes, such as Wav2Vec2's, append a default <s> and </s> that they never put in a text.
-    framing: Reach = "if spelled" if loaded.loader.traits.takes_ids_literally else "in use"
+    framing: Reach = "if spelled" if loader.traits.takes_ids_literally else "in use"
     roles: dict[str, Reach] = {
         # The model swaps placeholders such as `image_token` for other input.
         **dict.fromkeys([*(key for key in named if key not in NAMED_TOKENS), "mask_token"], "spare"),
@@ -66,8 +67,15 @@ def _reach_by_role(loaded: Loaded) -> dict[str, Reach]:
         **dict.fromkeys(("bos_token", "eos_token", "cls_token", "sep_token"), framing),
         "pad_token": "in use",
     }
-    # Somebody listed these in order to use them.
-    listed: dict[str, Reach] = dict.fromkeys((token.content for token in saved.listed), "in use")
+    # Somebody listed these in order to use them, unless the class did, as CamemBERT's does with <unk>NOTUSED.
+    unasked = {
+        token
+        for one in loaded.loaders
+        for token in fields(one.profile.release).default_lists.get(one.choice.name or "", [])
+    }
+    listed: dict[str, Reach] = {
+        t.content: "spare" if t.content in unasked else "in use" for t in saved.listed
+    }
     return listed | {named[key]: reach for key, reach in roles.items() if key in named}
 
 

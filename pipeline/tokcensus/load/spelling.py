@@ -65,7 +65,7 @@ def _unspelled(loaded: Loaded, base: Vocabulary, splitting: Splitting, may_fold_
             return False
         return _is_piece(character, pieces)
 
-    # A SentencePiece model with no capitals may well fold case by itself.
+    # Where a vocabulary has no capitals, the class's own code may well fold case.
     skipped = (
         string.ascii_uppercase if may_fold_case and pieces.keys().isdisjoint(string.ascii_uppercase) else ""
     )

@@ -7,8 +7,10 @@ from tokcensus.files.json_text import JsonObject, as_bool
 from tokcensus.load.loaded import Loaded
 from tokcensus.parse.normalizing import Normalize, normalizer
 from tokcensus.parse.steps import step_names, steps_of
+from tokcensus.parse.vocabulary import SentencePieceSpec
 from tokcensus.releases.fields import fields
 
+_ONE_SPACE: JsonObject = {"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": " "}
 _BERT_PARTS: JsonObject = {
     "normalizer": {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True},
     "pre_tokenizer": {"type": "BertPreTokenizer"},
@@ -19,7 +21,7 @@ _BERT_PARTS: JsonObject = {
 @dataclass(frozen=True)
 class Splitting:
     normalize: Normalize
-    # False for a SentencePiece model, whose own table of characters is not read.
+    # False for a class that prepares the text in code of its own.
     is_normalizer_whole: bool = True
     # What do_lower_case or a BertNormalizer says, whether or not that has any effect.
     declared_folding: bool | None = None
@@ -57,16 +59,18 @@ def find_splitting(loaded: Loaded) -> Splitting | None:
         if json_file is None or json_file.parts is None:
             return None
         return _from_json(json_file.parts, json_file.model_type, declared, {} if setting is None else imposed)
-    fold = str.lower if setting else str
-    if names.VOCAB_TXT in files:
-        if default is None:
-            return Splitting(fold, True, declared, drops_spaces=True)
+    if names.VOCAB_TXT in files and setting is not None:
         return _from_json(_BERT_PARTS, "WordPiece", declared, imposed)
-    if any(map(names.is_sentencepiece, files)):
-        return Splitting(fold, False, declared, starts_words_anew=True)
+    if models := sorted(filter(names.is_sentencepiece, files)):
+        model = saved.vocabularies.get(models[0])
+        if model is None or model.spec is None:
+            return None
+        return _from_sentencepiece(model.spec, saved.config.values, declared, folds_case=bool(setting))
     # Here do_lower_case has other meanings: Wav2Vec2's class turns its input to capitals.
     is_byte_level = names.MERGES in files and loaded.layout.base is not None and "Ġ" in loaded.layout.base.ids
-    return Splitting(str, False, keeps_white_space=is_byte_level, decodes_bytes=is_byte_level)
+    return Splitting(
+        str, is_normalizer_whole=False, keeps_white_space=is_byte_level, decodes_bytes=is_byte_level
+    )
 
 
 def _from_json(
@@ -91,6 +95,21 @@ def _from_json(
         decodes_bytes="ByteLevel" in step_names(parts["decoder"]),
         has_word_pieces=model_type == "WordPiece",
     )
+
+
+def _from_sentencepiece(
+    spec: SentencePieceSpec, settings: JsonObject, declared: bool | None, *, folds_case: bool
+) -> Splitting | None:
+    steps: list[JsonObject] = [{"type": "Lowercase"}] if folds_case else []
+    if spec.charsmap:
+        steps += [{"type": "Precompiled", "precompiled_charsmap": spec.charsmap}, _ONE_SPACE]
+    if (normalize := normalizer(steps)) is None:
+        return None
+    is_prefixed = spec.switches["add_dummy_prefix"] and False not in (
+        settings.get("legacy"),
+        settings.get("add_prefix_space"),
+    )
+    return Splitting(normalize, declared_folding=declared, starts_words_anew=is_prefixed)
 
 
 def _adds_space(step: JsonObject) -> bool:

@@ -56,7 +56,7 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         encoder_type=as_name(as_object(document.get("encoder")).get("model_type")),
         tokenizer_class=as_name(document.get("tokenizer_class")),
         processor_class=as_name(document.get("processor_class")),
-        vocab_size=as_int(text_model.get("vocab_size")),
+        vocab_size=_rows(text_model),
         start_id=as_int(document.get("decoder_start_token_id")),
         special_ids=SpecialIds(
             *(_ids(document, role) or _ids(text_model, role) for role in SpecialIds.__struct_fields__)
@@ -66,6 +66,12 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         refused_values=refused_values(document),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
     )
+
+
+def _rows(text_model: JsonObject) -> int | None:
+    """CSM counts audio codes under vocab_size, and Idefics keeps added tokens in a second table."""
+    rows = as_int(text_model.get("text_vocab_size")) or as_int(text_model.get("vocab_size"))
+    return rows and as_int(rows + (as_int(text_model.get("additional_vocab_size")) or 0))
 
 
 def _ids(document: JsonObject, role: str) -> tuple[int, ...]:

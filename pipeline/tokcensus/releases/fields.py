@@ -19,7 +19,9 @@ class ConfigClass(msgspec.Struct, frozen=True, omit_defaults=True):
 class Fields(msgspec.Struct, frozen=True):
     # For the tokenizer classes that have a do_lower_case setting.
     lower_case_defaults: dict[str, bool]
-    # Which of the post-processor and the decoder each tokenizer class takes from tokenizer.json as they stand.
+    # The special tokens that a class lists unasked.
+    default_lists: dict[str, list[str]]
+    # Which of the post-processor and the decoder each class takes from tokenizer.json as they stand.
     kept_parts: dict[str, list[str]]
     # The config class of each model type, and under "" that of any other. Empty if no type is checked.
     model_types: dict[str, str]

@@ -12,12 +12,12 @@ import msgspec
 from tokcensus.demo.builders import encode, template
 from tokcensus.errors import TokcensusError
 from tokcensus.files.names import TOKENIZER_JSON
+from tokcensus.parse.settings import OLD_LIST
 from tokcensus.releases.fields import ConfigClass, Fields
 from tokcensus.releases.profile import JSON_KINDS
 from tokcensus.verify.environments import Build
 from tokcensus.verify.probes import tokenizer_json, with_settings
 from tokcensus.verify.sandbox import Limits, Worker
-
 
 # Parts that no class would build by itself.
 _ODD_PARTS = {"post_processor": template(["<s>", "ab"], "ab $A ab"), "decoder": {"type": "Fuse"}}
@@ -43,8 +43,11 @@ async def _record(worker: Worker, scratch: Path, class_names: list[str], model_t
         if any(found["kinds"] for found in reply["classes"].values()):
             by_type[model_type] = reply["name"]
             classes |= {name: _packed(**found) for name, found in reply["classes"].items()}
+    folding = await _ask(worker, "setting_defaults", names=class_names, key="do_lower_case")
+    lists = await _ask(worker, "setting_defaults", names=class_names, key=OLD_LIST)
     return Fields(
-        lower_case_defaults=await _ask(worker, "lower_case_defaults", names=class_names),
+        lower_case_defaults={name: default is True for name, default in folding.items()},
+        default_lists={name: tokens for name, tokens in lists.items() if tokens},
         kept_parts={name: kept for name in class_names if (kept := await _kept_parts(worker, scratch, name))},
         model_types=by_type,
         classes=classes,

@@ -72,7 +72,8 @@ def _literals(annotation: Any) -> list[Any]:
     return [value for argument in arguments for value in _literals(argument)]
 
 
-def lower_case_defaults(transformers: Any, _: str, names: list[str]) -> dict[str, Any]:
+def setting_defaults(transformers: Any, _: str, names: list[str], key: str) -> dict[str, Any]:
+    """For those of the classes that have this setting."""
     defaults = {}
     for name in names:
         try:
@@ -82,8 +83,8 @@ def lower_case_defaults(transformers: Any, _: str, names: list[str]) -> dict[str
         except (AttributeError, ImportError):
             continue
         for owner in filter(None, owners):
-            if setting := inspect.signature(owner.__init__).parameters.get("do_lower_case"):
-                defaults[name] = setting.default is True
+            if setting := inspect.signature(owner.__init__).parameters.get(key):
+                defaults[name] = setting.default if isinstance(setting.default, bool | list) else None
                 break
     return defaults
 
@@ -97,4 +98,8 @@ def loaded_parts(transformers: Any, folder: str) -> dict[str, Any]:
     return {key: pipeline[key] for key in ("post_processor", "decoder")}
 
 
-ANSWERS = {"config_class": config_class, "lower_case_defaults": lower_case_defaults, "loaded_parts": loaded_parts}
+ANSWERS = {
+    "config_class": config_class,
+    "setting_defaults": setting_defaults,
+    "loaded_parts": loaded_parts,
+}
