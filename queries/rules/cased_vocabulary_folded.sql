@@ -1,12 +1,11 @@
 -- Checks: Text is turned to lower case, but many pieces of the vocabulary have capitals and so never come up.
---   BERT's classes do that unless do_lower_case is false. For SigLIP, which was trained so, it is information.
+--   BERT's classes do that unless do_lower_case is false.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set do_lower_case to false and remove any Lowercase step, unless the model was trained on lower case.
 SELECT
     input_id,
     folds_case AND cased_piece_percent >= 2 AS fires,
-    if(tokenizer_class LIKE 'Siglip%', 'info', 'warning') AS severity,
     concat(
         'text is turned to lower case, but about ', cased_piece_percent, '% of the vocabulary''s pieces have capitals'
     ) AS message,

@@ -6,7 +6,8 @@
 SELECT
     input_id,
     release,
-    'decoder' IN kept_parts AND checked_if(NOT has_tokenizer_json OR decoder IS NOT NULL, step IS NOT NULL) AS fires,
+    -- A class that builds its own pre-tokenizer builds the decoder to match.
+    'pre_tokenizer' IN kept_parts AND checked_if(NOT has_tokenizer_json OR decoder IS NOT NULL, step IS NOT NULL) AS fires,
     if(generation_file IS NULL, 'info', 'warning') AS severity,
     concat('the pre-tokenizer has a ', step, ' step, but the decoder is ', decoder) AS message,
     [seen('tokenizer.json', 'decoder', decoder, step)] AS evidence

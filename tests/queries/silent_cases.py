@@ -224,6 +224,11 @@ HARMS = {
         *(slow_t5_adding("\t", normalized=is_normalized) for is_normalized in (True, False)),
         *("a b", "decoded", "a  b", "a b"),
     ),
+    "an added character that the normalizer removes": Harm(
+        *("ADDED_TOKEN_TAKES_SPACES", "warning"),
+        *(bert_adding("\u200b", "who", normalized=is_normalized) for is_normalized in (True, False)),
+        *("who", "input", "[CLS] w h o [SEP]", "[CLS] who [SEP]"),
+    ),
     "an added space": Harm(
         *("ADDED_TOKEN_TAKES_SPACES", "warning", adding(BYTES, " "), adding(BYTES, "    ")),
         *("a b", "input", "a   b", "a Ġ b"),

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited, facts_of
+from tests.queries.change_cases import CHANGES
 from tests.queries.rule_cases import small
 from tests.queries.silent_cases import (
     ASCII,
@@ -19,6 +20,7 @@ from tests.queries.silent_cases import (
 )
 from tokcensus.demo.builders import METASPACE, sentencepiece, words
 
+CHANGE_CODES = {change.code for change in CHANGES.values()}
 NO_BRACES = HARMS["no braces"].faulty
 BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 MARKED = adding(BYTES, "<|image|>", special=True)
@@ -28,7 +30,7 @@ def replacing(pattern):
     return unigram(normalizer={"type": "Replace", "pattern": {"String": pattern}, "content": ""})
 
 
-# A folder, and every finding that it draws.
+# A folder, and every finding that it draws other than a change between releases.
 WEIGHED = {
     "an encoder's stale ids": (
         generating({"architectures": ["GPT2Model"], "eos_token_id": 2, "pad_token_id": 3}),
@@ -144,7 +146,8 @@ def test_a_harm_is_found_and_its_twin_stays_quiet(judged, name):
 
 @pytest.mark.parametrize("name", WEIGHED)
 def test_a_finding_is_weighed_by_its_harm(judged, name):
-    assert severities(judged[name]) == WEIGHED[name][1]
+    found = severities(judged[name])
+    assert {code: found[code] for code in found.keys() - CHANGE_CODES} == WEIGHED[name][1]
 
 
 def test_a_vocabulary_that_the_class_does_not_read_is_named(judged):

@@ -32,7 +32,7 @@ class DisturbanceFacts(msgspec.Struct, kw_only=True):
     word_splitters: list[Disturber] | None = None
     """Single characters, and parts of the word in `detail`. Harmful if decoding then splits words"""
     space_takers: list[Disturber] | None = None
-    """Tokens that match every plain space"""
+    """Tokens that match every plain space; or everywhere, if they normalize to `nothing` (in `detail`)"""
     space_strippers: list[Disturber] | None = None
     """Tokens whose `lstrip` or `rstrip`, in `detail`, loses white space that the tokenizer otherwise keeps"""
     folded_tokens: list[Disturber] | None = None
@@ -111,19 +111,23 @@ def _word_around(part: str, pieces: str) -> str | None:
 
 
 def _space_takers(tokens: list[AddedToken], splitting: Splitting) -> list[Disturber] | None:
-    found, is_open = [], False
-    for token in tokens:
-        if not token.token.isspace():
-            continue
-        # Between letters, since a normalizer may strip or mark the ends of a text.
-        is_like_space = splitting.normalize(f"a{token.token}b") == splitting.normalize("a b")
-        if token.token == " " or (
-            _is_normalized(token) and is_like_space and splitting.normalize(token.token)
-        ):
-            found.append(Disturber(token.token))
-        elif _is_normalized(token) and not (splitting.is_normalizer_whole or splitting.decodes_bytes):
-            is_open = True
-    return None if is_open and not found else found
+    blank = [token for token in tokens if _is_blank(token.token)][:_MOST_SOUGHT]
+    found = [Disturber(" ") for token in blank if token.token == " "]
+    normalized = [token.token for token in blank if token.token != " " and _is_normalized(token)]
+    if normalized and not (splitting.is_normalizer_whole or splitting.decodes_bytes):
+        return found or None
+    for text in normalized:
+        if not splitting.normalize(text):
+            found.append(Disturber(text, "nothing"))
+        # Between letters, since a normalizer may mark the start of a text.
+        elif splitting.normalize(f"a{text}b") == splitting.normalize("a b"):
+            found.append(Disturber(text))
+    return found
+
+
+def _is_blank(text: str) -> bool:
+    """White space, control characters or lone accents, which normalizers tend to replace or remove."""
+    return bool(text) and all(unicodedata.category(character)[0] in "CZM" for character in text)
 
 
 def _space_strippers(loaded: Loaded, tokens: list[AddedToken], splitting: Splitting) -> list[Disturber]:

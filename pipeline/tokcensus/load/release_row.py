@@ -10,11 +10,11 @@ from tokcensus.load.choice import Basis, DoubtKind
 from tokcensus.load.conflicts import TokenConflict, dropped_json_tokens
 from tokcensus.load.loaded import Loaded
 from tokcensus.load.loader import Loader
+from tokcensus.load.pipelines.building import recipe_and_steps
 from tokcensus.load.source import VocabularyFault
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import NAMED_TOKENS, OLD_LIST
 from tokcensus.parse.values import Evidence, count_sentinels, quoted
-from tokcensus.releases.fields import fields
 from tokcensus.releases.profile import STUB_TOKENS, Fault, Outcome, profiles
 
 
@@ -59,7 +59,7 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     json_ignored_by: str | None
     """The setting that makes the class pass over tokenizer.json"""
     kept_parts: list[str]
-    """Which of `post_processor` and `decoder` it takes from tokenizer.json as they stand"""
+    """Which of `pre_tokenizer` and `post_processor` it takes from tokenizer.json as they stand"""
     files_read: list[str]
     """The files whose damage stops the load, less the vocabularies that are known to read"""
 
@@ -108,7 +108,7 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
         vocabulary_fault=source.fault if is_sure else None,
         ordinary_tokens=ordinary_tokens,
         json_ignored_by=source.json_ignored_by if is_sure else None,
-        kept_parts=_kept_parts(loader) if is_sure else [],
+        kept_parts=_kept_parts(saved, loader) if is_sure else [],
         files_read=_files_read(saved, loader, rejects),
         rejects=rejects,
         bad_values=_bad_values(saved, loader, rejects),
@@ -121,10 +121,11 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
     )
 
 
-def _kept_parts(loader: Loader) -> list[str]:
-    if names.TOKENIZER_JSON not in loader.source.files:
+def _kept_parts(saved: Saved, loader: Loader) -> list[str]:
+    if names.TOKENIZER_JSON not in loader.source.files or not (found := recipe_and_steps(saved, loader)):
         return []
-    return fields(loader.profile.release).kept_parts.get(loader.choice.name or "", [])
+    recipe, _ = found
+    return ["pre_tokenizer"] * recipe.pre_tokenizer.is_kept + ["post_processor"] * recipe.keeps_post_processor
 
 
 def _rejects(loader: Loader) -> dict[Fault, bool | None]:

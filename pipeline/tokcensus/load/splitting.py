@@ -5,17 +5,9 @@ from dataclasses import dataclass
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_bool
 from tokcensus.load.loaded import Loaded
+from tokcensus.load.pipelines.building import recipe_and_steps
 from tokcensus.parse.normalizing import Normalize, normalizer
 from tokcensus.parse.steps import step_names, steps_of
-from tokcensus.parse.vocabulary import SentencePieceSpec
-from tokcensus.releases.fields import fields
-
-_ONE_SPACE: JsonObject = {"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": " "}
-_BERT_PARTS: JsonObject = {
-    "normalizer": {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True},
-    "pre_tokenizer": {"type": "BertPreTokenizer"},
-    "decoder": None,
-}
 
 
 @dataclass(frozen=True)
@@ -45,71 +37,53 @@ class Splitting:
 
 def find_splitting(loaded: Loaded) -> Splitting | None:
     """None if it cannot be told."""
-    saved, loader = loaded.saved, loaded.loader
-    if not saved.is_config_known:
+    saved, files = loaded.saved, loaded.loader.source.files
+    json_file = saved.tokenizer_json if names.TOKENIZER_JSON in files else None
+    is_read = json_file and json_file.parts if names.TOKENIZER_JSON in files else loaded.layout.base
+    if not (saved.is_config_known and is_read):
         return None
     declared = as_bool(saved.config.values.get("do_lower_case"))
-    default = fields(loader.profile.release).lower_case_defaults.get(loader.choice.name or "")
-    setting = default if default is None or declared is None else declared
-    # BERT's classes put these in place of the file's values.
-    imposed = {"lowercase": setting, "strip_accents": as_bool(saved.config.values.get("strip_accents"))}
-    files = loader.source.files
-    if names.TOKENIZER_JSON in files:
-        json_file = saved.tokenizer_json
-        if json_file is None or json_file.parts is None:
-            return None
-        return _from_json(json_file.parts, json_file.model_type, declared, {} if setting is None else imposed)
-    if names.VOCAB_TXT in files and setting is not None:
-        return _from_json(_BERT_PARTS, "WordPiece", declared, imposed)
-    if models := sorted(filter(names.is_sentencepiece, files)):
-        model = saved.vocabularies.get(models[0])
-        if model is None or model.spec is None:
-            return None
-        return _from_sentencepiece(model.spec, saved.config.values, declared, folds_case=bool(setting))
-    # Here do_lower_case has other meanings: Wav2Vec2's class turns its input to capitals.
-    is_byte_level = names.MERGES in files and loaded.layout.base is not None and "Ġ" in loaded.layout.base.ids
-    return Splitting(
-        str, is_normalizer_whole=False, keeps_white_space=is_byte_level, decodes_bytes=is_byte_level
-    )
+    model_type = json_file.model_type if json_file else None
+    if found := recipe_and_steps(saved, loaded.loader):
+        recipe, steps = found
+        return _from_steps(steps, (recipe.model or {}).get("type", model_type), declared)
+    if json_file and json_file.parts:
+        return _from_steps(json_file.parts, model_type, declared)
+    return _in_own_code(loaded)
 
 
-def _from_json(
-    parts: JsonObject, model_type: str | None, declared: bool | None, imposed: JsonObject
-) -> Splitting | None:
-    normalizers = [step for step in steps_of(parts["normalizer"]) if "normalizers" not in step]
-    for place, step in enumerate(normalizers):
-        if step.get("type") == "BertNormalizer":
-            normalizers[place] = step | imposed
-            declared = declared or as_bool(normalizers[place].get("lowercase"))
-    if (normalize := normalizer(normalizers)) is None:
+def _from_steps(parts: JsonObject, model_type: str | None, declared: bool | None) -> Splitting | None:
+    if (normalize := normalizer(parts["normalizer"])) is None:
         return None
+    for step in steps_of(parts["normalizer"]):
+        if step.get("type") == "BertNormalizer":
+            declared = declared or as_bool(step.get("lowercase"))
     splitters = step_names(parts["pre_tokenizer"])
     drops_spaces = not {"WhitespaceSplit", "Whitespace", "BertPreTokenizer"}.isdisjoint(splitters)
+    has_word_pieces = model_type == "WordPiece"
     return Splitting(
         normalize,
         declared_folding=declared,
-        starts_words_anew=model_type == "WordPiece"
-        or any(map(_adds_space, steps_of(parts["pre_tokenizer"]))),
+        starts_words_anew=has_word_pieces or any(map(_adds_space, steps_of(parts["pre_tokenizer"]))),
         keeps_white_space=not drops_spaces and "\n" in normalize("a\nb") and model_type == "BPE",
         drops_spaces=drops_spaces,
-        decodes_bytes="ByteLevel" in step_names(parts["decoder"]),
-        has_word_pieces=model_type == "WordPiece",
+        decodes_bytes="ByteLevel" in splitters,
+        has_word_pieces=has_word_pieces,
     )
 
 
-def _from_sentencepiece(
-    spec: SentencePieceSpec, settings: JsonObject, declared: bool | None, *, folds_case: bool
-) -> Splitting | None:
-    steps: list[JsonObject] = [{"type": "Lowercase"}] if folds_case else []
-    if spec.charsmap:
-        steps += [{"type": "Precompiled", "precompiled_charsmap": spec.charsmap}, _ONE_SPACE]
-    if (normalize := normalizer(steps)) is None:
-        return None
-    is_prefixed = spec.switches["add_dummy_prefix"] and False not in (
-        settings.get("legacy"),
-        settings.get("add_prefix_space"),
+def _in_own_code(loaded: Loaded) -> Splitting:
+    """For a pure-Python class, where do_lower_case may mean anything: Wav2Vec2's turns text to capitals."""
+    files, base = loaded.loader.source.files, loaded.layout.base
+    specs = [held.spec for name, held in loaded.saved.sentencepieces.items() if name in files and held.spec]
+    is_byte_level = names.MERGES in files and base is not None and "Ġ" in base.ids
+    return Splitting(
+        str,
+        is_normalizer_whole=False,
+        starts_words_anew=any(spec.switches["add_dummy_prefix"] for spec in specs),
+        keeps_white_space=is_byte_level,
+        decodes_bytes=is_byte_level,
     )
-    return Splitting(normalize, declared_folding=declared, starts_words_anew=is_prefixed)
 
 
 def _adds_space(step: JsonObject) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tokcensus.files.json_text import JsonObject
+from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.steps import steps_of
 
 Normalize = Callable[[str], str]
@@ -37,18 +38,17 @@ def normalizer(part: object) -> Normalize | None:
 
 @functools.lru_cache(64)
 def _chained(steps: tuple[Any, ...]) -> Normalize | None:
-    def run(text: str) -> str | None:
+    def run(text: str) -> str:
         for step in steps:
-            if (text := _attempt(step.normalize_str, text[:_LONGEST_TEXT])) is None:
-                break
+            text = step.normalize_str(text[:_LONGEST_TEXT])
         return text
 
     @functools.lru_cache(1024)
     def normalize(text: str) -> str:
-        return run(text) or ""
+        return unless_it_fails(lambda: run(text)) or ""
 
     # A damaged table shows only in use, and the library prints each panic, so it gets one try.
-    return None if run(string.printable) is None else normalize
+    return None if unless_it_fails(lambda: run(string.printable)) is None else normalize
 
 
 @functools.lru_cache(256)
@@ -56,7 +56,7 @@ def _built(part: str, document: str) -> Any:
     # Imported here because a folder without tokenizer.json never needs it.
     from tokenizers import Tokenizer
 
-    return getattr(_attempt(Tokenizer.from_str, document), part, None)
+    return getattr(unless_it_fails(lambda: Tokenizer.from_str(document)), part, None)
 
 
 @functools.lru_cache(8)
@@ -64,16 +64,7 @@ def _built_table(charsmap: str) -> Any:
     """Built directly, since from JSON a damaged table makes the library panic."""
     from tokenizers.normalizers import Precompiled
 
-    table = _attempt(base64.b64decode, charsmap + "==") or b""
+    table = unless_it_fails(lambda: base64.b64decode(charsmap + "==")) or b""
     # It opens with the size of its trie, for which the library would set memory aside unchecked.
-    return _attempt(Precompiled, table) if int.from_bytes(table[:4], "little") <= len(table) else None
-
-
-def _attempt(call: Callable[[Any], Any], argument: object) -> Any:
-    """None if it fails. The library raises plain Exception, or a panic, which is not even that."""
-    try:
-        return call(argument)
-    except BaseException as error:
-        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
-            return None
-        raise
+    is_whole = int.from_bytes(table[:4], "little") <= len(table)
+    return unless_it_fails(lambda: Precompiled(table)) if is_whole else None

@@ -1,4 +1,4 @@
-"""What each release does with single fields of the files. It is large, so it is read only on demand."""
+"""What each release takes for the fields of the config files. It is large, so it is read only on demand."""
 
 import functools
 
@@ -17,12 +17,8 @@ class ConfigClass(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Fields(msgspec.Struct, frozen=True):
-    # For the tokenizer classes that have a do_lower_case setting.
-    lower_case_defaults: dict[str, bool]
     # The special tokens that a class lists unasked.
     default_lists: dict[str, list[str]]
-    # Which of the post-processor and the decoder each class takes from tokenizer.json as they stand.
-    kept_parts: dict[str, list[str]]
     # The config class of each model type, and under "" that of any other. Empty if no type is checked.
     model_types: dict[str, str]
     # Each a ConfigClass, left undecoded until it is needed.

@@ -185,3 +185,19 @@ def _built_frame(
         else:
             frame.append(Piece(content, layout.base.ids[content]))
     return tuple(frame)
+
+
+def recipe_and_steps(saved: Saved, loader: Loader) -> tuple[Recipe, JsonObject] | None:
+    """With the normalizer and pre-tokenizer that it gives. None where the profile has no pipeline."""
+    json_file = saved.tokenizer_json if names.TOKENIZER_JSON in loader.source.files else None
+    spec = next((held.spec for n, held in saved.sentencepieces.items() if n in loader.source.files), None)
+    try:
+        recipe = _recipe(saved, loader, spec)
+    except NotToldError:
+        return None
+    parts = as_object(json_file.parts if json_file else None)
+    charsmap = spec.charsmap if spec else charsmap_in(parts.get("normalizer"))
+    steps = {
+        key: _part(getattr(recipe, key), parts.get(key), charsmap) for key in ("normalizer", "pre_tokenizer")
+    }
+    return None if recipe.python_ids else (recipe, steps)

@@ -5,8 +5,8 @@ import json
 from typing import NamedTuple
 
 from tokcensus.files.json_text import as_object
-from tokcensus.load.pipelines.panics import unless_it_fails
 from tokcensus.parse.normalizing import built_step
+from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.steps import steps_of
 
 _WORD_ID = 2**32 - 1

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from tokcensus.files.records import digest
 from tokcensus.load.pipelines.building import Merges, Model, NeedsVocabularyError, NotToldError
-from tokcensus.load.pipelines.panics import unless_it_fails
+from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.vocabulary import Vocabulary
 
 _CACHED_PIECES = 600_000

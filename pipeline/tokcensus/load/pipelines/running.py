@@ -10,8 +10,8 @@ from tokcensus.files.json_text import JsonObject, as_object
 from tokcensus.load.pipelines.building import NotToldError, Pipeline
 from tokcensus.load.pipelines.frames import TEXT_PIECE, Piece
 from tokcensus.load.pipelines.models import real_model, word_model
-from tokcensus.load.pipelines.panics import unless_it_fails
 from tokcensus.parse.normalizing import built_step
+from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.steps import steps_of
 
 _MOST_STEPS = 200

@@ -1,9 +1,8 @@
-"""Answers which values a release takes in config.json, and what its classes do with single settings."""
+"""Answers which values a release takes in config.json, and which special tokens its classes list unasked."""
 
 import copy
 import dataclasses
 import inspect
-import json
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -72,34 +71,17 @@ def _literals(annotation: Any) -> list[Any]:
     return [value for argument in arguments for value in _literals(argument)]
 
 
-def setting_defaults(transformers: Any, _: str, names: list[str], key: str) -> dict[str, Any]:
-    """For those of the classes that have this setting."""
+def default_lists(transformers: Any, _: str, names: list[str]) -> dict[str, Any]:
     defaults = {}
     for name in names:
         try:
-            tokenizer = getattr(transformers, name)
-            # A fast class of version 4 hands its settings to the slow one that it converts.
-            owners = [*tokenizer.__mro__, getattr(tokenizer, "slow_tokenizer_class", None)]
+            settings = inspect.signature(getattr(transformers, name).__init__).parameters
         except (AttributeError, ImportError):
             continue
-        for owner in filter(None, owners):
-            if setting := inspect.signature(owner.__init__).parameters.get(key):
-                defaults[name] = setting.default if isinstance(setting.default, bool | list) else None
-                break
+        tokens = getattr(settings.get("additional_special_tokens"), "default", None)
+        if tokens and isinstance(tokens, list):
+            defaults[name] = tokens
     return defaults
 
 
-def loaded_parts(transformers: Any, folder: str) -> dict[str, Any]:
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        pipeline = json.loads(tokenizer.backend_tokenizer.to_str())
-    except BaseException:
-        return {}
-    return {key: pipeline[key] for key in ("post_processor", "decoder")}
-
-
-ANSWERS = {
-    "config_class": config_class,
-    "setting_defaults": setting_defaults,
-    "loaded_parts": loaded_parts,
-}
+ANSWERS = {"config_class": config_class, "default_lists": default_lists}
