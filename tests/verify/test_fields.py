@@ -19,3 +19,7 @@ def test_the_fields_are_what_the_release_takes(profile):
     assert recorded.default_lists
     assert recorded.model_types == {t: n for t, n in held.model_types.items() if t in ("", "t5", "clip")}
     assert recorded.classes == {name: held.classes[name] for name in recorded.classes}
+
+
+def test_a_release_with_no_recorded_fields_refuses_nothing():
+    assert fields("9.9").model_types == {}

@@ -27,7 +27,9 @@ class Fields(msgspec.Struct, frozen=True):
 
 @functools.cache
 def fields(release: str) -> Fields:
-    return msgspec.json.decode((FIELDS_FOLDER / f"{release}.json").read_bytes(), type=Fields)
+    """A profile is of use without this file; no value is then known to be refused."""
+    path = FIELDS_FOLDER / f"{release}.json"
+    return msgspec.json.decode(path.read_bytes(), type=Fields) if path.exists() else Fields({}, {}, {})
 
 
 @functools.cache
