@@ -6,7 +6,12 @@
 -- Finding: Commonest effect of the release: {answer} ({share} of repos)
 -- Empty: No change was seen, or no two releases have been compared.
 WITH answers AS (
-    SELECT if(verdict IN ('broken', 'changed', 'fixed'), verdict || ': ' || left(cause, 80), NULL) AS answer, *
+    SELECT
+        CASE
+            WHEN verdict = 'changed' THEN 'changed by the ' || cause
+            WHEN verdict IN ('broken', 'fixed') THEN verdict || ' (' || left(cause, 80) || ')'
+        END AS answer,
+        *
     FROM release_comparisons
 )
 

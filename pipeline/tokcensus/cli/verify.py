@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -119,6 +120,7 @@ def prepare_builds(specs: list[str]) -> list[Build]:
 
     builds = []
     for spec in specs:
-        warn(f"Preparing transformers {spec}")
+        if sys.stderr.isatty():  # in a log, a build that does not install is then one line
+            warn(f"Preparing transformers {spec}")
         builds.append(prepare(spec))
     return builds

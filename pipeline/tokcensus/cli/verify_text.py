@@ -9,6 +9,7 @@ from tokcensus.report.audit import (
     counted,
     example,
     groups,
+    main_differences,
     name_of,
     weights,
     what_was_compared,
@@ -16,7 +17,6 @@ from tokcensus.report.audit import (
 )
 from tokcensus.report.formats import percent
 from tokcensus.sql import Row
-from tokcensus.verify.samples import USER_TEXTS
 
 _SHOWN_ROWS = 25
 _SHOWN_CAUSES = 10
@@ -52,7 +52,7 @@ def print_audit(result: Row, *, is_from_hub: bool) -> None:
         say()
         extent = weights(group.totals, is_from_hub=is_from_hub)
         say(f"Changed by {first['cause']}: {extent}, such as {name_of(first)}")
-        _print_differences(first["differences"])
+        _print_differences(first)
     _say_the_rest(changes, _SHOWN_CAUSES, "cause")
 
     if wrong := result["mispredictions"]:
@@ -64,12 +64,8 @@ def print_audit(result: Row, *, is_from_hub: bool) -> None:
         _say_the_rest(wrong, _SHOWN_ROWS, "variant")
 
 
-def _print_differences(differences: list[Row]) -> None:
-    """One for each aspect, and one for the user's own texts."""
-    shown: dict[object, Row] = {}
-    for found in differences:
-        shown.setdefault((found["aspect"], USER_TEXTS in found["kinds"]), found)
-    for found in shown.values():
+def _print_differences(tokenizer: Row) -> None:
+    for found in main_differences(tokenizer):
         kinds = shortened(", ".join(found["kinds"]), 60)
         extent = f", on {counted(found['texts'], 'text')} ({kinds})" if kinds else ""
         say(f"  {found['aspect']}{extent}. {found['cause']}: {shortened(found['detail'], 200)}")

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.sql import Row
+from tokcensus.verify.samples import USER_TEXTS
 
 # The verdicts that a comment lists, with their headings.
 _LISTED = {"broken": "Broke", "changed": "Changed", "fixed": "Fixed", "unknown": "Unknown"}
 # With these, a comment stays far below GitHub's limit of 65,536 characters.
 _MOST_CAUSES = 8
 _MOST_REPOS = 5
+_MOST_EXAMPLES = 3
 _WIDTH = 200
 
 
@@ -55,6 +57,14 @@ def what_was_left_out(result: Row) -> str:
     if not left["variants"]:
         return ""
     return f"--cover left out {counted(left['variants'], 'variant')} in {counted(left['repos'], 'repo')}."
+
+
+def main_differences(tokenizer: Row) -> list[Row]:
+    """One for each aspect, and one for the user's own texts."""
+    shown: dict[object, Row] = {}
+    for found in tokenizer["differences"]:
+        shown.setdefault((found["aspect"], USER_TEXTS in found["kinds"]), found)
+    return list(shown.values())
 
 
 def example(difference: Row) -> list[str]:
@@ -108,10 +118,10 @@ def _group_lines(group: Group, is_from_hub: bool) -> list[str]:
         lines.append(f"- {markdown_text(shortened(name_of(row), 120))}{downloads}")
     if (more := len(group.tokenizers) - _MOST_REPOS) > 0:
         lines.append(f"- … and {more:,} more")
-    for difference in group.tokenizers[0]["differences"][:1]:
-        detail = markdown_text(shortened(difference["detail"], _WIDTH))
+    for difference in main_differences(group.tokenizers[0])[:_MOST_EXAMPLES]:
+        detail = markdown_text(shortened(f"{difference['cause']}: {difference['detail']}", _WIDTH))
         # No line of an example begins with a stranger's text, so none can close the fence.
-        lines += ["", f"In the first, for {difference['aspect']}: {detail}", "", "```text"]
+        lines += ["", f"In the first, {difference['aspect']} changed by the {detail}", "", "```text"]
         lines += [*map(visible, example(difference)), "```"]
     return lines
 

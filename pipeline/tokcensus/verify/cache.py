@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 import platformdirs
 
 from tokcensus.store.layout import Store
+from tokcensus.store.parts import sort_parts
+from tokcensus.store.verifications import comparisons_folder
 from tokcensus.verify.samples import method_id
 
 
@@ -24,6 +27,8 @@ def passing_store() -> Iterator[Store]:
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as root:
         store, results = Store(root), cache_folder("results")
         with contextlib.suppress(OSError):  # a read-only cache, or no links: the results go too
+            if any(sort_parts(folder)[1] for folder in (results, results / comparisons_folder(store).name)):
+                shutil.rmtree(results)  # what is lost can be loaded again
             results.mkdir(mode=0o700, parents=True, exist_ok=True)
             if os.access(results, os.W_OK):
                 store.verified.symlink_to(results, target_is_directory=True)

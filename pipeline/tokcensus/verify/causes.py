@@ -11,10 +11,16 @@ _PART_NAMES = {
     "pre_tokenizer": "pre-tokenizer",
     "post_processor": "post-processor",
     "added_tokens": "added tokens",
+    "scores": "model's rounding",
 }
+_ROUNDING = (
+    "the Unigram scores differ in their last digits only, which settles a tie between splits otherwise"
+)
 _SEQUENCE_KEYS = ("normalizers", "pretokenizers", "processors", "decoders")
 # Both ids of each token whose id differs.
 Moved = Mapping[str, tuple[int | None, int | None]]
+# What to ask of a bare pipeline, by the index of a mismatch.
+Calls = Mapping[int, tuple[Any, ...]]
 
 
 class Mismatch(NamedTuple):
@@ -32,35 +38,64 @@ async def explain(
     before: Held, after: Held, mismatches: Sequence[Mismatch], moved: Moved, folder: str
 ) -> list[Cause]:
     calls = {index: call for index, found in enumerate(mismatches) if (call := _pipeline_call(found))}
-    swapped: dict[int, list[str]] = {}
-    steps: dict[str, str] = {}
-    if (
-        calls
-        and await before.save_pipeline(f"{folder}/before.json")
-        and await after.save_pipeline(f"{folder}/after.json")
-    ):
-        reply = await ask(after.worker, "swap", folder, calls=list(calls.values()))
-        swapped = dict(zip(calls, reply["causes"], strict=True))
-        steps = {part: _step_change(*sides) for part, sides in reply["steps"].items()}
+    swapped, steps = await _swap(before, after, calls, folder)
+    unexplained = {index: calls[index] for index, parts in swapped.items() if not parts}
+    by_library = await _library_causes(before, after, unexplained, folder)
 
     old, new = before.about.flags, after.about.flags
-    odd = {token for token in old.keys() | new.keys() if old.get(token) != new.get(token)} | moved.keys()
+    added = old.keys() | new.keys()
+    odd = {token for token in added if old.get(token) != new.get(token)} | moved.keys()
     causes = []
     for index, mismatch in enumerate(mismatches):
-        token = _token_met(mismatch, odd)
         if parts := swapped.get(index):
-            added = token_cause(before, after, token, moved).detail if token else "other tokens"
-            details = (steps.get(part, added) for part in parts)
+            token = _token_met(mismatch, odd & added)
+            detail = token_cause(before, after, token, moved).detail if token else "other tokens"
+            details = (steps.get(part, detail) for part in parts)
             causes.append(Cause(", ".join(_PART_NAMES.get(part, part) for part in parts), "; ".join(details)))
+        elif index in by_library:
+            causes.append(by_library[index])
         elif (
             mismatch.trial.aspect == "chat" and before.about.chat_template_id != after.about.chat_template_id
         ):
             causes.append(Cause("chat template", "another template is loaded"))
-        elif index not in swapped and token and _is_due_to(mismatch, token, moved):
+        elif (
+            index not in swapped
+            and (token := _token_met(mismatch, odd))
+            and _is_due_to(mismatch, token, moved)
+        ):
             causes.append(token_cause(before, after, token, moved))
         else:
-            causes.append(Cause("class", _class_change(before, after, mismatch)))
+            causes.append(Cause("class", await _class_change(before, after, mismatch)))
     return causes
+
+
+async def _swap(
+    before: Held, after: Held, calls: Calls, folder: str
+) -> tuple[dict[int, list[str]], dict[str, str]]:
+    """The parts behind each call's difference, and what changed in each part. None for a class in Python."""
+    if not (
+        calls
+        and await before.save_pipeline(f"{folder}/before.json")
+        and await after.save_pipeline(f"{folder}/after.json")
+    ):
+        return {}, {}
+    reply = await ask(after.worker, "swap", folder, calls=list(calls.values()))
+    steps = {part: _step_change(*sides) for part, sides in reply["steps"].items()}
+    return dict(zip(calls, reply["causes"], strict=True)), steps | {"scores": _ROUNDING}
+
+
+async def _library_causes(before: Held, after: Held, calls: Calls, folder: str) -> dict[int, Cause]:
+    """For the calls that one and the same pipeline answers otherwise under each build."""
+    if not calls or before.about.library == after.about.library:
+        return {}
+    old, new = [
+        (await ask(side.worker, "replay", folder, calls=list(calls.values())))["results"]
+        for side in (before, after)
+    ]
+    if old is None or new is None:
+        return {}
+    cause = Cause("tokenizers library", f"{before.about.library} → {after.about.library}")
+    return {index: cause for index, first, second in zip(calls, old, new, strict=True) if first != second}
 
 
 def token_cause(before: Held, after: Held, token: str, moved: Moved) -> Cause:
@@ -87,12 +122,12 @@ def _pipeline_call(mismatch: Mismatch) -> tuple[Any, ...] | None:
 
 
 def _token_met(mismatch: Mismatch, odd: set[str]) -> str | None:
-    """A token of the result, or of the text, whose id or flags differ."""
+    """One of the `odd` tokens that the mismatch shows. One that the text and a result share is the best."""
     trial, old, new = mismatch
-    met = [token for token in (*(old.tokens or ()), *(new.tokens or ())) if token in odd]
-    return max(
-        met or (token for token in odd if token in trial.text), key=lambda t: (len(t), t), default=None
-    )
+    given = odd.intersection([*(old.tokens or ()), *(new.tokens or ())])
+    written = {token for token in odd if token in trial.text}
+    decoded = {token for token in odd if (token in (old.text or "")) != (token in (new.text or ""))}
+    return max(given & written or given or decoded or written, key=lambda t: (len(t), t), default=None)
 
 
 def _is_due_to(mismatch: Mismatch, token: str, moved: Moved) -> bool:
@@ -103,22 +138,26 @@ def _is_due_to(mismatch: Mismatch, token: str, moved: Moved) -> bool:
     return trial.aspect != "special tokens" and len(token) > 1 and token in trial.text
 
 
-def _class_change(before: Held, after: Held, mismatch: Mismatch) -> str:
+async def _class_change(before: Held, after: Held, mismatch: Mismatch) -> str:
+    """The pipelines do not account for it, so the code around them does."""
+    trial, first, second = mismatch
     old, new = before.about, after.about
-    if mismatch.before.ids == mismatch.after.ids and bool(mismatch.before.types) != bool(
-        mismatch.after.types
-    ):
-        return f"token_type_ids are {'now' if mismatch.after.types else 'no longer'} returned"
-    is_same_class = old.loaded_class == new.loaded_class
-    keys = old.settings.keys() | new.settings.keys() if is_same_class else old.settings.keys() & new.settings
+    names = " → ".join(dict.fromkeys(str(side.loaded_class) for side in (old, new)))
+    if trial.aspect == "special tokens":
+        return f"{names}: another {trial.text}"
+    if trial.aspect == "decoding":
+        untidied = [trial._replace(call=(*trial.call[:-1], True))]
+        if await before.run(untidied) == await after.run(untidied):
+            return f"{names}: clean_up_tokenization_spaces has another effect"
+    elif first.ids == second.ids and bool(first.types) != bool(second.types):
+        return f"{names}: token_type_ids are {'now' if second.types else 'no longer'} returned"
+    # These are hints only: a class may have read a setting once, so setting it back would prove nothing.
     switches = [
-        f"{key} {_brief(old.settings.get(key))} → {_brief(new.settings.get(key))}"
-        for key in sorted(keys)
-        if bool(old.settings.get(key)) != bool(new.settings.get(key))
+        f"{key} {_brief(old.settings[key])} → {_brief(new.settings[key])}"
+        for key in sorted(old.settings.keys() & new.settings)
+        if bool(old.settings[key]) != bool(new.settings[key])
     ]
-    if is_same_class:
-        return f"{old.loaded_class}: {', '.join(switches[:3]) or 'its code'}"
-    return ", ".join([f"{old.loaded_class} → {new.loaded_class}", *switches[:3]])
+    return f"{names}: its own code" + (f"; it also has {', '.join(switches[:3])}" if switches else "")
 
 
 def _step_change(before: Any, after: Any) -> str:

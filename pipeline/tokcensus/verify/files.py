@@ -4,12 +4,16 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.files import names
-from tokcensus.files.records import FileRef, Folder, Repo
+from tokcensus.files.records import Blob, FileRef, Folder, Repo
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.metadata import RemoteFile
+from tokcensus.parse.reader import FolderReader
+from tokcensus.parse.saved import Saved
 from tokcensus.sql import Row
 
 # Only these fixed names ever become files, and none of them is code.
@@ -30,6 +34,10 @@ class Place(NamedTuple):
     subfolder: str
 
 
+class _Head(msgspec.Struct):
+    added_tokens: msgspec.Raw
+
+
 def place_of(row: Row, folder: str) -> Place:
     if not (row["has_hub_name"] and _SAFE_NAME.fullmatch(row["repo_id"])):
         return Place(folder, _NEUTRAL, "")
@@ -45,10 +53,11 @@ def needs_download(row: Row) -> bool:
     return not all(ref.is_whole or ref.refusal for ref in loaded_files(row))
 
 
-async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> Folder:
-    """Gives those of the whole files that name tokens."""
+async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> Saved:
+    """Gives what the files say of their added tokens."""
     folder.mkdir(parents=True)
-    repo, naming = Repo(row["repo_id"], "verify", row["revision"]), []
+    repo = Repo(row["repo_id"], "verify", row["revision"])
+    naming: dict[str, Blob] = {}
     for ref in loaded_files(row):
         if ref.refusal:
             raise OversizeError(f"{ref.name}: {ref.refusal}")
@@ -57,7 +66,18 @@ async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Down
             assert downloader is not None
             path = f"{row['subfolder']}/{ref.name}".lstrip("/")
             key = await downloader.fetch(repo, path, RemoteFile(hub_id_of(ref)))
-        (folder / ref.name).write_bytes(blobs.get(key).data)
-        if ref.name in (*names.SETTINGS_FILES, names.TOKENIZER_JSON):
-            naming.append(FileRef(ref.name, key))
-    return Folder("", tuple(naming))
+        (folder / ref.name).write_bytes(data := blobs.get(key).data)
+        if ref.name in names.SETTINGS_FILES:
+            naming[ref.name] = Blob(key, data)
+        elif ref.name == names.TOKENIZER_JSON:
+            naming[ref.name] = Blob(key, _added_tokens_only(data), tail=b"}")
+    reader = FolderReader(naming.__getitem__)
+    return reader.saved(reader.input(Folder("", tuple(FileRef(name, name) for name in naming))))
+
+
+def _added_tokens_only(tokenizer_json: bytes) -> bytes:
+    """To parse the vocabulary as well would take as long as a load."""
+    try:
+        return msgspec.json.encode(msgspec.json.decode(tokenizer_json, type=_Head))
+    except (ValueError, RecursionError):
+        return b"{}"

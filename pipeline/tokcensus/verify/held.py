@@ -54,6 +54,8 @@ class Description(msgspec.Struct):
     ordinary_tokens: int | None = None
     sentinel_ids: str | None = None
     tag_ids: str | None = None
+    # The version of `tokenizers`.
+    library: str | None = None
     is_random: bool = False
     has_chat: bool = False
     renders_chat: bool = False

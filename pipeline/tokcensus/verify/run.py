@@ -13,7 +13,6 @@ from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import Downloader
-from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.saved import Saved
 from tokcensus.sql import Row
 from tokcensus.store.blobs import BlobStore
@@ -36,7 +35,6 @@ class Run:
     def __init__(self, survey: Survey, plan: Plan, crew: Crew) -> None:
         self._survey, self._plan, self._crew = survey, plan, crew
         self._blobs = BlobStore(survey.store.blobs)
-        self._reader = FolderReader(self._blobs.get)
         self._downloader: Downloader | None = None
         self._verifications: list[Verification] = []
         self._comparisons: list[Comparison] = []
@@ -84,8 +82,7 @@ class Run:
         shutil.rmtree(self._crew.scratch / folder, ignore_errors=True)
 
     async def _lay_out(self, row: Row, place: Place) -> Saved:
-        folder = await write_folder(row, self._crew.scratch.joinpath(*place), self._blobs, self._downloader)
-        return self._reader.saved(self._reader.input(folder))
+        return await write_folder(row, self._crew.scratch.joinpath(*place), self._blobs, self._downloader)
 
     def _save(self) -> None:
         store = self._survey.store

@@ -14,8 +14,12 @@ from tokcensus.parse.saved import Saved
 from tokcensus.texts import FIXED_TEXTS, OWN_TOKENS, Text, own_token_texts, sample_tokens
 
 USER_TEXTS = "your texts"
+# A pre-tokenizer splits where one sort of character meets another, so each sort is put beside every other.
+_SORTS = ("ab", "C", "12", ".", "(", "'s", " ", "   ", "\t", "\n", "é", "語")
 BUILT_IN_TEXTS = (
+    Text("prose", "fox"),  # the plainest example of a change that affects every text
     *FIXED_TEXTS,
+    *(Text("neighbours", "x".join(left + right for right in _SORTS)) for left in _SORTS),
     # Queries on `verified.encodings` may name these six.
     Text("prose", "The quick brown fox jumps over 13 lazy dogs."),
     Text("spaces", "  two  spaces,\ta tab and\na new line "),

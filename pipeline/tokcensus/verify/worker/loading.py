@@ -12,6 +12,7 @@ import json
 import os
 import random
 import re
+import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -32,12 +33,12 @@ def load(
     try:
         if form == "file":
             _held[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
-            return _describe_file(_held[form])
+            return _describe_file(_held[form]) | _library()
         options = {"subfolder": subfolder} if subfolder else {}
         _held[form] = transformers.AutoTokenizer.from_pretrained(
             name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
         )
-        return _describe(_held[form])
+        return _describe(_held[form]) | _library()
     except MemoryError:
         return {"outcome": "memory", "error": "it ran past the memory limit"}
     except BaseException as error:  # a panic in the Rust backend is no Exception
@@ -59,7 +60,7 @@ def call(_: Any, form: str, calls: list[list[Any]]) -> dict[str, Any]:
 
 
 def vocabulary(_: Any, form: str) -> dict[str, Any]:
-    return {"ids": _vocabulary(_held[form])}
+    return {"ids": {_storable(token): token_id for token, token_id in _held[form].get_vocab().items()}}
 
 
 def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
@@ -94,18 +95,22 @@ def _read_file(path: Path) -> Any:
     return tokenizer
 
 
+def _library() -> dict[str, Any]:
+    return {"library": getattr(sys.modules.get("tokenizers"), "__version__", None)}
+
+
 def _describe_file(tokenizer: Any) -> dict[str, Any]:
     return {
         "outcome": "loads",
         "loaded_class": "tokenizer.json",
         "is_random": _stop_sampling(tokenizer),
-        "vocabulary_id": _digest(_vocabulary(tokenizer)),
+        "vocabulary_id": _vocabulary_id(tokenizer.get_vocab()),
         "flags": _flags(tokenizer.get_added_tokens_decoder()),
     }
 
 
 def _describe(tokenizer: Any) -> dict[str, Any]:
-    ids, added = _vocabulary(tokenizer), tokenizer.get_added_vocab()
+    ids, added = tokenizer.get_vocab(), tokenizer.get_added_vocab()
     sentinels = {token: ids[token] for token in ids if "<extra_id_" in token and _SENTINEL.fullmatch(token)}
     tags = {
         token: added[token] for token in added if re.fullmatch(r"</?.+>", token) and token not in sentinels
@@ -117,14 +122,14 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
     return {
         "outcome": "loads",
         "loaded_class": type(tokenizer).__name__,
-        "ordinary_tokens": len(ids.keys() - added.keys()),
+        "ordinary_tokens": len(ids) - sum(token in ids for token in added),
         "sentinel_ids": json.dumps(sentinels, sort_keys=True),
         "tag_ids": json.dumps(tags, sort_keys=True),
         "is_random": _stop_sampling(getattr(tokenizer, "backend_tokenizer", tokenizer)),
         "has_chat": bool(getattr(tokenizer, "chat_template", None)),
         "renders_chat": importlib.util.find_spec("jinja2") is not None,
         "chat_template_id": _digest(getattr(tokenizer, "chat_template", None)),
-        "vocabulary_id": _digest(ids),
+        "vocabulary_id": _vocabulary_id(ids),
         "flags": _flags(getattr(tokenizer, "added_tokens_decoder", {})),
         "settings": {
             key.lstrip("_"): value
@@ -134,8 +139,9 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
     }
 
 
-def _vocabulary(tokenizer: Any) -> dict[str, int]:
-    return {_storable(token): token_id for token, token_id in tokenizer.get_vocab().items()}
+def _vocabulary_id(ids: dict[str, int]) -> str:
+    """Sorting would take as long as a load. Another Python may hash otherwise, which costs a closer look."""
+    return str(hash(frozenset(ids.items())))
 
 
 def _flags(added: dict[int, Any]) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Limits its own process, then answers questions on folders in JSON lines."""
 
 import contextlib
+import gc
 import json
 import os
 import runpy
@@ -33,6 +34,8 @@ def main() -> None:
         )
         return
     replies.write("{}\n")
+    gc.freeze()  # else each vocabulary that is read sets off collections that walk all of transformers
+    gc.set_threshold(100_000)
     answers: dict[str, Any] = {}
     for script in ("loading.py", "swapping.py", "probing.py", "fields.py"):
         answers |= runpy.run_path(str(Path(__file__).with_name(script)))["ANSWERS"]

@@ -6,41 +6,72 @@ The cause is the fewest parts that the first pipeline must take from the second 
 from __future__ import annotations
 
 import json
+import math
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 _STEPS = ("normalizer", "pre_tokenizer", "model", "post_processor", "decoder")
 _ADDED = "added_tokens"
+_NO_VOCABULARY = {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}, _ADDED: []}
 
 
 def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
     """`folder` has before.json and after.json. A call that both answer alike has no parts to its cause."""
-    texts = [Path(folder, f"{side}.json").read_text(encoding="utf-8") for side in ("before", "after")]
-    old, new = map(json.loads, texts)
+    old, new = (_read(folder, side) for side in ("before", "after"))
     differing = [part for part in (*_STEPS, _ADDED) if old.get(part) != new.get(part)]
     try:
-        causes = _causes(texts, differing, calls)
+        causes = _causes(*_pipelines(old, new, differing), differing, calls)
     except BaseException:  # this build's `tokenizers` cannot read or mix the two
         causes = [differing] * len(calls)
+    if "model" in differing and _is_rounded(old["model"].get("vocab"), new["model"].get("vocab")):
+        new["model"]["vocab"] = old["model"]["vocab"]
+        if old["model"] == new["model"]:
+            causes = [["scores" if part == "model" else part for part in parts] for parts in causes]
     steps = {part: _outlines(old.get(part), new.get(part)) for part in differing if part != _ADDED}
     return {"causes": causes, "steps": steps}
 
 
-def _causes(texts: list[str], differing: list[str], calls: list[list[Any]]) -> list[list[str]]:
-    from tokenizers import Tokenizer
+def replay(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
+    """What this build's `tokenizers` library makes of before.json."""
+    try:
+        pipeline = _rebuilt(_read(folder, "before"))
+    except BaseException:
+        return {"results": None}
+    return {"results": [_result(pipeline, *call) for call in calls]}
 
-    old, new = map(Tokenizer.from_str, texts)
-    for tokenizer in (old, new):
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
+
+def _read(folder: str, side: str) -> dict[str, Any]:
+    return dict(json.loads(Path(folder, f"{side}.json").read_bytes()))
+
+
+def _pipelines(old: dict[str, Any], new: dict[str, Any], differing: list[str]) -> tuple[Any, Any]:
+    """Building a model takes most of the time, so the first gets none unless it is needed."""
+    if "model" in differing:
+        return _rebuilt(old, keeps_scores=True), _rebuilt(new, keeps_scores=True)
+    return _rebuilt(old if _ADDED in differing else old | _NO_VOCABULARY), _rebuilt(new)
+
+
+def _rebuilt(saved: dict[str, Any], keeps_scores: bool = False) -> Any:
+    from tokenizers import Tokenizer, models
+
+    pipeline = Tokenizer.from_str(json.dumps(saved | {"padding": None, "truncation": None}))
+    if keeps_scores and (model := saved["model"]).get("type") == "Unigram":
+        # The library's JSON reader may round a score's last digit, which is enough to settle a tie otherwise.
+        pieces = list(map(tuple, model["vocab"]))
+        pipeline.model = models.Unigram(pieces, model["unk_id"], model.get("byte_fallback", False))
+    return pipeline
+
+
+def _causes(old: Any, new: Any, differing: list[str], calls: list[list[Any]]) -> list[list[str]]:
     wanted = [_result(new, *call) for call in calls]
     steps = {part: (getattr(old, part), getattr(new, part)) for part in differing if part != _ADDED}
     causes: dict[int, list[str]] = {}
     for parts in (parts for size in range(len(differing)) for parts in combinations(differing, size)):
         if len(causes) == len(calls):
             break
-        mixed = new if _ADDED in parts else old  # added tokens cannot be moved, so the steps come to them
+        # Added tokens cannot be moved, so the steps come to them.
+        mixed = old if _ADDED in differing and _ADDED not in parts else new
         for part, (old_step, new_step) in steps.items():
             setattr(mixed, part, new_step if part in parts else old_step)
         for index, call in enumerate(calls):
@@ -49,14 +80,24 @@ def _causes(texts: list[str], differing: list[str], calls: list[list[Any]]) -> l
     return [causes.get(index, differing) for index in range(len(calls))]
 
 
-def _result(tokenizer: Any, kind: str, *arguments: Any) -> object:
+def _result(pipeline: Any, kind: str, *arguments: Any) -> object:
     try:
         if kind == "decode":
-            return tokenizer.decode(arguments[0], skip_special_tokens=arguments[1])
-        encoded = tokenizer.encode(*arguments, add_special_tokens=kind != "bare")
+            return pipeline.decode(arguments[0], skip_special_tokens=arguments[1])
+        encoded = pipeline.encode(*arguments, add_special_tokens=kind != "bare")
         return (encoded.ids, encoded.type_ids) if kind == "typed" else encoded.ids
     except BaseException:
         return None
+
+
+def _is_rounded(old: Any, new: Any) -> bool:
+    """Whether two Unigram vocabularies have the same pieces, and scores that are all but equal."""
+    if not (isinstance(old, list) and isinstance(new, list) and len(old) == len(new)):
+        return False
+    return all(
+        piece == new[at][0] and math.isclose(score, new[at][1], rel_tol=1e-6)
+        for at, (piece, score) in enumerate(old)
+    )
 
 
 def _outlines(old: Any, new: Any) -> list[Any]:
@@ -67,7 +108,7 @@ def _outlines(old: Any, new: Any) -> list[Any]:
             return step
         return {
             key: f"{len(value):,} {'entries' if value == first.get(key) else 'other entries'}"
-            if isinstance(value, (list, dict)) and len(value) > 20
+            if isinstance(value, (list, dict)) and (len(value) > 20 or key in ("vocab", "merges"))
             else value
             for key, value in step.items()
         }
@@ -75,4 +116,4 @@ def _outlines(old: Any, new: Any) -> list[Any]:
     return [outline(old, old), outline(new, old or {})]
 
 
-ANSWERS = {"swap": swap}
+ANSWERS = {"swap": swap, "replay": replay}
