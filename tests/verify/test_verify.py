@@ -15,7 +15,7 @@ from tokcensus.verify.environments import prepare
 VERSIONS = ("--transformers", "4.57.6", "5.27.1")
 
 
-def test_verify_fetches_full_files_loads_each_variant_once_and_caches(serve, store):
+def test_verify_fetches_full_files_loads_each_variant_once_and_caches(run, serve, store):
     large = t5(vocabulary=words(3000), added=pairs("a"))
     repos = {
         "o/large": large,
@@ -25,7 +25,7 @@ def test_verify_fetches_full_files_loads_each_variant_once_and_caches(serve, sto
     }
     hub = serve(*(FakeRepo(name, files, downloads=10) for name, files in repos.items()))
     crawl(hub, store)
-    result = cli_json("verify", *VERSIONS, "--store", store, hub=hub)
+    result = json.loads(run("verify", *VERSIONS, "--store", store, "--format", "json", hub=hub))
     assert (result["loads_run"], result["mispredictions"], result["undecided"]) == (6, [], [])
     assert [version["failing_download_share"] for version in result["versions"]] == [0.25, 0]
     differences = {row["repo_id"]: row["differs_in"] for row in result["differences"]}
@@ -40,7 +40,7 @@ def test_verify_fetches_full_files_loads_each_variant_once_and_caches(serve, sto
             {"<s_a>": 3103, "</s_a>": 3104},
         )
     assert rows(store, "SELECT repo_id FROM tokenizers WHERE NOT verified_v4 AND verified_v5") == [("o/new",)]
-    assert "Ran 0 loads" in run_cli("verify", *VERSIONS, "--store", store).stdout
+    assert "Ran 0 loads" in run("verify", *VERSIONS, "--store", store)
 
 
 def saved_by_real_releases(scratch, out):
@@ -83,4 +83,4 @@ def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, 
 
 def test_an_unknown_version_is_named(demo_store):
     error = run_cli("verify", "--transformers", "4.99.9", "--store", demo_store, code=2).stderr
-    assert "cannot install transformers 4.99.9" in error
+    assert ("cannot install transformers 4.99.9" in error, error.count("\n")) == (True, 1)

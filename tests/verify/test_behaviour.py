@@ -1,0 +1,115 @@
+"""Real builds, and patched copies of them. These need a package index."""
+
+import json
+
+import tokcensus
+from tests.helpers import CONFIG, JSON, crawl, edited, rows, without
+from tests.hub_server import FakeRepo
+from tests.verify.patched import BROKEN_T5, LOST_LEGACY, copy_of
+from tokcensus.analysis.survey import Survey
+from tokcensus.catalog import questions
+from tokcensus.demo.builders import donut, pairs, t5
+from tokcensus.store.parquet import add_part, read, to_frame
+from tokcensus.store.verifications import Verification
+from tokcensus.verify.audit import Wanted, audit
+from tokcensus.verify.case import Plan
+from tokcensus.verify.environments import prepare
+from tokcensus.verify.sandbox import Limits
+
+OLD, NEW = "4.57.6", "5.27.1"
+
+
+def by_name(output):
+    return {row["repo_id"]: row for row in json.loads(output)["tokenizers"]}
+
+
+def causes(row):
+    return {(found["aspect"], found["cause"]) for found in row["differences"]}
+
+
+def test_a_patched_build_is_caught_in_a_rare_kind_and_stays_out_of_the_report(run, serve, store, tmp_path):
+    patched = copy_of(OLD, tmp_path / "patched", BROKEN_T5 + LOST_LEGACY)
+    hub = serve(
+        FakeRepo("o/popular", donut(), downloads=10_000),
+        FakeRepo("o/tuned", donut(pairs("total")), downloads=2),
+        FakeRepo("o/rare", t5(), downloads=1),
+    )
+    crawl(hub, store)
+    (tmp_path / "texts.txt").write_text("my own words\n")
+    options = ("--transformers", OLD, patched, "--cover", "99%", "--texts", "texts.txt", "--store", store)
+    output = run("verify", *options, "--fail-on-change", "--format", "json", hub=hub, code=1)
+
+    found = by_name(output)
+    verdicts = {name: row["verdict"] for name, row in found.items()}
+    assert verdicts == {"o/rare": "changed", "o/tuned": "unknown", "o/popular": "same"}
+    assert json.loads(output)["left_out"]["variants"] == 1
+    assert causes(found["o/rare"]) == {
+        ("decoding", "decoder"),
+        ("pair", "post-processor"),
+        ("slow class", "class"),
+    }
+    shown = {(row["aspect"], row["text"]): row for row in found["o/rare"]["differences"]}
+    assert [shown["pair", "a fox | the dog"][side].count("</s>") for side in ("before", "after")] == [2, 1]
+    assert shown["decoding", "my own words"]["after"].startswith("▁my▁own")
+    assert any("legacy true → false" in row["detail"] for row in shown.values())
+
+    with tokcensus.open(store) as census:
+        assert census.sql("FROM verified WHERE transformers LIKE '%+%'").height == 2
+        assert [answer for answer in census.query("verified_loads")["answer"] if "+" in answer] == []
+        assert census.query("release_changes").is_empty()
+
+
+def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serve, store, monkeypatch):
+    kept = {"release_changes": questions()["release_changes"]}
+    monkeypatch.setattr("tokcensus.report.build.questions", lambda: kept)
+    bare = edited(without(t5(), "spiece.model"), JSON, pre_tokenizer=t5()[JSON]["decoder"])
+    hub = serve(
+        FakeRepo("naver-clova-ix/donut-base", donut(), downloads=9),
+        FakeRepo("o/tuned", donut(), downloads=8),
+        FakeRepo("o/spaces", bare),
+        FakeRepo("o/new", t5("new")),
+    )
+    crawl(hub, store)
+    # What the weaker comparison of an older tokcensus left: under both builds it loads, and gives these ids.
+    [(fileset_id,)] = rows(store, "SELECT fileset_id FROM crawl_folders WHERE repo_id = 'o/spaces'")
+    old = {"store_format": 3, "verified_at": "", "outcome": "loads", "ordinary_tokens": 40, "encodings": "{}"}
+    results = [
+        Verification(fileset_id=fileset_id, transformers=build.label, build_id=build.id, **old)
+        for build in map(prepare, (OLD, NEW))
+    ]
+    add_part(store / "verified", to_frame(Verification, results))
+    assert rows(store, "FROM verified_ids_changes") == []
+
+    assert f"Ran 8 loads. From {OLD} to {NEW}" in run("periodic", "--store", store, "--verify", NEW, hub=hub)
+    with tokcensus.open(store) as census:
+        assert "changed by the pre-tokenizer" in census.query("release_change_causes")["answer"]
+    assert f"From transformers {OLD} to {NEW}, " in (store / "reports/index.html").read_text()
+    classes = dict(rows(store, f"SELECT repo_id, loaded_class FROM verified WHERE transformers = '{NEW}'"))
+    assert classes["naver-clova-ix/donut-base"] != classes["o/tuned"] == "XLMRobertaTokenizer"
+    changes = "SELECT repo_id, ids_change FROM verified_ids_changes JOIN placements USING (input_key)"
+    assert dict(rows(store, changes))["o/spaces"] == "edge cases"
+
+    plan = Plan([prepare(OLD), prepare(NEW)], ["a text that no result covers"])
+    out_of_time = audit(Survey(store), Wanted(), plan, Limits(), deadline=0)
+    assert (out_of_time["loads_run"], out_of_time["left_out"]["unreached_variants"]) == (0, 4)
+    assert {row["verdict"] for row in out_of_time["tokenizers"]} == {"unknown"}
+
+
+def test_without_a_store_a_build_differs_from_the_file_and_not_from_its_copy(run, serve, tmp_path):
+    template = {"chat_template.jinja": b"{% for m in messages %}{{ m.content }} {{ eos_token }}{% endfor %}"}
+    renamed = edited(t5("new", added=["<end>"]), CONFIG, eos_token="<end>") | template
+    hub = serve(FakeRepo("o/renamed", renamed), FakeRepo("o/gated", t5(), gated=True), FakeRepo("x/y", t5()))
+    found = by_name(run("verify", "--transformers", NEW, "--author", "o", "--format", "json", hub=hub))
+    verdicts = {name: row["verdict"] for name, row in found.items()}
+    assert verdicts == {"o/renamed": "changed", "o/gated": "unknown"}
+    first = found["o/renamed"]["differences"][0]
+    assert (first["cause"], first["text"]) == ("post-processor", "fox")
+    assert (first["before"][-1], first["after"][-1]) == ("</s>", "<end>")
+
+    options = ("--repo", "o/renamed", "--fail-on-change", "--format", "markdown")
+    comment = run("verify", "--transformers", NEW, copy_of(NEW, tmp_path / "copy"), *options, hub=hub)
+    assert "no change (1 same). Compared ids, decoding, pair, special tokens, chat on" in comment
+    assert comment.count("\n") == 1
+    # Each run loaded under one build: the second found the first's result in the cache.
+    assert [read(part).height for part in tmp_path.glob("cache/results/*/*.parquet")] == [1, 1]
+    assert not (tmp_path / "data").exists()
