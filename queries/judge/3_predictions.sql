@@ -69,7 +69,11 @@ WITH found AS (
     SELECT
         input_id,
         cause,
-        coalesce(newer != 'works' OR older != 'works' OR predicted_ids_change IS NOT NULL, false) AS is_told,
+        coalesce(
+            newer != 'works' OR (newer = 'works' AND older != 'works' AND is_held_against_file)
+            OR predicted_ids_change IS NOT NULL,
+            false
+        ) AS is_told,
         if(older = 'works', newest(4), 'tokenizer.json') AS against,
         if(newer = 'works', list_filter(id_changes, lambda c: c.cause = cause AND c.baseline = against)[1], NULL) AS change
     FROM facts

@@ -53,6 +53,7 @@ def test_what_cannot_be_told_is_null_with_a_reason():
     growing = {"type": "Replace", "pattern": {"Regex": ""}, "content": "a" * 20}
     folders = {
         "does not work under both": without(T5, JSON, SPIECE),
+        "erases an added token": t5(slow=True, added=["  "]),
         "that code differs": PLBART,
         "not known to work": edited(
             T5, CONFIG, tokenizer_class="Own", auto_map={"AutoTokenizer": ["a.Own", None]}

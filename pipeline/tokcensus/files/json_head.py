@@ -6,6 +6,10 @@ from typing import Any
 
 from tokcensus.files.json_text import JsonObject, refuse_costly_json
 
+# The least that a crawl reads of each end of a tokenizer.json.
+HEAD_BYTES = 32 * 1024
+TAIL_BYTES = 16 * 1024
+
 
 def leading_members(head: bytes) -> JsonObject:
     """The members that lie wholly inside it."""

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import aiohttp
 from yarl import URL
 
+from tokcensus.files.json_head import HEAD_BYTES
 from tokcensus.files.json_text import OverLimitError
 from tokcensus.files.limits import MAX_FILE_BYTES, max_bytes, size_refusal
 from tokcensus.files.records import ENDS_SUFFIX, Blob, Repo, digest, git_blob_id
@@ -21,7 +22,7 @@ from tokcensus.hub.client import (
     read_body,
     redirect_target,
 )
-from tokcensus.hub.ends import HEAD_BYTES, cut_ends, read_ends
+from tokcensus.hub.ends import cut_ends, read_ends
 from tokcensus.hub.errors import LinkRefusedError, RefusedError, TransientError
 from tokcensus.hub.metadata import RemoteFile, object_id
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from tokcensus.files.json_head import leading_members, model_opening
+from tokcensus.files.json_head import HEAD_BYTES, TAIL_BYTES, leading_members, model_opening
 from tokcensus.parse.steps import PARTS
 
-HEAD_BYTES = 32 * 1024
-TAIL_BYTES = 16 * 1024
 # So that one more request passes the 310 KiB table of a SentencePiece normalizer.
 _GROWTH = 11
 

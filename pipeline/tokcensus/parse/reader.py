@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from tokcensus.files import names
+from tokcensus.files.json_head import HEAD_BYTES, TAIL_BYTES
 from tokcensus.files.json_text import (
     LFS_POINTER_CAUSE,
     JsonObject,
@@ -109,7 +110,8 @@ class FolderReader:
         if (file := self._cache.get((ref, may_repair))) is None:
             blob = self._lookup(ref.held_key)
             file = _read_blob(ref.name, blob, may_repair)
-            file = file._replace(content_id=_content_id(ref.name, blob, file.value), size=len(blob.data))
+            content_id = _content_id(ref.name, blob, file.value, may_repair)
+            file = file._replace(content_id=content_id, size=len(blob.data))
             self._cache[ref, may_repair] = file
         return file
 
@@ -164,10 +166,12 @@ def _within_folder_limits(name: str, file: _File, tokens: set[str]) -> _File:
     return file
 
 
-def _content_id(name: str, blob: Blob, value: Any) -> str | None:
+def _content_id(name: str, blob: Blob, value: Any, may_repair: bool) -> str | None:
     """Files that are always read go by their meaning; the rest by the hash that the Hub would give them."""
     if name in names.MODEL_FILES:
         return None
+    if name == names.TOKENIZER_JSON and len(blob.data) > HEAD_BYTES + TAIL_BYTES and not may_repair:
+        return tokenizer_json.hash_id(blob)  # the same whether or not a crawl went on to read all of it
     if isinstance(value, settings.Settings | tokenizer_json.TokenizerJson):
         return value.content_id
     if name == names.ADDED_TOKENS and value is not None:

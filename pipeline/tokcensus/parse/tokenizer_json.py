@@ -82,7 +82,7 @@ def read_ends(blob: Blob) -> TokenizerJson:
     if not tail.rstrip().endswith("}"):
         raise UnreadableError("it is not valid JSON (it is cut short)")
     head, types = leading_members(blob.data), leading_texts(blob.data, "type")
-    result = _read_settings(head, blob.key.partition(":")[0] + SHORT_ENDS_SUFFIX)
+    result = _read_settings(head, hash_id(blob))
     if (
         begun := [name[:200] for path, name in types if path.startswith("normalizer.")]
     ) or "normalizer" in head:
@@ -121,6 +121,10 @@ def read_ends(blob: Blob) -> TokenizerJson:
 
 def _scalars(model: JsonObject) -> JsonObject:
     return {key: value for key, value in model.items() if not isinstance(value, list | dict)}
+
+
+def hash_id(blob: Blob) -> str:
+    return blob.key.partition(":")[0] + SHORT_ENDS_SUFFIX
 
 
 def _read_settings(document: JsonObject, content_id: str) -> TokenizerJson:

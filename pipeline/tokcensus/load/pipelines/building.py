@@ -80,16 +80,14 @@ def require_working(loader: Loader) -> None:
         raise NotToldError(f"it is not known to work under {loader.profile.release}")
 
 
-def as_saved(saved: Saved, loader: Loader, built: Pipeline) -> Pipeline | None:
+def as_saved(saved: Saved, loader: Loader, built: Pipeline) -> Pipeline:
     """What the class would be with the steps and the model of the tokenizer.json that it reads."""
-    json_file = saved.tokenizer_json
-    if names.TOKENIZER_JSON not in loader.source.files or json_file is None or json_file.parts is None:
-        return None
+    parts = as_object(saved.tokenizer_json and saved.tokenizer_json.parts)
     return replace(
         built,
         model=_model(saved, loader, Recipe(), built.model.vocabulary, None),
-        normalizer=json_file.parts["normalizer"],
-        pre_tokenizer=json_file.parts["pre_tokenizer"],
+        normalizer=parts["normalizer"],
+        pre_tokenizer=parts["pre_tokenizer"],
     )
 
 

@@ -53,6 +53,8 @@ class ChangeFacts(msgspec.Struct, kw_only=True):
     """Why that cannot be told"""
     id_changes: list[IdChange] = []
     """One for each `baseline` and `cause`, with its `extent`, an example and the `parts` that differ"""
+    is_held_against_file: bool = True
+    """False if what the newer release builds could not be compared with tokenizer.json"""
     drop_byte_fallback: list[str] | None = None
     """The releases that leave out the byte fallback which the files have"""
 
@@ -63,7 +65,10 @@ def change_facts(loaded: Loaded, tokens: list[AddedToken]) -> ChangeFacts:
         facts.id_changes, facts.pipeline_change = _between_releases(loaded, tokens)
     except NotToldError as doubt:
         facts.pipeline_doubt = storable(str(doubt))
-    facts.id_changes += _from_the_file(loaded, tokens)
+    try:
+        facts.id_changes += _from_the_file(loaded, tokens)
+    except NotToldError:
+        facts.is_held_against_file = False
     return facts
 
 
@@ -99,12 +104,11 @@ def _between_releases(loaded: Loaded, tokens: list[AddedToken]) -> tuple[list[Id
 def _from_the_file(loaded: Loaded, tokens: list[AddedToken]) -> list[IdChange]:
     """For a tokenizer that the older release cannot load."""
     loader = _compared(loaded)[-1]
-    try:
-        new = build(loaded.saved, loader)
-        saved = None if new.python_ids else as_saved(loaded.saved, loader, new)
-        return _changes(names.TOKENIZER_JSON, saved, new, _markers(loaded, tokens, new)) if saved else []
-    except NotToldError:
+    if names.TOKENIZER_JSON not in loader.source.files:
         return []
+    new = build(loaded.saved, loader)
+    saved = as_saved(loaded.saved, loader, new)
+    return _changes(names.TOKENIZER_JSON, saved, new, _markers(loaded, tokens, new))
 
 
 def _markers(loaded: Loaded, tokens: list[AddedToken], pipeline: Pipeline) -> list[str]:
@@ -124,11 +128,6 @@ def _changes(baseline: str, old: Pipeline, new: Pipeline, markers: list[str]) ->
     others = [*sample_tokens(moved), *_renumbered(old, new), *sample_tokens(both.values())]
     own = own_token_texts(dict.fromkeys([*marking, *others]))
     found = [*differences(old, new, FIXED_TEXTS), *differences(old, new, own)]
-    if max(map(_extent_rank, found), default=0) > max(
-        (_extent_rank(d) for d in found if d.is_sure), default=0
-    ):
-        raise NeedsVocabularyError
-
     at_markers = set(own_token_texts(marking))
 
     def weight(difference: Difference) -> tuple[object, ...]:
@@ -136,14 +135,17 @@ def _changes(baseline: str, old: Pipeline, new: Pipeline, markers: list[str]) ->
         # The frames with spaces show the fault best.
         is_plain = text.text.startswith("The ") if text.kind == OWN_TOKENS else bool(text.text.strip())
         return (
-            _extent_rank(difference),
+            text.kind in ORDINARY_KINDS,
             text in at_markers,
+            difference.is_sure,
             -len(difference.causes),
             is_plain,
             -len(text.text),
         )
 
-    examples = {cause: d for d in sorted((d for d in found if d.is_sure), key=weight) for cause in d.causes}
+    examples = {cause: d for d in sorted(found, key=weight) for cause in d.causes}
+    if not all(example.is_sure for example in examples.values()):
+        raise NeedsVocabularyError
     return [
         IdChange(
             baseline=baseline,
@@ -172,10 +174,6 @@ def _renumbered(old: Pipeline, new: Pipeline) -> list[str]:
 
 def _extent(text: Text) -> Extent:
     return "ordinary text" if text.kind in ORDINARY_KINDS else "edge cases"
-
-
-def _extent_rank(difference: Difference) -> int:
-    return get_args(Extent).index(_extent(difference.text))
 
 
 def _python_changes(baseline: str, old: Pipeline, new: Pipeline) -> Iterator[IdChange]:

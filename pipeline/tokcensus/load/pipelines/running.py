@@ -66,8 +66,10 @@ def _assemble(pipeline: Pipeline, model: Any) -> Any:
         )
         for token in pipeline.added.values()
     ]
-    if unless_it_fails(lambda: tokenizer.add_tokens(tokens)) is None:
-        raise NotToldError("its steps fail on an added token")
+    normalized = (tokenizer.normalizer.normalize_str(token.content) for token in tokens if token.normalized)
+    # The library panics at a token that the normalizer leaves empty.
+    if unless_it_fails(lambda: all(normalized) and tokenizer.add_tokens(tokens) >= 0) is not True:
+        raise NotToldError("its normalizer erases an added token, or fails on one")
     return tokenizer
 
 
