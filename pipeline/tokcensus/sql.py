@@ -63,7 +63,8 @@ def create_table(
 ) -> None:
     """By way of JSON, so that `check` need not import polars."""
     connection.execute(
-        f"CREATE TEMPORARY TABLE {name} AS SELECT record.* FROM (SELECT unnest(from_json(?, ?)) AS record)",
+        f"CREATE OR REPLACE TEMPORARY TABLE {name} AS "
+        "SELECT record.* FROM (SELECT unnest(from_json(?, ?)) AS record)",
         [msgspec.json.encode(rows).decode(), json.dumps([column_types(record)])],
     )
 

@@ -11,7 +11,7 @@ from tokcensus.catalog import questions
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.store.parquet import add_part, read, to_frame
 from tokcensus.store.verifications import Verification
-from tokcensus.verify.audit import Wanted, audit
+from tokcensus.verify.audit import Wanted, audit, select
 from tokcensus.verify.case import Plan
 from tokcensus.verify.environments import prepare
 from tokcensus.verify.sandbox import Limits
@@ -90,7 +90,8 @@ def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serv
     assert dict(rows(store, changes))["o/spaces"] == "edge cases"
 
     plan = Plan([prepare(OLD), prepare(NEW)], ["a text that no result covers"])
-    out_of_time = audit(Survey(store), Wanted(), plan, Limits(), deadline=0)
+    survey = Survey(store)
+    out_of_time = audit(survey, Wanted(), select(survey, Wanted()), plan, Limits(), deadline=0)
     assert (out_of_time["loads_run"], out_of_time["left_out"]["unreached_variants"]) == (0, 4)
     assert {row["verdict"] for row in out_of_time["tokenizers"]} == {"unknown"}
 

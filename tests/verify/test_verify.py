@@ -25,7 +25,8 @@ def test_verify_fetches_full_files_loads_each_variant_once_and_caches(run, serve
     }
     hub = serve(*(FakeRepo(name, files, downloads=10) for name, files in repos.items()))
     crawl(hub, store)
-    result = json.loads(run("verify", *VERSIONS, "--store", store, "--format", "json", hub=hub))
+    unverified = ("--where", "verified_v5 IS NULL")  # true of none of them by the end
+    result = json.loads(run("verify", *VERSIONS, *unverified, "--store", store, "--format", "json", hub=hub))
     assert (result["loads_run"], result["mispredictions"], result["undecided"]) == (6, [], [])
     assert [version["failing_download_share"] for version in result["versions"]] == [0.25, 0]
     differences = {row["repo_id"]: row["differs_in"] for row in result["differences"]}

@@ -48,7 +48,7 @@ def open_views(store: Store, shown: Manifest) -> Connection:
         create_view(connection, table, [table_path(folder, table)])
     create_crawl_views(connection, store, shown)
     create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
-    _add_verifications(connection, store, shown)
+    add_verifications(connection, store, shown)
     for sql in scripts("views"):
         connection.execute(sql)
     return connection
@@ -95,11 +95,12 @@ def _add_results(connection: Connection, name: str, record: type[msgspec.Struct]
         )
     create_table(connection, f"no_{name}", record, [])  # it has the columns that older parts lack
     stored = f"UNION ALL BY NAME FROM {parquet(parts, by_name=True)}" if parts else ""
-    connection.execute(f"CREATE VIEW {name} AS FROM no_{name} {stored}")
+    connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM no_{name} {stored}")
     return {found for (found,) in connection.execute(f"SELECT DISTINCT fileset_id FROM {name}").fetchall()}
 
 
-def _add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
+def add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
+    """Called again, it brings the results that were stored meanwhile into the views."""
     fileset_ids = _add_results(connection, "verifications", Verification, store.verified)
     fileset_ids |= _add_results(connection, "comparisons", Comparison, comparisons_folder(store))
     create_table(connection, "verified_variants", _VerifiedVariant, [])

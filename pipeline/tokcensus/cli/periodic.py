@@ -88,13 +88,12 @@ def periodic(
         note_reported(target, reported)
         manifest = run_hub_crawl(target, client, scope, tuning, reported)
         exit_if_incomplete(manifest)
-        labels, problem = [], None
+        survey, problem = Survey(store, manifest.snapshot_id), None
         try:
-            labels = _follow_releases(Survey(store, manifest.snapshot_id), specs, budget) if specs else []
+            if specs:
+                report_builds(survey.connection, _follow_releases(survey, specs, budget))
         except TokcensusError as error:  # a release that does not install must not cost the crawl its report
             problem = error
-        survey = Survey(store, manifest.snapshot_id)
-        report_builds(survey.connection, labels)
         answers = publish_report(survey, reports)
         note_reported(target, reported_crawls(reports))
     print_headlines(manifest, answers, reports / "latest")
@@ -105,7 +104,7 @@ def periodic(
 
 def _follow_releases(survey: Survey, specs: list[str], minutes: float) -> list[str]:
     """One build is compared with the newest release before it that the store has seen. Gives the labels."""
-    from tokcensus.verify.audit import Wanted, audit
+    from tokcensus.verify.audit import Wanted, audit, select
     from tokcensus.verify.case import Plan
     from tokcensus.verify.sandbox import Limits
 
@@ -113,7 +112,8 @@ def _follow_releases(survey: Survey, specs: list[str], minutes: float) -> list[s
     if len(builds) == 1:
         earlier = survey.lookup("verify_baseline", label=builds[0].label)
         builds = [*prepare_builds([row["transformers"] for row in earlier]), *builds]
-    result = audit(survey, Wanted("is_counted"), Plan(builds), Limits(), time.monotonic() + minutes * 60)
+    wanted, deadline = Wanted("is_counted"), time.monotonic() + minutes * 60
+    result = audit(survey, wanted, select(survey, wanted), Plan(builds), Limits(), deadline)
     tally = ", ".join(f"{row['tokenizers']:,} {row['verdict']}" for row in result["verdicts"])
     ends = result["compared"]
     say(f"Ran {result['loads_run']:,} loads. From {ends['before']} to {ends['after']}: {tally or 'nothing'}.")

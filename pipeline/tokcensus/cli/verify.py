@@ -71,7 +71,7 @@ def verify(
     from tokcensus.analysis.survey import Survey
     from tokcensus.cli.verify_text import print_audit
     from tokcensus.report.audit import markdown_comment
-    from tokcensus.verify.audit import Wanted, audit, members
+    from tokcensus.verify.audit import Wanted, audit, select
     from tokcensus.verify.cache import passing_store
     from tokcensus.verify.case import Plan
     from tokcensus.verify.samples import read_texts
@@ -89,12 +89,12 @@ def verify(
                 used, paths=paths, hf_cache=hf_cache, repos=repos, author=author
             ).snapshot_id
         survey = Survey(used.root, snapshot)
-        if not members(survey, wanted):
+        if not (members := select(survey, wanted)):
             among = "the inputs" if has_inputs else "this crawl"
             lack = "matches" if where or findings else "could be read"
             raise TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
         plan = Plan(prepare_builds(specs), user_texts)
-        result = audit(survey, wanted, plan, Limits(timeout, memory * 2**20))
+        result = audit(survey, wanted, members, plan, Limits(timeout, memory * 2**20))
 
     is_from_hub = survey.manifest.scope.endpoint is not None
     if form is AuditFormat.json:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from tokcensus.analysis.database import add_verifications
 from tokcensus.analysis.impact import choose, match
 from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import lookup
@@ -36,44 +37,53 @@ class _Loner(msgspec.Struct):
     subfolder: str
 
 
-def members(survey: Survey, wanted: Wanted) -> list[Row]:
+def select(survey: Survey, wanted: Wanted) -> list[Row]:
+    """Settles which tokenizers `audit` is about, and gives those that can be loaded.
+
+    It is done once, since a predicate may read a column that the results change.
+    """
     return survey.lookup("verify_members", match(survey, wanted.where, wanted.findings))
 
 
-def audit(survey: Survey, wanted: Wanted, plan: Plan, limits: Limits, deadline: float = math.inf) -> Row:
+def audit(
+    survey: Survey, wanted: Wanted, members: list[Row], plan: Plan, limits: Limits, deadline: float = math.inf
+) -> Row:
     """`deadline` is on the monotonic clock. Cases that are not begun by then are `unknown`."""
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
         crew = Crew(Path(scratch), limits)
         try:
-            found = runner.run(find_loners(survey, members(survey, wanted), plan.distinct_builds, crew))
-            loners = msgspec.convert(found, list[_Loner])
-            _make_tables(survey, wanted, plan, loners)
+            loners = runner.run(find_loners(survey, members, plan.distinct_builds, crew))
+            _choose_cases(survey, wanted.cover, msgspec.convert(loners, list[_Loner]))
+            _gather_results(survey, plan)
             jobs, run = _jobs(survey, plan), Run(survey, plan, crew)
             runner.run(run.all(jobs, deadline))
         finally:
             runner.run(crew.stop())
     if jobs:
-        survey = Survey(survey.store.root, survey.manifest.snapshot_id)  # with the new results in its views
-        match(survey, wanted.where, wanted.findings)
-        _make_tables(survey, wanted, plan, loners)
+        add_verifications(survey.connection, survey.store, survey.manifest)
+        _gather_results(survey, plan)
     return _result(survey, wanted, plan, run.loads_run)
 
 
-def _make_tables(survey: Survey, wanted: Wanted, plan: Plan, loners: list[_Loner]) -> None:
-    """Those that the lookups of `verify` read, each from the lookup of its name."""
+def _keep(survey: Survey, name: str, **parameters: object) -> None:
+    """A lookup's rows, as a table of its name for later lookups to read."""
+    survey.rows(f"CREATE OR REPLACE TEMPORARY TABLE {name} AS {lookup(name).over({})}", parameters or None)
 
-    def make(name: str, **parameters: object) -> None:
-        survey.rows(f"CREATE TEMPORARY TABLE {name} AS {lookup(name).over({})}", parameters or None)
 
+def _choose_cases(survey: Survey, cover: float, loners: list[_Loner]) -> None:
     create_table(survey.connection, "loners", _Loner, loners)
-    make("verify_cases")
+    _keep(survey, "verify_cases")
     cases = "SELECT * REPLACE (case_id AS variant_id) FROM verify_cases"
-    choose(survey, cases, wanted.cover, "covering_cases")
+    choose(survey, cases, cover, "covering_cases")
     choose(survey, cases, 1, "ranked_cases")
-    make("verify_inputs")
+    _keep(survey, "verify_inputs")
+
+
+def _gather_results(survey: Survey, plan: Plan) -> None:
     ids, labels = [build.id for build in plan.builds], [build.label for build in plan.builds]
-    make("verify_results", build_ids=ids, labels=labels, **plan.keys)
-    make("verify_comparisons", before_id=plan.ends["before_id"], after_id=plan.ends["after_id"], **plan.keys)
+    _keep(survey, "verify_results", build_ids=ids, labels=labels, **plan.keys)
+    ends = {name: plan.ends[name] for name in ("before_id", "after_id")}
+    _keep(survey, "verify_comparisons", **ends, **plan.keys)
 
 
 def _jobs(survey: Survey, plan: Plan) -> list[Job]:
