@@ -194,7 +194,12 @@ DEMO_ANSWERS = {
     },
     # Only one example lacks the vocabulary, the ids and the model config that these need.
     "unchecked_rules": dict.fromkeys(
-        ["ID_BEYOND_VOCAB", "ID_GAP", "ID_TAKEN", "SENTINELS_DOUBLED", "SENTINELS_SCRAMBLED"], NAMES_ONLY
+        [
+            *("ID_BEYOND_VOCAB", "ID_GAP", "ID_TAKEN", "SENTINELS_DOUBLED", "SENTINELS_SCRAMBLED"),
+            *("ACCENTS_STRIPPED", "CASED_VOCABULARY_FOLDED"),
+            *("ADDED_TOKEN_CASE_FOLDED", "ADDED_TOKEN_READ_AS_BYTES", "ADDED_TOKEN_TAKES_SPACES"),
+        ],
+        NAMES_ONLY,
     ),
     # Each crawl adds 7 saves by version 5 and an invoice model, and the last one loses 2 repos.
     "what_changed": {"new": 7 + 1, "edited": RESAVED, "removed": 2},
@@ -210,4 +215,4 @@ def test_answers_on_the_demo(demo, name):
 
 def test_the_demo_fills_every_other_question(demo):
     empty = [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()]
-    assert empty == ["models_without_tokenizer", "release_changes", "release_change_causes"]
+    assert empty == ["split_regexes", "models_without_tokenizer", "release_changes", "release_change_causes"]

@@ -82,7 +82,7 @@ def test_a_version_overlooks_nothing_in_the_parser_but_prose():
         return [ast.unparse(node) for node in nodes if isinstance(node, ast.Assign | ast.Return | ast.Call)]
 
     for path in (
-        p for step in ("files", "parse", "load") for p in ROOT.glob(f"pipeline/tokcensus/{step}/*.py")
+        p for step in ("files", "parse", "load") for p in ROOT.glob(f"pipeline/tokcensus/{step}/**/*.py")
     ):
         # A class whose body is a docstring alone would not parse without it.
         source = re.sub(r"(?m)^(class .*:\n)", r"\1    pass\n", path.read_text())

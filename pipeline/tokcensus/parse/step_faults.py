@@ -13,13 +13,10 @@ from tokcensus.parse.values import Evidence, as_name, quoted
 
 # What nobody looks for in a text letter by letter. A bare "|", "+" or "[UNK]" may be meant as it stands.
 _REGEX_SYNTAX = re.compile(
-    r"""
-    \\[dDsSwW](?![a-z]) | \\[pP]\{ | \(\?[:=!<i]    # \d, \p{L}, (?: but not LaTeX's \sum
-    | \[\^ | \[[^][]{0,40}\w-\w                     # [^x], [a-z]
-    | \{\d+,\d*\} | [])][+*] | \.[+*]               # repeats
-    | ^\s\+$ | ^\^\S | ^\w+(\|\w+)+$                # " +", an anchor, a|b
-    """,
-    re.VERBOSE,
+    r"\\[dDsSwW](?![a-z])|\\[pP]\{|\(\?[:=!<i]"  # \d, \p{L}, (?: but not LaTeX's \sum
+    r"|\[\^|\[[^][]{0,40}\w-\w"  # [^x], [a-z]
+    r"|\{\d+,\d*\}|[])][+*]|\.[+*]"  # repeats
+    r"|^\s\+$|^\^\S|^\w+(\|\w+)+$"  # " +", an anchor, a|b
 )
 _MOST_STEPS = 200
 
