@@ -117,10 +117,8 @@ def test_main_is_read_and_else_the_newest_snapshot(tmp_path):
 def test_a_folder_beside_a_cache_does_not_pass_for_a_repo(cache, tmp_path, store, capsys):
     for name in ("mine", "o/whole", LISTED_NAME):
         write_folder(tmp_path / "in" / name, t5())
-    manifest = crawl_inputs(
-        Store(store), paths=[tmp_path / "in"], hf_cache=[cache[0] / "hub/models--o--whole"]
-    )
-    assert manifest.has_hub_names
+    survey = crawl_inputs(Store(store), paths=[tmp_path / "in"], hf_cache=[cache[0] / "hub/models--o--whole"])
+    assert survey.manifest.has_hub_names
     assert dict(rows(store, "SELECT repo_id, found_by FROM repos")) == {
         "o/whole": "cache",
         **dict.fromkeys(("mine", "./o/whole", f"./{LISTED_NAME}"), "path"),

@@ -73,7 +73,7 @@ def crawl(
                 f"{'--path' if paths else '--hf-cache'} does not go with "
                 "--repo, --repos-file, --author, --dry-run or --no-config"
             )
-        manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache)
+        manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache).manifest
         _print_outcome(Store(store), manifest)
     else:
         from tokcensus.crawl.hub_crawl import Tuning

@@ -1,7 +1,10 @@
 """Crawls the inputs that a command was given by name: paths, caches, repos and authors."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tokcensus.cli.crawl_options import Selection
 from tokcensus.cli.output import warn
@@ -10,6 +13,9 @@ from tokcensus.escaping import storable
 from tokcensus.files.records import Blob, Repo
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, Scope
+
+if TYPE_CHECKING:
+    from tokcensus.analysis.survey import Survey
 
 _SHOWN_PROBLEMS = 20
 
@@ -21,11 +27,13 @@ def crawl_inputs(
     hf_cache: list[Path] | None = None,
     repos: list[str] | None = None,
     author: list[str] | None = None,
-) -> Manifest:
+) -> Survey:
     """Prints nothing on stdout, and names on stderr what could not be read.
 
     Paths go with caches, and repos with authors. One crawl cannot be both local and of the Hub.
     """
+    from tokcensus.analysis.survey import Survey
+
     if paths or hf_cache:
         if repos or author:
             raise TokcensusError("--path and --hf-cache do not go with --repo or --author; run them apart")
@@ -39,8 +47,12 @@ def crawl_inputs(
         manifest = crawl_hub(store, client, scope, Tuning())
     else:
         raise TokcensusError("name an input with --path, --hf-cache, --repo or --author")
+    survey = Survey(store.root, manifest.snapshot_id)
+    if paths or hf_cache:
+        for row in survey.lookup("damage_notes"):
+            warn(f"Note: {row['input']}: {row['note']}")
     warn_of_unread(store, manifest)
-    return manifest
+    return survey
 
 
 def warn_of_unread(store: Store, manifest: Manifest) -> None:
@@ -51,16 +63,12 @@ def warn_of_unread(store: Store, manifest: Manifest) -> None:
 
 
 def _crawl_local(store: Store, paths: list[Path], caches: list[Path]) -> Manifest:
-    from tokcensus.analysis.survey import Survey
     from tokcensus.crawl.local import find_inputs, read_input
     from tokcensus.crawl.publish import publish_files
 
     caches = [cache.expanduser() if cache.parts[:1] == ("~",) else cache for cache in caches]
     scope = Scope("paths", inputs=tuple(sorted({storable(str(path.resolve())) for path in paths + caches})))
-    manifest = publish_files(store, scope, _noting_gaps(map(read_input, find_inputs(paths, caches))))
-    for row in Survey(store.root, manifest.snapshot_id).lookup("damage_notes"):
-        warn(f"Note: {row['input']}: {row['note']}")
-    return manifest
+    return publish_files(store, scope, _noting_gaps(map(read_input, find_inputs(paths, caches))))
 
 
 def _noting_gaps(sources: Iterable[tuple[Repo, list[Blob]]]) -> Iterator[tuple[Repo, list[Blob]]]:

@@ -85,10 +85,9 @@ def verify(
     is_storeless = has_inputs and store is None
     with passing_store() if is_storeless else contextlib.nullcontext(Store(store or DEFAULT_STORE)) as used:
         if has_inputs:
-            snapshot = crawl_inputs(
-                used, paths=paths, hf_cache=hf_cache, repos=repos, author=author
-            ).snapshot_id
-        survey = Survey(used.root, snapshot)
+            survey = crawl_inputs(used, paths=paths, hf_cache=hf_cache, repos=repos, author=author)
+        else:
+            survey = Survey(used.root, snapshot)
         if not (members := select(survey, wanted)):
             among = "the inputs" if has_inputs else "this crawl"
             lack = "matches" if where or findings else "could be read"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import json
+import operator
 import os
 import random
 import re
@@ -141,7 +142,8 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
 
 def _vocabulary_id(ids: dict[str, int]) -> str:
     """Sorting would take as long as a load. Another Python may hash otherwise, which costs a closer look."""
-    return str(hash(frozenset(ids.items())))
+    hashes = list(map(hash, ids))
+    return _digest([sum(hashes), sum(map(operator.mul, hashes, map(hash, ids.values())))])
 
 
 def _flags(added: dict[int, Any]) -> dict[str, list[str]]:
