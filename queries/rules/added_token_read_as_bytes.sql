@@ -2,7 +2,8 @@
 --   decoder takes them for those bytes, so the text comes back damaged.
 -- Severity: warning
 -- Affects: 4.x, 5.x
--- Remedy: Remove the token; the vocabulary already spells it in bytes.
+-- Remedy: Before training, remove the token; the vocabulary already spells it in bytes. After training keep it,
+--   since the tokens that follow it would get other ids.
 SELECT
     input_id,
     byte_tokens != [] AS fires,

@@ -1,5 +1,6 @@
 -- Checks: Only the mask token, a placeholder such as image_token, or a token that the class lists unasked has no
---   row in the model's embeddings. No ordinary input holds it. Stock bart-large-cnn is like this.
+--   row in the model's embeddings. No ordinary input holds it. Stock bart-large-cnn is like this. The mask of a
+--   model that fills masks is ID_BEYOND_VOCAB.
 -- Severity: info
 -- Affects: 4.x, 5.x
 -- Remedy: Nothing, as long as the token stays out of the input.

@@ -1,6 +1,6 @@
--- Checks: A bos, eos or pad id in config.json or generation_config.json is not the tokenizer's. It is a warning
---   if generation uses the id and it belongs to ordinary text, which then starts, cuts or pads the output.
---   Otherwise it is information: many sound models have ids that nothing reads.
+-- Checks: A bos, eos, pad, forced_eos or decoder_start id in config.json or generation_config.json is not the
+--   tokenizer's. It is a warning if generation uses the id and it belongs to ordinary text, which then starts,
+--   cuts or pads the output. Otherwise it is information: many sound models have ids that nothing reads.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set the id to the tokenizer's, unless the model was trained with the one written.

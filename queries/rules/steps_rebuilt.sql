@@ -1,8 +1,9 @@
 -- Checks: The class builds its own normalizer or pre-tokenizer in place of the one that version 4 uses, and texts
---   get other ids. It is an error for ordinary text, a warning around sentinels, tags and chat markers, and
---   information for other edge cases.
+--   get other ids. It is an error for ordinary text, a warning around sentinels, tags, markers and added words,
+--   and information for other edge cases.
 -- Severity: error
 -- Affects: 5.x
 -- Remedy: Use the release that the model was trained with. To get its ids under both, save the tokenizer from that
---   release and set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands.
+--   release and set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands. Where
+--   the model type picks the class all the same, as qwen2 does, load it with that class and not AutoTokenizer.
 SELECT input_id, release, fires, severity, message, evidence FROM release_differences WHERE cause = 'steps'

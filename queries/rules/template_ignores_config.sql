@@ -1,5 +1,6 @@
 -- Checks: tokenizer_config.json asks for a first or last token that the post-processor of tokenizer.json does
---   not add, and the class follows the post-processor alone under every current release.
+--   not add, or the other way round, and the class follows the post-processor alone under every current release.
+--   A cls_token that nothing adds is information, unless the model is known to generate no text.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Put the token that the model was trained with in both files.
@@ -14,6 +15,7 @@ WITH classes AS (
 SELECT
     input_id,
     unheeded_tokens != [] AND follows_file AS fires,
+    if(unheeded_tokens[1].key = 'cls_token' AND generation_file IS NOT NULL, 'info', 'warning') AS severity,
     some_of([
         concat(t.key, ' asks for ', t.expected, ', but the post-processor adds ', t.found, ' there') FOR t IN unheeded_tokens
     ]) AS message,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tests.helpers import CONFIG, JSON, MAP, MODEL, SPIECE, edited, unset, without
-from tests.queries.silent_cases import ASCII, BYTE_LEVEL, byte_level, generic
+from tests.queries.silent_cases import ASCII, BYTE_LEVEL, adding, byte_level, generic, with_model
 from tokcensus.demo.builders import METASPACE, Files, donut, pairs, sentencepiece, t5, template, words
 
 
@@ -13,10 +13,6 @@ class Change(NamedTuple):
     extent: str
     faulty: Files
     twin: Files
-
-
-def with_model(files, **changes):
-    return edited(files, JSON, model=files[JSON]["model"] | changes)
 
 
 def as_class(files, name, **settings):
@@ -73,6 +69,12 @@ SLOW_BPE = SLOW | {SPIECE: sentencepiece(["<pad>", "</s>", "<unk>", *PIECES, "re
 CHANGES = {
     "a space before a sentinel": beside_generic("STEPS_REBUILT", "warning", "edge cases", METASPACE_ALONE),
     "a space before a tag": beside_generic("STEPS_REBUILT", "warning", "edge cases", TAGS),
+    "a space before an added word": beside_generic(
+        "STEPS_REBUILT", "warning", "edge cases", adding(NO_SENTINELS, "aspirin", normalized=False)
+    ),
+    "a space before a token that only holds a place": beside_generic(
+        "STEPS_REBUILT", "info", "edge cases", adding(NO_SENTINELS, "<unk_2>", special=True)
+    ),
     "spaces, and no marker": beside_generic("STEPS_REBUILT", "info", "edge cases", NO_SENTINELS),
     "a dropped pre-tokenizer": beside_generic(
         "STEPS_REBUILT",

@@ -71,6 +71,37 @@ def bert_adding(content, *pieces, **flags):
     return bert(*pieces, added_tokens_decoder={str(57 + len(pieces)): token_object(content, False) | flags})
 
 
+def word_pieces(count=0, **parts):
+    """BERT's pipeline under the generic class, with `count` more words."""
+    pieces = bert(*(word[1:] for word in words(count) if len(word) > 2))["vocab.txt"].decode().split()
+    model = {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##"}
+    steps = {
+        "model": model | {"max_input_chars_per_word": 100, "vocab": {p: i for i, p in enumerate(pieces)}},
+        "added_tokens": [{"id": i, **token_object(token, True)} for i, token in enumerate(_BERT_CORE)],
+        "normalizer": {"type": "Lowercase"},
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "post_processor": {"type": "BertProcessing", "cls": ["[CLS]", 2], "sep": ["[SEP]", 3]},
+        "decoder": {"type": "WordPiece", "prefix": "##", "cleanup": True},
+    }
+    named = {"unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
+    return generic({CONFIG: named, JSON: unigram()[JSON]}, **steps | parts)
+
+
+def marking_in_the_normalizer(*pieces, **parts):
+    """As Llama's older files do."""
+    steps = [
+        {"type": "Prepend", "prepend": "▁"},
+        {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
+    ]
+    return unigram(
+        *pieces, normalizer={"type": "Sequence", "normalizers": steps}, pre_tokenizer=None, **parts
+    )
+
+
+def with_model(files, **changes):
+    return edited(files, JSON, model=files[JSON]["model"] | changes)
+
+
 def slow_t5_adding(content, **flags):
     """With only a SentencePiece model, which has the table of characters that real ones have."""
     files = t5(count=0, slow=True, added_tokens_decoder={})
@@ -109,7 +140,7 @@ def framed(kind, last_id):
 
 def splitting_digits(kind):
     split = {"type": "Split", "pattern": {kind: r"\d"}, "behavior": "Isolated", "invert": False}
-    return unigram("1", "2", "12", pre_tokenizer=split)
+    return unigram("1", "2", "12", pre_tokenizer={"type": "Sequence", "pretokenizers": [METASPACE, split]})
 
 
 def generating(config, generation=None):
@@ -121,6 +152,7 @@ def with_rows(files, rows):
 
 
 BYTES = byte_level()
+BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 CLOSED = unigram(post_processor=closing_with("</s>", 1))
 LINES_AS_SPACES = unigram(normalizer={"type": "Replace", "pattern": {"Regex": r"\s"}, "content": " "})
 MASKED = edited(adding(BYTES, "<mask>", special=True, lstrip=True), CONFIG, mask_token="<mask>")
@@ -143,6 +175,16 @@ HARMS = {
         *("BYTE_FALLBACK_DROPPED", "warning"),
         *(spelling_in_bytes("T5Tokenizer"), spelling_in_bytes("LlamaTokenizer")),
         *("aø", "decoded", "a", "aø"),
+    ),
+    "byte fallback turned off": Harm(
+        *("BYTE_FALLBACK_DROPPED", "warning"),
+        *(with_model(unigram(*BYTE_PIECES), byte_fallback=is_on) for is_on in (False, True)),
+        *("ø", "input", "▁ <unk>", "▁ <0xC3> <0xB8>"),
+    ),
+    "no step marks a space": Harm(
+        *("SPACE_MARK_NOT_WRITTEN", "warning"),
+        *(unigram(pre_tokenizer=step) for step in ({"type": "WhitespaceSplit"}, METASPACE)),
+        *("a b", "decoded", "ab", "a b"),
     ),
     "a stale id in a template": Harm(
         *("STALE_TEMPLATE_ID", "error", unigram(post_processor=closing_with("</s>", 4)), CLOSED),
@@ -174,6 +216,20 @@ HARMS = {
         edited(CLOSED, CONFIG, add_eos_token=True),
         *("b", "input", "▁ b", "▁ b </s>"),
     ),
+    "add_eos_token cannot turn it off": Harm(
+        *("TEMPLATE_IGNORES_CONFIG", "warning"),
+        *(
+            edited(files, CONFIG, add_eos_token=False)
+            for files in (CLOSED, unigram(post_processor=BYTE_LEVEL))
+        ),
+        *("b", "input", "▁ b </s>", "▁ b"),
+    ),
+    "nothing adds the cls_token": Harm(
+        *("TEMPLATE_IGNORES_CONFIG", "warning"),
+        word_pieces(post_processor=None) | {MODEL: {"model_type": "bert", "architectures": ["BertModel"]}},
+        word_pieces(),
+        *("b", "input", "b", "[CLS] b [SEP]"),
+    ),
     "the generic class keeps the old eos": Harm(
         *("TEMPLATE_IGNORES_CONFIG", "warning", edited(CLOSED, CONFIG, eos_token="[EOS]"), CLOSED),
         *("b", "ends with eos", False, True),
@@ -200,6 +256,24 @@ HARMS = {
     "a pad id that is text": Harm(
         *("SPECIAL_ID_DIFFERS", "warning", *(generating({}, {"pad_token_id": pad}) for pad in (2, 0))),
         *("", "padded output", "!!", ""),
+    ),
+    "a forced last id that is text": Harm(
+        *("SPECIAL_ID_DIFFERS", "warning", *(generating({}, {"forced_eos_token_id": i}) for i in (2, 1))),
+        *("", "forced to end with", "!", "<|turn|>"),
+    ),
+    "a first id that is text": Harm(
+        *("SPECIAL_ID_DIFFERS", "warning", *(generating({}, {"decoder_start_token_id": i}) for i in (2, 1))),
+        *("", "starts at", "!", "<|turn|>"),
+    ),
+    "a special part of a word": Harm(
+        *("ADDED_TOKEN_SPLITS_WORDS", "warning"),
+        *(adding(BYTES, "ng", special=True, single_word=is_whole) for is_whole in (False, True)),
+        *("ings", "decoded", "is", "ings"),
+    ),
+    "an added letter where the normalizer marks spaces": Harm(
+        *("ADDED_TOKEN_SPLITS_WORDS", "warning"),
+        *(adding(marking_in_the_normalizer(), "ø", normalized=False), marking_in_the_normalizer("ø")),
+        *("føx", "decoded", "fø x", "føx"),
     ),
     "an added letter": Harm(
         *("ADDED_TOKEN_SPLITS_WORDS", "warning", adding(unigram(), "ø"), unigram("ø")),
@@ -255,9 +329,13 @@ HARMS = {
         *("ADDED_TOKEN_READ_AS_BYTES", "warning", adding(BYTES, "für"), adding(BYTES, "東京")),
         *("für", "decoded", "f\ufffdr", "für"),
     ),
+    "a tag with a letter that stands for a byte": Harm(
+        *("ADDED_TOKEN_READ_AS_BYTES", "warning", adding(BYTES, "<s_für>"), adding(BYTES, "<s_fur>")),
+        *("<s_für>", "decoded", "<s_f\ufffdr>", "<s_für>"),
+    ),
     "a regex as a string": Harm(
         *("REGEX_AS_STRING", "warning", splitting_digits("String"), splitting_digits("Regex")),
-        *("12", "input", "12", "1 2"),
+        *("12", "input", "▁ 12", "▁ 1 2"),
     ),
     "folding by default": Harm(
         *("CASED_VOCABULARY_FOLDED", "warning", bert("Bo", "Al"), bert("Bo", "Al", do_lower_case=False)),
@@ -278,6 +356,10 @@ HARMS = {
         edited(edited(UNCASED, CONFIG, do_lower_case=True), JSON, normalizer={"type": "Lowercase"}),
         *("Bo", "input", "▁ <unk> o", "▁ b o"),
     ),
+    "no step folds case": Harm(
+        *("UNCASED_VOCABULARY_NOT_FOLDED", "warning", word_pieces(5000, normalizer=None), word_pieces(5000)),
+        *("Q", "input", "[CLS] [UNK] [SEP]", "[CLS] q [SEP]"),
+    ),
     "accents stripped by default": Harm(
         *("ACCENTS_STRIPPED", "warning", bert("où", "été"), bert("où", "été", strip_accents=False)),
         *("où", "input", "[CLS] o ##u [SEP]", "[CLS] où [SEP]"),
@@ -285,6 +367,19 @@ HARMS = {
     "no decoder for bytes": Harm(
         *("DECODER_MISMATCH", "warning", edited(BYTES, JSON, decoder=None), BYTES),
         *("a b", "decoded", "a Ġ b", "a b"),
+    ),
+    "no decoder for word pieces": Harm(
+        *("DECODER_MISMATCH", "warning", word_pieces(1000, decoder=None), word_pieces(1000)),
+        *("qq", "decoded", "q ##q", "qq"),
+    ),
+    "no decoder for the normalizer's marks": Harm(
+        *(
+            "DECODER_MISMATCH",
+            "warning",
+            marking_in_the_normalizer(decoder=None),
+            marking_in_the_normalizer(),
+        ),
+        *("a b", "decoded", "▁ a ▁ b", "a b"),
     ),
     "the decoder of another model": Harm(
         *("DECODER_MISMATCH", "warning", unigram(decoder=BYTE_LEVEL), unigram()),
@@ -294,6 +389,8 @@ HARMS = {
         name: Harm("BAD_TOKENIZER_JSON", "error", unigram(**part), unigram(), "", "loads", False, True)
         for name, part in {
             "an unknown step": {"decoder": {"type": "NoSuchStep"}},
+            "a step that is no object": {"decoder": "Metaspace"},
+            "a merge of three": {"model": BYTES[JSON]["model"] | {"merges": ["i n g"]}},
             "no table of characters": {"normalizer": {"type": "Precompiled", "precompiled_charsmap": None}},
         }.items()
     },

@@ -1,20 +1,33 @@
+import json
 from collections import Counter
 
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, JSON, SPIECE, all_checked, checked, crawl, edited, rows, without
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    SPIECE,
+    all_checked,
+    checked,
+    crawl,
+    edited,
+    rows,
+    run_cli,
+    without,
+    write_folder,
+)
 from tests.hub_server import FakeRepo
 from tests.queries.change_cases import (
     CHANGES,
     DIGITS_APART,
+    GPT2,
     GPT2_MERGING_DIGITS,
     METASPACE_ALONE,
     PLBART,
     T5,
-    with_model,
 )
-from tests.queries.silent_cases import generic
+from tests.queries.silent_cases import generic, with_model
 from tokcensus.demo.builders import METASPACE, t5, words
 from tokcensus.files.records import git_blob_id
 
@@ -77,6 +90,23 @@ def test_a_tokenizer_that_only_version_5_loads_is_held_against_its_own_file():
 
 def test_dropout_that_both_releases_keep_is_no_change():
     assert checked(generic(with_model(GPT2_MERGING_DIGITS, dropout=0.5)))["ids_change"] == "none"
+
+
+def test_a_prefix_that_would_end_the_process_is_not_built(tmp_path):
+    vocabulary = GPT2[JSON]["model"]["vocab"] | {"iĠ": 261}
+    files = with_model(GPT2, vocab=vocabulary, merges=["i Ġ"], continuing_subword_prefix="#")
+    result = run_cli("check", write_folder(tmp_path, files), "--format", "json", code=1)
+    assert json.loads(result.stdout)["loads_v4"] is False
+
+
+def test_an_example_shows_the_tokenizer_s_own_frame():
+    def ending_with(token):
+        return {name: json.loads(json.dumps(held).replace("</s>", token)) for name, held in fast.items()}
+
+    fast = without(edited(METASPACE_ALONE, CONFIG, eos_token="</s>"), SPIECE)
+    ends = ["[END]", "[STOP]"]
+    for end, result in zip(ends, all_checked(list(map(ending_with, ends))), strict=True):
+        assert f" {end}] under 4.57" in changes_in(result)["STEPS_REBUILT"]["message"]
 
 
 def test_a_crawl_reads_the_vocabulary_only_where_the_steps_leave_the_answer_open(serve, store):

@@ -5,6 +5,7 @@ from tests.queries.change_cases import CHANGES
 from tests.queries.rule_cases import small
 from tests.queries.silent_cases import (
     ASCII,
+    BYTE_PIECES,
     BYTES,
     GENERATION,
     HARMS,
@@ -22,7 +23,6 @@ from tokcensus.demo.builders import METASPACE, sentencepiece, words
 
 CHANGE_CODES = {change.code for change in CHANGES.values()}
 NO_BRACES = HARMS["no braces"].faulty
-BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 MARKED = adding(BYTES, "<|image|>", special=True)
 
 
@@ -40,6 +40,10 @@ WEIGHED = {
         generating({"eos_token_id": 2}, {"eos_token_id": 1}),
         {"SPECIAL_ID_DIFFERS": "info"},
     ),
+    "the output starts with a language": (
+        unigram("en_XX") | {GENERATION: {"decoder_start_token_id": 43}},
+        {},
+    ),
     "ids of audio codes": (
         generating({"text_encoder": {"vocab_size": 300}}, {"eos_token_id": 9, "pad_token_id": 9}),
         {},
@@ -51,6 +55,18 @@ WEIGHED = {
     "a placeholder past the rows": (
         with_rows(edited(MARKED, CONFIG, extra_special_tokens={"image_token": "<|image|>"}), 261),
         {"SPARE_TOKEN_BEYOND_VOCAB": "info"},
+    ),
+    "the model's own placeholder past the rows": (
+        edited(with_rows(MARKED, 261), MODEL, image_token_index=261),
+        {"SPARE_TOKEN_BEYOND_VOCAB": "info"},
+    ),
+    "the mask past the rows of a model that fills masks": (
+        edited(with_rows(MASKED, 261), MODEL, architectures=["RobertaForMaskedLM"]),
+        {"ID_BEYOND_VOCAB": "error"},
+    ),
+    "a chat's marker past the rows": (
+        with_rows(edited(MARKED, CONFIG, chat_template="<|image|>{{ messages }}"), 261),
+        {"ID_BEYOND_VOCAB": "error"},
     ),
     "a marker past the rows": (with_rows(MARKED, 261), {"ID_BEYOND_VOCAB": "warning"}),
     "a listed marker past the rows": (
@@ -88,9 +104,12 @@ WEIGHED = {
     ),
     **{
         f"the regex {p}": (replacing(p), {"REGEX_AS_STRING": "warning"})
-        for p in (" {2,}", "[0-9]", r"\p{N}+")
+        for p in (" {2,}", "[0-9]", r"\p{N}+", "'s|'t", "[.,!?]")
     },
-    **{f"the literal {p}": (replacing(p), {}) for p in ("``", "|", "[UNK]", "<|x|>", r"\sum", "...", "C++")},
+    **{
+        f"the literal {p}": (replacing(p), {})
+        for p in ("``", "|", "[UNK]", "<|x|>", r"\sum", "[...]", "C++", "...")
+    },
     "a stale id that the class replaces": (
         edited(edited(small(), JSON, post_processor=closing_with("</s>", 2)), CONFIG, add_prefix_space=True),
         {"STALE_TEMPLATE_ID": "info"},

@@ -31,6 +31,8 @@ def answer(folder, text, question):
         "decoded": lambda: tokenizer.decode(ids, skip_special_tokens=True),
         "ends with eos": lambda: ids[-1] == tokenizer.eos_token_id,
         "stops at": lambda: " ".join(tokenizer.convert_ids_to_tokens(stops())),
+        "forced to end with": lambda: tokenizer.convert_ids_to_tokens(generation(folder).forced_eos_token_id),
+        "starts at": lambda: tokenizer.convert_ids_to_tokens(generation(folder).decoder_start_token_id),
         "padded output": lambda: tokenizer.decode(
             [generation(folder).pad_token_id] * 2, skip_special_tokens=True
         ),

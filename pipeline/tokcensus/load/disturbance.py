@@ -48,13 +48,14 @@ def disturbance_facts(
         return DisturbanceFacts()
     base = loaded.layout.base
     kept = [token for token in tokens if token.token in loaded.layout.added]
-    words = [token for token in kept if token.kind == "word" and not token.is_special]
+    # Other special tokens are spelled so that no text holds them.
+    words = [t for t in kept if (t.token.isalpha() if t.is_special else t.kind == "word")]
     return DisturbanceFacts(
         word_splitters=_shown(_word_splitters(loaded, words, splitting)),
         space_takers=_shown(_space_takers(kept, splitting)),
         space_strippers=_shown(_space_strippers(loaded, kept, splitting)),
         folded_tokens=_shown(_folded(kept, base) if splitting.folds_case else []),
-        byte_tokens=_shown(_byte_tokens(words) if splitting.decodes_bytes else []),
+        byte_tokens=_shown(_byte_tokens(kept) if splitting.decodes_bytes else []),
     )
 
 
@@ -95,7 +96,7 @@ def _word_splitters(loaded: Loaded, words: list[AddedToken], splitting: Splittin
         text = splitting.normalize(token.token) if _is_normalized(token) else token.token
         is_byte = splitting.decodes_bytes and not text.isascii()
         if text.isalpha() and not is_byte and (word := _word_around(text, common)):
-            found.append(Disturber(token.token, word, splitting.starts_words_anew))
+            found.append(Disturber(token.token, word, splitting.starts_words_anew or bool(token.is_special)))
     return found
 
 
@@ -170,6 +171,7 @@ def _folded(tokens: list[AddedToken], base: Vocabulary | None) -> list[Disturber
     return None if is_open and not found else found
 
 
-def _byte_tokens(words: list[AddedToken]) -> list[Disturber]:
+def _byte_tokens(tokens: list[AddedToken]) -> list[Disturber]:
+    texts = (token.token for token in tokens if token.kind != "core")
     # One that starts with Ġ was written as bytes on purpose.
-    return [Disturber(t.token) for t in words if _BYTE_LETTERS.fullmatch(t.token) and t.token[0] not in "ĠĊ"]
+    return [Disturber(text) for text in texts if _BYTE_LETTERS.fullmatch(text) and text[0] not in "ĠĊ"]

@@ -1,9 +1,13 @@
 """Looks up the tokens and ids of a loaded tokenizer, of which only a part may have been read."""
 
+import re
 from functools import cached_property
 
 from tokcensus.load.loaded import Loaded
 from tokcensus.parse.values import is_markup
+
+# As in en_XX, eng_Latn and __en__. Translation models start their output with one.
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}_[A-Z][A-Za-z]{1,3}|__[a-z_]+__")
 
 
 class TokenLookup:
@@ -38,7 +42,8 @@ class TokenLookup:
         token = self.token_at(token_id)
         if token is None:
             return False if self.is_whole or token_id < 0 else None
-        return not (token in self._added or token in self.named.values() or is_markup(token))
+        is_special = token in self._added or token in self.named.values()
+        return not (is_special or is_markup(token) or _LANGUAGE_CODE.fullmatch(token))
 
     @cached_property
     def _added_by_id(self) -> dict[int | None, str]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from tokcensus.files.json_text import as_text
 from tokcensus.load.loaded import Loaded
 from tokcensus.load.tokens import AddedToken
 from tokcensus.parse.settings import NAMED_TOKENS
@@ -13,6 +14,7 @@ from tokcensus.releases.fields import fields
 # "in use": ordinary text, padding or the model's own task gives it. "if spelled": only a text that spells
 # it does. "spare": as that, and no task of this model has a reason to.
 Reach = Literal["in use", "if spelled", "spare"]
+_LONGEST_TEMPLATE = 20_000
 
 
 class RowlessToken(msgspec.Struct):
@@ -40,14 +42,16 @@ def reach_facts(loaded: Loaded, tokens: list[AddedToken]) -> ReachFacts:
     if (piece_id := next((i for i in pieces_from_last if i not in rowless), None)) is not None:
         piece = layout.base.pieces[piece_id] if layout.base else None
         is_mask = piece == loaded.loader.traits.default_tokens.get("mask_token", "")
-        if not is_mask or piece_id > rows:
+        if not is_mask or piece_id > rows or saved.model.fills_masks:
             last["in use"] = RowlessToken(None, piece_id)
         else:
             last["spare"] = RowlessToken(piece, piece_id)
     if rowless:
         by_role = _reach_by_role(loaded)
+        chat = (as_text(saved.config.values.get("chat_template")) or "")[:_LONGEST_TEMPLATE]
         for token_id, token in rowless.items():
-            last[_reach(token, by_role)] = RowlessToken(as_name(token.token), token_id)
+            found = "spare" if token_id in saved.model.placeholder_ids else _reach(token, by_role, chat)
+            last[found] = RowlessToken(as_name(token.token), token_id)
     order: tuple[Reach, ...] = ("in use", "if spelled", "spare")
     reach = next((reach for reach in order if reach in last), None)
     return ReachFacts(rowless_reach=reach, rowless_token=last[reach] if reach else None)
@@ -62,7 +66,8 @@ def _reach_by_role(loaded: Loaded) -> dict[str, Reach]:
     framing: Reach = "if spelled" if loader.traits.takes_ids_literally else "in use"
     roles: dict[str, Reach] = {
         # The model swaps placeholders such as `image_token` for other input.
-        **dict.fromkeys([*(key for key in named if key not in NAMED_TOKENS), "mask_token"], "spare"),
+        **dict.fromkeys((key for key in named if key not in NAMED_TOKENS), "spare"),
+        "mask_token": "in use" if saved.model.fills_masks else "spare",
         "unk_token": "if spelled",
         **dict.fromkeys(("bos_token", "eos_token", "cls_token", "sep_token"), framing),
         "pad_token": "in use",
@@ -79,10 +84,10 @@ def _reach_by_role(loaded: Loaded) -> dict[str, Reach]:
     return listed | {named[key]: reach for key, reach in roles.items() if key in named}
 
 
-def _reach(token: AddedToken, by_role: dict[str, Reach]) -> Reach:
+def _reach(token: AddedToken, by_role: dict[str, Reach], chat_template: str) -> Reach:
     if token.kind == "sentinel":
         return "if spelled"
     if token.token in by_role:
         return by_role[token.token]
     is_marker = token.kind == "core" or (token.is_special and token.kind in ("lone_marker", "word"))
-    return "if spelled" if is_marker else "in use"
+    return "if spelled" if is_marker and token.token not in chat_template else "in use"

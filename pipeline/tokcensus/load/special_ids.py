@@ -9,6 +9,8 @@ from tokcensus.parse.model_info import SpecialIds
 from tokcensus.parse.post_processor import read_template
 from tokcensus.parse.values import as_name
 
+_TOKENS_OF_ROLE = {"forced_eos": ["eos"], "decoder_start": ["bos", "cls", "pad", "eos"]}
+
 
 class OtherId(msgspec.Struct):
     file: str
@@ -27,7 +29,7 @@ class SpecialIdFacts(msgspec.Struct, kw_only=True):
     generation_file: str | None
     """The file that generation takes its ids from; null if the model generates no text"""
     other_special_ids: list[OtherId]
-    """Ids that are not the tokenizer's: `file`, `role` (`bos`, `eos` or `pad`), `written_id`, its
+    """Ids that are not the tokenizer's: `file`, `role` (such as `bos` or `forced_eos`), `written_id`, its
     `written_token` and whether that `is_text`, the tokenizer's `token` and `token_id`, and whether the file
     lists that too (`is_token_listed`)"""
     unchecked_id_files: list[str]
@@ -59,7 +61,11 @@ def special_id_facts(loaded: Loaded, lookup: TokenLookup) -> SpecialIdFacts:
 
 
 def _other_ids(lookup: TokenLookup, file: str, role: str, ids: tuple[int, ...]) -> list[OtherId] | None:
-    if not ids or (token := lookup.named.get(f"{role}_token")) is None:
+    keys = (f"{name}_token" for name in _TOKENS_OF_ROLE.get(role, [role]))
+    token = next(filter(None, map(lookup.named.get, keys)), None)
+    if role == "decoder_start":  # any special token may rightly start the output
+        ids = tuple(i for i in ids if lookup.is_text(i) is not False)
+    if not ids or token is None:
         return []
     if (own := lookup.id_of(token)) is None:
         return [] if lookup.is_whole else None

@@ -8,7 +8,7 @@ from collections.abc import Container
 import msgspec
 
 from tokcensus.load.loaded import Loaded
-from tokcensus.load.splitting import Splitting
+from tokcensus.load.splitting import SPACE_MARKS, Splitting
 from tokcensus.parse.values import is_markup
 from tokcensus.parse.vocabulary import Vocabulary
 
@@ -34,6 +34,8 @@ class SpellingFacts(msgspec.Struct, kw_only=True):
     """Accents are taken off the letters before the text is split"""
     accented_piece_percent: int | None = None
     """The share of pieces with an accented Latin letter, in the same sample; 0 for a byte-level vocabulary"""
+    unwritten_space_mark: str | None = None
+    """`Ġ` or `▁`, if a tenth of the pieces start with it and no step writes it for a space; else empty"""
 
 
 def spelling_facts(loaded: Loaded, splitting: Splitting | None) -> SpellingFacts:
@@ -48,7 +50,16 @@ def spelling_facts(loaded: Loaded, splitting: Splitting | None) -> SpellingFacts
         cased_piece_percent=_percent(base, _CAPITAL) if base else None,
         strips_accents=splitting.strips_accents,
         accented_piece_percent=0 if splitting.decodes_bytes else _percent(base, _ACCENTED) if base else None,
+        unwritten_space_mark=_unwritten_space_mark(base, splitting),
     )
+
+
+def _unwritten_space_mark(base: Vocabulary | None, splitting: Splitting) -> str | None:
+    if splitting.marks_spaces or splitting.has_word_pieces:
+        return ""
+    if base is None:
+        return None
+    return next((mark for mark in SPACE_MARKS if _percent(base, re.compile(f"^{mark}.")) >= 10), "")
 
 
 def _unspelled(loaded: Loaded, base: Vocabulary, splitting: Splitting, may_fold_case: bool) -> str:

@@ -9,6 +9,8 @@ from tokcensus.load.pipelines.building import recipe_and_steps
 from tokcensus.parse.normalizing import Normalize, normalizer
 from tokcensus.parse.steps import step_names, steps_of
 
+SPACE_MARKS = "Ġ▁"
+
 
 @dataclass(frozen=True)
 class Splitting:
@@ -25,6 +27,8 @@ class Splitting:
     drops_spaces: bool = False
     decodes_bytes: bool = False
     has_word_pieces: bool = False
+    # A step writes Ġ or ▁ for a space, as a class's own code is taken to.
+    marks_spaces: bool = True
 
     @property
     def folds_case(self) -> bool:
@@ -61,14 +65,16 @@ def _from_steps(parts: JsonObject, model_type: str | None, declared: bool | None
     splitters = step_names(parts["pre_tokenizer"])
     drops_spaces = not {"WhitespaceSplit", "Whitespace", "BertPreTokenizer"}.isdisjoint(splitters)
     has_word_pieces = model_type == "WordPiece"
+    steps = steps_of([parts["normalizer"], parts["pre_tokenizer"]])
     return Splitting(
         normalize,
         declared_folding=declared,
-        starts_words_anew=has_word_pieces or any(map(_adds_space, steps_of(parts["pre_tokenizer"]))),
+        starts_words_anew=has_word_pieces or any(map(_adds_space, steps)),
         keeps_white_space=not drops_spaces and "\n" in normalize("a\nb") and model_type == "BPE",
         drops_spaces=drops_spaces,
         decodes_bytes="ByteLevel" in splitters,
         has_word_pieces=has_word_pieces,
+        marks_spaces=not {"ByteLevel", "Metaspace", *SPACE_MARKS}.isdisjoint([*splitters, *normalize("a b")]),
     )
 
 
@@ -87,6 +93,8 @@ def _in_own_code(loaded: Loaded) -> Splitting:
 
 
 def _adds_space(step: JsonObject) -> bool:
+    if step.get("type") == "Prepend":
+        return step.get("prepend") == "▁"
     if step.get("type") == "Metaspace":
         return step.get("prepend_scheme", "always") == "always" and step.get("add_prefix_space") is not False
     return step.get("type") == "ByteLevel" and step.get("add_prefix_space") is True

@@ -60,12 +60,20 @@ def _unheeded(loaded: Loaded, template: Template, lookup: TokenLookup) -> list[E
     found = []
     for role, put in (("bos", template.opening), ("eos", template.closing)):
         wanted = lookup.named.get(f"{role}_token")
-        if wanted is None or _holds(put, wanted, lookup):
+        if wanted is None:
             continue
-        key = f"add_{role}_token" if loaded.saved.config.values.get(f"add_{role}_token") is True else None
-        if key or (put and known.isdisjoint(token.content for token in put)):
-            shown = " ".join(token.content for token in put) or "nothing"
-            found.append(Evidence(names.TOKENIZER_JSON, key or f"{role}_token", shown, as_name(wanted)))
+        switch, shown = f"add_{role}_token", " ".join(token.content for token in put) or "nothing"
+        is_asked = loaded.saved.config.values.get(switch)
+        if _holds(put, wanted, lookup):
+            if is_asked is False:
+                found.append(Evidence(names.TOKENIZER_JSON, switch, shown, "nothing"))
+        elif is_asked is True or (put and known.isdisjoint(token.content for token in put)):
+            key = switch if is_asked is True else f"{role}_token"
+            found.append(Evidence(names.TOKENIZER_JSON, key, shown, as_name(wanted)))
+    if not template.tokens and lookup.named.keys() >= {"cls_token", "sep_token"}:
+        found.append(
+            Evidence(names.TOKENIZER_JSON, "cls_token", "nothing", as_name(lookup.named["cls_token"]))
+        )
     return found
 
 

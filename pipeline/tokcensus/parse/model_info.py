@@ -12,6 +12,7 @@ from tokcensus.parse.values import as_name
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
 _TEXT_PARTS = ("text_encoder", "text_config", "decoder")
 _GENERATING = re.compile(r"CausalLM|Generation|LMHead|EncoderDecoder|MTModel|Seq2Seq")
+_PLACEHOLDER_KEYS = [f"{kind}_token_{end}" for kind in ("image", "video", "audio") for end in ("id", "index")]
 _MOST_STOP_IDS = 64
 
 
@@ -21,6 +22,8 @@ class SpecialIds(msgspec.Struct, frozen=True):
     bos: tuple[int, ...] = ()
     eos: tuple[int, ...] = ()
     pad: tuple[int, ...] = ()
+    forced_eos: tuple[int, ...] = ()
+    decoder_start: tuple[int, ...] = ()
 
 
 class ModelInfo(msgspec.Struct, frozen=True):
@@ -38,6 +41,9 @@ class ModelInfo(msgspec.Struct, frozen=True):
     generation_ids: SpecialIds = SpecialIds()
     # False if its architectures show that it does not generate text.
     may_generate: bool = True
+    fills_masks: bool = False
+    # Ids that the model swaps for an image or a sound before it looks up any row.
+    placeholder_ids: tuple[int, ...] = ()
     # The tokenizer feeds only its text encoder, and it generates other ids, such as MusicGen's audio codes.
     has_own_output_ids: bool = False
     refused_values: tuple[RefusedValue, ...] = ()
@@ -62,6 +68,8 @@ def read_model_file(document: JsonObject) -> ModelInfo:
             *(_ids(document, role) or _ids(text_model, role) for role in SpecialIds.__struct_fields__)
         ),
         may_generate=not architectures or any(map(_GENERATING.search, architectures)),
+        fills_masks=any("MaskedLM" in name for name in architectures),
+        placeholder_ids=tuple(i for key in _PLACEHOLDER_KEYS if (i := as_int(document.get(key))) is not None),
         has_own_output_ids=text_model is document.get("text_encoder"),
         refused_values=refused_values(document),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),

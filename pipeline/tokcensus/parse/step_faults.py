@@ -16,7 +16,8 @@ _REGEX_SYNTAX = re.compile(
     r"\\[dDsSwW](?![a-z])|\\[pP]\{|\(\?[:=!<i]"  # \d, \p{L}, (?: but not LaTeX's \sum
     r"|\[\^|\[[^][]{0,40}\w-\w"  # [^x], [a-z]
     r"|\{\d+,\d*\}|[])][+*]|\.[+*]"  # repeats
-    r"|^\s\+$|^\^\S|^\w+(\|\w+)+$"  # " +", an anchor, a|b
+    r"|^\s\+$|^\^\S|^[\w']+(\|[\w']+)+$"  # " +", an anchor, a|b
+    r"|^\[(?!\.+\])[^\w\s]{2,}\]$"  # [.,!?] but not [...]
 )
 _MOST_STEPS = 200
 
@@ -36,11 +37,12 @@ def step_facts(saved: Saved) -> StepFacts:
     if saved.tokenizer_json is None or (parts := saved.tokenizer_json.parts) is None:
         return StepFacts()
     steps = [(part, step) for part, held in parts.items() for step in steps_of(held)[:_MOST_STEPS]]
+    refused = [(part, held) for part, held in parts.items() if not isinstance(held, dict | None)]
+    refused += ((part, step) for part, step in steps if _is_refused(part, step))
     return StepFacts(
         refused_steps=[
             Evidence(names.TOKENIZER_JSON, part, quoted(step), "a step that the tokenizers library can build")
-            for part, step in steps
-            if _is_refused(part, step)
+            for part, step in refused
         ],
         literal_regexes=[
             Evidence(names.TOKENIZER_JSON, f"{part}.pattern.String", pattern, "a Regex")

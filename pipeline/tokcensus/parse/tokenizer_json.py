@@ -150,15 +150,16 @@ def _model_faults(model: JsonObject, vocabulary: Vocabulary) -> list[Evidence]:
     """What cutting a vocabulary down leaves behind."""
     if (unk_id := as_int(model.get("unk_id")) or 0) >= max(len(vocabulary.pieces), 1):
         return [Evidence(TOKENIZER_JSON, "model.unk_id", str(unk_id), f"below {len(vocabulary.pieces)}")]
-    prefix = as_name(model.get("continuing_subword_prefix")) or ""
+    # The library cuts as many bytes off the second piece, whatever they are.
+    cut = len((as_name(model.get("continuing_subword_prefix")) or "").encode())
     for merge in as_list(model.get("merges")):
         match merge.split(" ") if isinstance(merge, str) else merge:
             case [str(first), str(second)]:
                 ids = vocabulary.ids
-                if not (first in ids and second in ids and first + second[len(prefix) :] in ids):
-                    return [
-                        Evidence(TOKENIZER_JSON, "model.merges", quoted(merge), "pieces of the vocabulary")
-                    ]
+                rest = second.encode(errors="replace")[cut:].decode(errors="replace") if cut else second
+                if first in ids and second in ids and first + rest in ids:
+                    continue
+        return [Evidence(TOKENIZER_JSON, "model.merges", quoted(merge), "pieces of the vocabulary")]
     return []
 
 

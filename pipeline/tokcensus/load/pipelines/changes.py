@@ -1,5 +1,6 @@
 """The facts on how the ids change from the newest release of one major version to that of the next."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, get_args
@@ -10,6 +11,7 @@ from tokcensus.escaping import shortened, storable
 from tokcensus.files import names
 from tokcensus.load.loaded import Loaded
 from tokcensus.load.loader import Loader
+from tokcensus.load.pipelines.added import named_tokens
 from tokcensus.load.pipelines.building import (
     NeedsVocabularyError,
     NotToldError,
@@ -26,7 +28,9 @@ from tokcensus.releases.profile import current_profiles
 from tokcensus.texts import FIXED_TEXTS, ORDINARY_KINDS, OWN_TOKENS, Text, own_token_texts, sample_tokens
 
 Extent = Literal["none", "edge cases", "ordinary text"]
-_MARKING_KINDS = ("sentinel", "open_tag", "close_tag", "self_closing_tag", "task_prompt")
+_MARKING_KINDS = ("sentinel", "open_tag", "close_tag", "self_closing_tag", "task_prompt", "lone_marker")
+# Tokens that only hold a place, which no input has.
+_FILLER = re.compile(r"unused|notused|reserved|^<(unk|mask)_\d+>$", re.IGNORECASE)
 _MOST_MOVED_TOKENS = 3
 
 
@@ -35,7 +39,7 @@ class IdChange(msgspec.Struct, frozen=True, kw_only=True):
     baseline: str
     cause: Cause
     extent: Extent
-    # The example holds a token that marks up the model's input: a sentinel, a tag or a chat marker.
+    # The example holds a token that the model's inputs are full of: a sentinel, tag, marker or added word.
     is_at_marker: bool = False
     text: str | None = None
     before: str | None = None
@@ -56,7 +60,7 @@ class ChangeFacts(msgspec.Struct, kw_only=True):
     is_held_against_file: bool = True
     """False if what the newer release builds could not be compared with tokenizer.json"""
     drop_byte_fallback: list[str] | None = None
-    """The releases that leave out the byte fallback which the files have"""
+    """The releases that build a model with no byte fallback, though the files have pieces for bytes"""
 
 
 def change_facts(loaded: Loaded, tokens: list[AddedToken]) -> ChangeFacts:
@@ -97,7 +101,7 @@ def _between_releases(loaded: Loaded, tokens: list[AddedToken]) -> tuple[list[Id
     if old.python_ids or new.python_ids:
         changes = list(_python_changes(baseline, old, new))
     else:
-        changes = _changes(baseline, old, new, _markers(loaded, tokens, old))
+        changes = _changes(baseline, old, new, _markers(loaded, tokens))
     return changes, max((change.extent for change in changes), key=get_args(Extent).index, default="none")
 
 
@@ -108,14 +112,17 @@ def _from_the_file(loaded: Loaded, tokens: list[AddedToken]) -> list[IdChange]:
         return []
     new = build(loaded.saved, loader)
     saved = as_saved(loaded.saved, loader, new)
-    return _changes(names.TOKENIZER_JSON, saved, new, _markers(loaded, tokens, new))
+    return _changes(names.TOKENIZER_JSON, saved, new, _markers(loaded, tokens))
 
 
-def _markers(loaded: Loaded, tokens: list[AddedToken], pipeline: Pipeline) -> list[str]:
+def _markers(loaded: Loaded, tokens: list[AddedToken]) -> list[str]:
     saved = loaded.saved
     markers = sorted(token.token for token in tokens if token.kind in _MARKING_KINDS)
+    markers += sorted(token.token for token in tokens if token.kind == "word" and token.token.strip())
+    markers = [marker for marker in markers if not _FILLER.search(marker)]
     if saved.config.chat_template_id or names.CHAT_TEMPLATE in saved.present:
-        markers += (content for content, token in pipeline.added.items() if token.is_special)
+        named = named_tokens(saved, loaded.loader)
+        markers += (named[key].content for key in ("eos_token", "bos_token") if key in named)
     return markers
 
 
@@ -187,12 +194,22 @@ def _python_changes(baseline: str, old: Pipeline, new: Pipeline) -> Iterator[IdC
         yield IdChange(baseline=baseline, cause="added tokens", extent="edge cases", parts=parts)
 
 
+def _has_byte_pieces(loaded: Loaded) -> bool | None:
+    json_file, base = loaded.saved.tokenizer_json, loaded.layout.base
+    if json_file is None or json_file.has_byte_fallback:
+        return json_file is not None
+    if json_file.is_byte_level or json_file.model_type not in ("BPE", "Unigram"):
+        return False
+    return None if base is None else all(f"<0x{byte:02X}>" in base.ids for byte in range(0x80, 0xC0))
+
+
 def _drop_byte_fallback(loaded: Loaded) -> list[str] | None:
     saved = loaded.saved
     dropping: list[str] = []
     for loader in _compared(loaded):
         if names.TOKENIZER_JSON in loader.source.files:
-            has_it = saved.tokenizer_json and saved.tokenizer_json.has_byte_fallback
+            if (has_it := _has_byte_pieces(loaded)) is None:
+                return dropping or None
         else:
             read = (held.spec for name, held in saved.sentencepieces.items() if name in loader.source.files)
             has_it = any(spec and spec.switches["byte_fallback"] for spec in read)

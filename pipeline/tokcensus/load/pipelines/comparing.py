@@ -44,7 +44,8 @@ def differences(old: Pipeline, new: Pipeline, texts: Sequence[Text]) -> list[Dif
     old_id, new_id = _pipeline_id(old), _pipeline_id(new)
     if old_id == new_id:
         return []
-    if (key := json_digest([old_id, new_id, texts])) not in _found:
+    # The results show the frames' tokens, which the same ids may spell otherwise in another tokenizer.
+    if (key := json_digest([old_id, new_id, old.frame, new.frame, texts])) not in _found:
         is_same_model = model_id(old.model) == model_id(new.model)
         found = _compare(old, new, texts, as_words=True) if is_same_model else None
         # Building a model is what takes the time, and equal words make equal ids.

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from cachetools import LRUCache
 
+from tokcensus.files.json_text import JsonObject, as_text
 from tokcensus.files.records import digest
 from tokcensus.load.pipelines.building import Merges, Model, NeedsVocabularyError, NotToldError
 from tokcensus.parse.panics import unless_it_fails
@@ -55,9 +56,18 @@ def _build(model: Model, vocabulary: Vocabulary) -> Any:
         document["vocab"] = list(zip(vocabulary.pieces, vocabulary.scores, strict=True))
     elif document["type"] == "BPE":
         document["merges"] = _merges(model.merges, vocabulary)
+        prefix = as_text(document.get("continuing_subword_prefix"))
+        if prefix and not _all_go_on_with(prefix, document):
+            return None
     else:
         document = _WORDPIECE_DEFAULTS | document
     return Tokenizer.from_buffer(msgspec.json.encode({"model": document})).model
+
+
+def _all_go_on_with(prefix: str, document: JsonObject) -> bool:
+    """The library cuts the prefix off each merge unseen, and a cut inside a character ends the process."""
+    merges = msgspec.json.decode(msgspec.json.encode(document["merges"]))
+    return all((m.split(" ") if isinstance(m, str) else m)[1].startswith(prefix) for m in merges)
 
 
 def _merges(merges: Merges | None, vocabulary: Vocabulary) -> object:
