@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from tests.helpers import write_folder
 from tokcensus.errors import TokcensusError
 from tokcensus.verify.environments import prepare
 
@@ -33,7 +34,7 @@ def test_latest_is_looked_up_anew_and_is_the_release_of_that_name(tmp_path, monk
         publish(index, name, "1.0.0")
     first = prepare("latest")
     assert first == prepare("1.0.0")
-    assert first.is_release
+    assert first.label == "1.0.0"
 
     publish(index, "transformers", "1.1.0")
     publish(index, "transformers", "2.0.0rc1")
@@ -56,7 +57,6 @@ def test_an_existing_environment_is_read_and_left_alone(tmp_path):
     builds = [prepare(str(home))]
     assert builds == [prepare(str(home / "bin/python"))]
     assert builds[0].label.startswith("5.1.0.dev0+")
-    assert not builds[0].is_release
     assert sorted(tmp_path.rglob("*")) == before
 
     source.with_name("patch.py").write_text("legacy = False\n")
@@ -65,7 +65,10 @@ def test_an_existing_environment_is_read_and_left_alone(tmp_path):
     for version in ("0.22.0", "0.23.0"):
         (site / "tokenizers.dist-info/METADATA").write_text(f"Name: tokenizers\nVersion: {version}\n")
         builds.append(prepare(str(home)))
-    assert len({build.id for build in builds}) == len({build.label for build in builds}) == 4
+    for binary in (b"as released", b"patched"):
+        write_folder(site / "tokenizers", {"__init__.py": b"", "tokenizers.abi3.so": binary})
+        builds.append(prepare(str(home)))
+    assert len({build.id for build in builds}) == len({build.label for build in builds}) == 6
 
 
 @pytest.mark.parametrize("spec", ["", "newest", "~nobody-at-all/env", "python0", __file__])

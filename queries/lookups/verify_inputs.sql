@@ -8,7 +8,8 @@ WITH kinds AS (
         inputs.predicted AS predicted_outcomes,
         row_number() OVER (
             -- The files that are there decide which code a class runs, and whether it has a slow form.
-            PARTITION BY pipeline_kind, model_type, save_era, inputs.files, legacy, inputs.predicted, is_loner
+            PARTITION BY pipeline_kind, model_type, save_era, inputs.files, legacy, name_patterns,
+                inputs.predicted, predicted_ids_change, is_loner
             ORDER BY covered_share, ranked_cases.repos DESC, repo_id, subfolder
         ) = 1 AS is_first_of_kind
     FROM ranked_cases

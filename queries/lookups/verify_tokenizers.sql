@@ -11,7 +11,7 @@ judged AS (
         coalesce(verdict, 'unknown') AS verdict,
         CASE
             WHEN verdict IS NOT NULL THEN cause
-            WHEN verify_cases.case_id IS NULL THEN 'a single file cannot be loaded'
+            WHEN verify_cases.case_id IS NULL THEN NULL
             WHEN turn IS NULL THEN 'left out by --cover'
             ELSE 'the time ran out before its turn'
         END AS cause,
@@ -30,7 +30,13 @@ judged AS (
 )
 
 SELECT
-    repo_id, subfolder, revision, downloads, is_private, verdict, cause,
+    repo_id, subfolder, revision, downloads, is_private, verdict,
+    CASE
+        WHEN verdict != 'unknown' OR cause IS NOT NULL THEN cause
+        WHEN found_by = 'cache' THEN reason
+        ELSE 'a single file cannot be loaded'
+    END AS cause,
+    if(reason = $lacks_config AND subfolder = '', reason, NULL) AS caveat,
     coalesce(aspects, []) AS compared,
     coalesce(loaded_classes, []) AS loaded_classes,
     coalesce(differences, '[]') AS differences

@@ -5,7 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: From transformers {period}, {share} of repos broke or changed
 -- Focus: broke or changed
--- Empty: No two releases have been compared. `tokcensus periodic --verify latest` does so when one comes out.
+-- Empty: No tokenizer has been compared under two releases. `tokcensus periodic --verify latest` does so when one comes out, as far as its time budget reaches.
 -- Headline: yes
 WITH answers AS (
     SELECT if(verdict IN ('broken', 'changed'), 'broke or changed', verdict) AS answer, * FROM release_comparisons

@@ -213,3 +213,7 @@ def test_only_a_refused_value_tells_two_model_configs_apart():
     one, other, refused = (facts_of(edited(small(), MODEL, d_ff=value)) for value in (1024, 2048, 2048.0))
     assert one.input_id == other.input_id != refused.input_id
     assert one.variant_id == other.variant_id != refused.variant_id
+
+
+def test_a_model_name_makes_another_variant():
+    assert facts_of(small()).variant_id != facts_of(edited(small(), MODEL, model_name="qwen2")).variant_id

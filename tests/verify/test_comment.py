@@ -10,12 +10,14 @@ def result_with(causes, repos):
     difference = {"aspect": "ids", "cause": "model", "kinds": ["prose"], "texts": 1}
     difference |= dict.fromkeys(("detail", "text"), HOSTILE) | {"before": [HOSTILE], "after": ["b"]}
     row = {"subfolder": HOSTILE, "verdict": "changed", "downloads": 1, "differences": [difference]}
+    row |= {"caveat": None}
 
     def totals(count):
         return {"verdict": "changed"} | dict.fromkeys(("tokenizers", "repos", "owners", "downloads"), count)
 
     return {
         "loads_run": 0,
+        "incomplete_reason": None,
         "compared": {"before": "1", "after": "2", "aspects": ["ids"], "built_in_texts": 9, "your_texts": 0},
         "left_out": {"variants": 3, "repos": 4},
         "verdicts": [totals(len(causes) * repos)],
@@ -38,6 +40,15 @@ def test_strangers_text_stays_text_in_a_comment():
     before, fenced, after = markdown_comment(result_with([HOSTILE], 1), is_from_hub=True).split("\n```")
     assert [part for part in (" @octocat", "n@octocat", " <img", "\x1b") if part in before + after] == []
     assert len(fenced.splitlines()) == 4
+
+
+def test_a_name_starts_no_list_and_the_user_s_texts_are_counted():
+    result = result_with(["model"], 1)
+    result["tokenizers"][0] |= {"repo_id": "1. model", "subfolder": ""}
+    result["tokenizers"][0]["differences"][0] |= {"kinds": ["your texts"], "texts": 7}
+    comment = markdown_comment(result, is_from_hub=False)
+    assert "\n- 1\\. model" in comment
+    assert "ids changed on 7 of your texts by the model" in comment
 
 
 def test_the_terminal_says_how_many_rows_are_not_shown(capsys):

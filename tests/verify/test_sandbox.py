@@ -22,6 +22,14 @@ class AutoTokenizer:
             time.sleep(600)
         if folder == "greedy":
             bytearray(2**31)
+        if folder == "aborted":
+            os.write(2, b"memory allocation of 4096 bytes failed")
+            os.abort()
+        if folder == "wrapped":
+            try:
+                bytearray(2**31)
+            except MemoryError:
+                raise ValueError("Converting from SentencePiece failed")
         if folder == "online":
             socket.socket().connect(("127.0.0.1", int(open("port").read())))
         raise ValueError(trust_remote_code, os.environ.get("HF_TOKEN"), os.environ["HF_HUB_OFFLINE"])
@@ -37,15 +45,21 @@ def test_a_crash_a_hang_or_a_greedy_load_is_a_result(tmp_path, monkeypatch, serv
 
     async def load_all():
         worker = Worker(Build("0", "0", tmp_path / "env/bin/python"), tmp_path, Limits(3, 2**29))
-        names = ("crash", "hang", "greedy", "online", "plain")
+        names = ("crash", "hang", "greedy", "aborted", "wrapped", "online", "plain")
         results = [await worker.ask("load", ".", name=name) for name in names]
         await worker.stop()
         return results
 
     results = asyncio.run(load_all())
-    assert [result["outcome"] for result in results] == ["crash", "timeout", "memory", "fails", "fails"]
-    assert "network is off" in results[3]["error"]
-    assert results[4]["error"] == "ValueError: (False, None, '1')"
+    assert [result["outcome"] for result in results] == [
+        "crash",
+        "timeout",
+        *["memory"] * 3,
+        "fails",
+        "fails",
+    ]
+    assert "network is off" in results[-2]["error"]
+    assert results[-1]["error"] == "ValueError: (False, None, '1')"
 
 
 def test_specs(tmp_path):

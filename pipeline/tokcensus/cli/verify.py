@@ -25,6 +25,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
+    from tokcensus.analysis.survey import Survey
     from tokcensus.verify.environments import Build
 
 
@@ -90,7 +91,7 @@ def verify(
             survey = Survey(used.root, snapshot)
         if not (members := select(survey, wanted)):
             among = "the inputs" if has_inputs else "this crawl"
-            lack = "matches" if where or findings else "could be read"
+            lack = "matches" if where or findings else f"could be read ({_why_unread(survey)})"
             raise TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
         plan = Plan(prepare_builds(specs), user_texts)
         result = audit(survey, wanted, members, plan, Limits(timeout, memory * 2**20))
@@ -104,6 +105,12 @@ def verify(
         print_audit(result, is_from_hub=is_from_hub)
     if fails_on_change and any(row["verdict"] in ("changed", "broken") for row in result["verdicts"]):
         raise typer.Exit(1)
+    if fails_on_change and not survey.manifest.is_listing_finished:
+        raise TokcensusError("the listing did not finish, so a repo that it missed may have changed")
+
+
+def _why_unread(survey: Survey) -> str:
+    return "; ".join(f"{row['repo_id']}: {row['why']}" for row in survey.lookup("verify_unread")) or "no repo"
 
 
 def check_specs(specs: list[str]) -> None:

@@ -20,6 +20,8 @@ from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.saved import Saved
 
 FOUND_IN_CACHE = "cache"
+# Version 4 does not download it for a tokenizer that names its class.
+LACKS_CONFIG = "the cache lacks its config.json, by which version 5 may pick another class"
 _LOADED_FILES = names.DEFINING_FILES | {names.MODEL_CONFIG}
 
 
@@ -60,7 +62,8 @@ def read_cached(repo_id: str, model: CachedModel) -> tuple[Repo, list[Blob]]:
 
 def cache_note(repo: Repo) -> str | None:
     """What to tell of a cached model that cannot be judged in full."""
-    is_whole = repo.folders and all(folder.reading == "exact" for folder in repo.folders)
+    is_exact = repo.folders and all(folder.reading == "exact" for folder in repo.folders)
+    is_whole = is_exact and repo.reason != LACKS_CONFIG
     return None if is_whole or repo.found_by != FOUND_IN_CACHE else f"{repo.repo_id}: {repo.reason}"
 
 
@@ -90,6 +93,8 @@ def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
         return replace(
             repo, reason=storable(f"only partly downloaded; the cache lacks {', '.join(gaps[:10])}")
         )
+    if repo.status == "ok" and "" in found and snapshot.may_have(names.MODEL_CONFIG):
+        return replace(repo, reason=LACKS_CONFIG)
     return repo
 
 

@@ -17,6 +17,8 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     """Equal for the [same](method.md#identity) tokenizer files. Such ids may change between releases"""
     variant_id: str
     """Equal for tokenizers that load alike, and so share a result of `verify`"""
+    name_patterns: list[str]
+    """The patterns that the repo's name fits, of those for which a release picks another class"""
     read_files_id: str
     """As `variant_id`, but for the files that `AutoTokenizer` reads. Older results of `verify` go by it"""
     vocabulary_id: str | None
@@ -38,6 +40,7 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
     choosing = [model.model_type, model.encoder_type, model.tokenizer_class, model.has_remote_code]
     config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
     loading = [saved.is_single, saved.repairs, choosing, config_state, saved.name_patterns]
+    loading += [model.model_name] if model.model_name else []
     loading += [(value.key, value.kind) for value in model.refused_values]
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
@@ -46,6 +49,7 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
         input_id=input_id,
         tokenizer_id=tokenizer_id,
         variant_id=digest([tokenizer_id, loading]),
+        name_patterns=list(saved.name_patterns),
         read_files_id=digest(
             [{name: found for name, found in content_ids.items() if name not in unused}, loading]
         ),

@@ -30,6 +30,8 @@ class ModelInfo(msgspec.Struct, frozen=True):
     """Nearly every config.json is unique, but few differ in these; facts are shared on that basis."""
 
     model_type: str | None = None
+    # Version 5 may pick the class by it.
+    model_name: str | None = None
     text_model_type: str | None = None
     encoder_type: str | None = None
     tokenizer_class: str | None = None
@@ -58,6 +60,7 @@ def read_model_file(document: JsonObject) -> ModelInfo:
     architectures = [name for name in as_list(document.get("architectures")) if isinstance(name, str)]
     return ModelInfo(
         model_type=as_name(document.get("model_type")),
+        model_name=as_name(document.get("model_name")),
         text_model_type=as_name(text_model.get("model_type")),
         encoder_type=as_name(as_object(document.get("encoder")).get("model_type")),
         tokenizer_class=as_name(document.get("tokenizer_class")),

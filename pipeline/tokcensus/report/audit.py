@@ -1,7 +1,9 @@
 """The result of `verify` in words: for a terminal, and as a comment on a pull request."""
 
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tokcensus.escaping import markdown_text, shortened, visible
@@ -15,6 +17,8 @@ _MOST_CAUSES = 8
 _MOST_REPOS = 5
 _MOST_EXAMPLES = 3
 _WIDTH = 200
+# A folder named "1. model" would start a list of its own.
+_LIST_NUMBER, _ESCAPED_NUMBER = re.compile(r"^(\d+)([.)] )"), r"\1\\\2"
 
 
 class Group(NamedTuple):
@@ -52,11 +56,16 @@ def what_was_compared(result: Row) -> str:
     )
 
 
-def what_was_left_out(result: Row) -> str:
-    left = result["left_out"]
-    if not left["variants"]:
-        return ""
-    return f"--cover left out {counted(left['variants'], 'variant')} in {counted(left['repos'], 'repo')}."
+def what_was_left_out(result: Row, escape: Callable[[str], str] = str) -> str:
+    left, sentences = result["left_out"], []
+    if left["variants"]:
+        extent = f"{counted(left['variants'], 'variant')} in {counted(left['repos'], 'repo')}"
+        sentences.append(f"--cover left out {extent}.")
+    if reason := result["incomplete_reason"]:
+        sentences.append(f"The crawl is incomplete: {escape(shortened(reason, _WIDTH))}.")
+    for caveat, count in Counter(row["caveat"] for row in result["tokenizers"] if row["caveat"]).items():
+        sentences.append(f"The verdict is in doubt for {counted(count, 'tokenizer')}: {caveat}.")
+    return " ".join(sentences)
 
 
 def main_differences(tokenizer: Row) -> list[Row]:
@@ -92,9 +101,10 @@ def markdown_comment(result: Row, *, is_from_hub: bool) -> str:
     totals = {row["verdict"]: row for row in result["verdicts"]}
     ends = " → ".join(markdown_text(result["compared"][end]) for end in ("before", "after"))
     tally = ", ".join(f"{row['tokenizers']:,} {verdict}" for verdict, row in totals.items())
-    closing = " ".join(filter(None, (what_was_compared(result), what_was_left_out(result))))
+    closing = " ".join(filter(None, (what_was_compared(result), what_was_left_out(result, markdown_text))))
     if totals.keys().isdisjoint(("broken", "changed", "fixed")):
-        finding = "no change" if "unknown" not in totals else "no change among those that could be compared"
+        is_whole = "unknown" not in totals and not result["incomplete_reason"]
+        finding = "no change" if is_whole else "no change among those that could be compared"
         return f"**tokcensus**, {ends}: {finding} ({tally}). {closing}"
     lines = [f"## tokcensus: {ends}", "", f"Tokenizers: {tally}."]
     for verdict, heading in _LISTED.items():
@@ -115,13 +125,15 @@ def _group_lines(group: Group, is_from_hub: bool) -> list[str]:
     lines = ["", f"**{cause}**: {weights(group.totals, is_from_hub=is_from_hub)}", ""]
     for row in group.tokenizers[:_MOST_REPOS]:
         downloads = f" ({counted(row['downloads'], 'download')})" if row["downloads"] else ""
-        lines.append(f"- {markdown_text(shortened(name_of(row), 120))}{downloads}")
+        name = markdown_text(shortened(name_of(row), 120))
+        lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}")
     if (more := len(group.tokenizers) - _MOST_REPOS) > 0:
         lines.append(f"- … and {more:,} more")
     for difference in main_differences(group.tokenizers[0])[:_MOST_EXAMPLES]:
         detail = markdown_text(shortened(f"{difference['cause']}: {difference['detail']}", _WIDTH))
         # No line of an example begins with a stranger's text, so none can close the fence.
-        lines += ["", f"In the first, {difference['aspect']} changed by the {detail}", "", "```text"]
+        yours = f" on {difference['texts']:,} of your texts" if USER_TEXTS in difference["kinds"] else ""
+        lines += ["", f"In the first, {difference['aspect']} changed{yours} by the {detail}", "", "```text"]
         lines += [*map(visible, example(difference)), "```"]
     return lines
 

@@ -15,6 +15,7 @@ from tokcensus.analysis.database import add_verifications
 from tokcensus.analysis.impact import choose, match
 from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import lookup
+from tokcensus.crawl.cached_repo import LACKS_CONFIG
 from tokcensus.sql import Row, create_table
 from tokcensus.store.verifications import Verification
 from tokcensus.verify.case import Plan
@@ -102,14 +103,15 @@ def _jobs(survey: Survey, plan: Plan) -> list[Job]:
 
 def _result(survey: Survey, wanted: Wanted, plan: Plan, loads_run: int) -> Row:
     rows = {"verdict_rows": lookup("verify_tokenizers").over({})}
-    is_whole = wanted.where is None and not wanted.findings
-    tokenizers = survey.rows(rows["verdict_rows"], {"has_unread_repos": is_whole})
+    given = {"has_unread_repos": wanted.where is None and not wanted.findings, "lacks_config": LACKS_CONFIG}
+    tokenizers = survey.rows(rows["verdict_rows"], given)
     differences = {text: json.loads(text) for text in {row["differences"] for row in tokenizers}}
     compared = {aspect for row in tokenizers for aspect in row["compared"]}
     surprises = survey.lookup("verify_surprises")
-    totals = survey.lookup("verify_totals", rows, has_unread_repos=is_whole)
+    totals = survey.lookup("verify_totals", rows, **given)
     return {
         "snapshot_id": survey.manifest.snapshot_id,
+        "incomplete_reason": survey.manifest.incomplete_reason,
         "loads_run": loads_run,
         "compared": {
             "before": plan.ends["before"],

@@ -21,7 +21,7 @@ from tokcensus.texts import Text
 from tokcensus.verify.compare import ASPECTS, Difference, compare, compare_slow, shared_aspects
 from tokcensus.verify.environments import Build
 from tokcensus.verify.files import Place
-from tokcensus.verify.held import CutOffError, Description, Held, encoding
+from tokcensus.verify.held import CutOffError, Description, Held, Result, encoding
 from tokcensus.verify.samples import BUILT_IN_TEXTS, method_id, own_tokens, texts_for
 from tokcensus.verify.sandbox import Worker
 
@@ -111,6 +111,8 @@ class Case:
                 )
             except (CutOffError, *_UNFETCHED) as error:
                 found = {"verdict": "unknown", "cause": str(error), "is_settled": False}
+            if found["verdict"] == "same" and not _encodes_any_text(last):
+                found |= {"verdict": "unknown", "cause": "it loads, but raises an error on every text"}
         return Comparison(**self._stamp(), **self.plan.ends, **found)
 
     async def _across(self, first: Verification, last: Verification) -> dict[str, Any]:
@@ -181,9 +183,7 @@ class Case:
             self._texts, own_tokens(self._saved)
         )
         encoded = zip(BUILT_IN_TEXTS, await held.run(list(map(encoding, BUILT_IN_TEXTS))), strict=True)
-        found["encodings"] = json.dumps(
-            {text.text: got.error.partition(":")[0] if got.error else got.ids for text, got in encoded}
-        )
+        found["encodings"] = json.dumps({text.text: _ids_or_error(got) for text, got in encoded})
         if slow := self._slow.get(build.id):
             is_slow = slow.loads and not (slow.about.loaded_class or "").endswith("Fast")
             found["slow_behaviour_id"] = await slow.behaviour_id(self._texts) if is_slow else _NO_SLOW_CLASS
@@ -219,6 +219,15 @@ def _trouble(result: Verification) -> str | None:
     if result.outcome != "loads":
         return result.error
     return "it loads as a stub, with no vocabulary" if (result.ordinary_tokens or 0) <= STUB_TOKENS else None
+
+
+def _ids_or_error(result: Result) -> object:
+    return result.error.partition(":")[0] if result.error and result.ids is None else result.ids
+
+
+def _encodes_any_text(result: Verification) -> bool:
+    encodings = json.loads(result.encodings or "{}")
+    return any(isinstance(ids, list) for text, ids in encodings.items() if text.strip())
 
 
 def _judged(differences: list[Difference], aspects: list[str]) -> dict[str, Any]:

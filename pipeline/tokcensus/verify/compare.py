@@ -44,8 +44,8 @@ async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str)
     odd = _odd_tokens(before, after, moved)
     trials = await before.trials([*texts, *token_texts(odd)], shared_aspects(before, after))
     olds, news = await before.run(trials), await after.run(trials)
-    if before.form == "file":  # token types are the class's to hand out
-        news = [replace(new, types=None) for new in news]
+    if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
+        news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]
     mismatches = [
         found for found in map(Mismatch, trials, olds, news) if found.before.essence != found.after.essence
     ]
@@ -113,6 +113,8 @@ def _shortest(group: list[tuple[Mismatch, Cause]]) -> Difference:
     (trial, old, new), cause = min(
         group, key=lambda item: (not item[0].trial.text.strip(), len(item[0].trial.text))
     )
+    if old.error and new.error:  # the class takes no plain text, so its pipeline's ids differ
+        old, new = (side if side.ids is None else replace(side, error=None) for side in (old, new))
     is_text = old.text != new.text
     has_other_types = old.ids == new.ids and not is_text
     return Difference(

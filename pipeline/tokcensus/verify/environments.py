@@ -35,10 +35,6 @@ class Build:
     id: str
     python: Path
 
-    @property
-    def is_release(self) -> bool:
-        return "+" not in self.label
-
 
 def requirement(spec: str) -> str | Path:
     """What to install, or the Python of an environment that exists. It raises for an unknown build."""
@@ -102,20 +98,20 @@ def _install(spec: str, wanted: str, is_release: bool) -> Path:
 
 
 def _describe(spec: str, python: Path, is_release: bool) -> Build:
-    origin, versions = _installed(spec, python)
+    origins, versions = _installed(spec, python)
     if is_release:
         label = versions["transformers"]
     else:
         # An editable install keeps the version that it had when it was installed.
-        in_source = _VERSION_IN_SOURCE.search(origin.read_bytes())
+        in_source = _VERSION_IN_SOURCE.search(origins["transformers"].read_bytes())
         version = in_source[1].decode() if in_source else versions.get("transformers", "0")
         # Any package may decide a load, as fugashi does for Japanese.
-        label = f"{version}+{digest([_source_hash(origin), sorted(versions.items())])[:8]}"
+        label = f"{version}+{digest([*map(_source_hash, origins.values()), sorted(versions.items())])[:8]}"
     return Build(label, digest([label, *map(versions.get, ("tokenizers", *_COMPANIONS))]), python)
 
 
-def _installed(spec: str, python: Path) -> tuple[Path, dict[str, str]]:
-    """The file that `import transformers` runs, and all versions, as an isolated worker will see them."""
+def _installed(spec: str, python: Path) -> tuple[dict[str, Path], dict[str, str]]:
+    """The file that importing each library runs, and all versions, as an isolated worker will see them."""
     command = (python, "-I", "-B", _LIST_INSTALLED)
     try:
         result = subprocess.run(
@@ -124,17 +120,17 @@ def _installed(spec: str, python: Path) -> tuple[Path, dict[str, str]]:
         found = json.loads(result.stdout.strip().rpartition(b"\n")[2])
     except (OSError, ValueError, subprocess.SubprocessError):
         raise TokcensusError(f"{python} does not run as Python 3.8 or later") from None
-    if not found["origin"]:
+    if "transformers" not in found["origins"]:
         raise TokcensusError(
             f"the environment {spec} has no transformers: install it there, or name a version"
         )
-    return Path(found["origin"]), found["versions"]
+    return {name: Path(origin) for name, origin in found["origins"].items()}, found["versions"]
 
 
 def _source_hash(origin: Path) -> str:
     checksum = hashlib.sha256()
-    for source in sorted(origin.parent.rglob("*.py")):
-        if source.is_file():  # an editor's lock file is a dead link
+    for source in sorted(origin.parent.rglob("*")):
+        if source.suffix in (".py", ".so", ".pyd") and source.is_file():  # an editor's lock is a dead link
             checksum.update(source.read_bytes())
     return checksum.hexdigest()
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ _START_SECONDS = 300
 _MAX_REPLY_BYTES = 256 * 2**20
 # The outcomes that cost a worker its process, and with it the tokenizers that it held.
 CUT_OFF = ("timeout", "crash", "memory")
+_KILLED = -9
+_NO_MEMORY = re.compile(rb"memory allocation of \d+ bytes failed|bad_alloc|MemoryError|annot allocate memory")
+_LAST_WORDS_BYTES = 4096
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
 
 
@@ -31,6 +35,7 @@ class Worker:
     def __init__(self, build: Build, scratch: Path, limits: Limits) -> None:
         self._build, self._scratch, self._limits = build, scratch, limits
         self._process: asyncio.subprocess.Process | None = None
+        self._log = scratch / f"worker-{id(self)}.log"
 
     async def ask(self, question: str, subject: str, **arguments: object) -> dict[str, Any]:
         """`subject` is a folder, relative to the scratch folder, or the form of a tokenizer that is held."""
@@ -42,7 +47,7 @@ class Worker:
         except TimeoutError:
             reply = {"outcome": "timeout", "error": f"no answer within {self._limits.seconds:g} s"}
         if reply is None:
-            reply = {"outcome": "crash", "error": f"the process ended with status {await process.wait()}"}
+            reply = self._ending(await process.wait())
         if reply.get("outcome") in CUT_OFF:
             await self.stop()
         return reply
@@ -54,6 +59,14 @@ class Worker:
             await self._process.communicate()
             self._process = None
 
+    def _ending(self, status: int) -> dict[str, Any]:
+        """Rust and C++ abort when they get no memory, and the system kills a process that takes too much."""
+        with self._log.open("rb") as log:
+            log.seek(max(self._log.stat().st_size - _LAST_WORDS_BYTES, 0))
+            if status == _KILLED or _NO_MEMORY.search(log.read()):
+                return {"outcome": "memory", "error": "it ran out of memory"}
+        return {"outcome": "crash", "error": f"the process ended with status {status}"}
+
     async def _start(self) -> asyncio.subprocess.Process:
         # Built from nothing, so that neither a token nor the file that holds one can be found.
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
@@ -63,15 +76,16 @@ class Worker:
             "PYTHONHASHSEED": "0",  # some releases number new tokens in the order of a set
             "TIKTOKEN_CACHE_DIR": "",  # it caches by path, and many folders have the same
         }
-        process = self._process = await asyncio.create_subprocess_exec(
-            *(self._build.python, "-s", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.DEVNULL,
-            cwd=self._scratch,
-            env=environment,
-            limit=_MAX_REPLY_BYTES,
-        )
+        with self._log.open("wb") as log:
+            process = self._process = await asyncio.create_subprocess_exec(
+                *(self._build.python, "-s", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=log,
+                cwd=self._scratch,
+                env=environment,
+                limit=_MAX_REPLY_BYTES,
+            )
         try:
             greeting = await self._reply(_START_SECONDS)
         except TimeoutError:

@@ -21,6 +21,7 @@ from typing import Any
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
 _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 _CHAT_DATE = datetime(2024, 7, 26)
+_OUT_OF_MEMORY = {"outcome": "memory", "error": "it ran past the memory limit"}
 _held: dict[str, Any] = {}
 
 
@@ -40,10 +41,8 @@ def load(
             name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
         )
         return _describe(_held[form]) | _library()
-    except MemoryError:
-        return {"outcome": "memory", "error": "it ran past the memory limit"}
     except BaseException as error:  # a panic in the Rust backend is no Exception
-        return {"outcome": "fails", "error": _described(error)}
+        return _OUT_OF_MEMORY if _lacks_memory(error) else {"outcome": "fails", "error": _described(error)}
     finally:
         os.chdir(home)
 
@@ -53,9 +52,9 @@ def call(_: Any, form: str, calls: list[list[Any]]) -> dict[str, Any]:
     for kind, *arguments in calls:
         try:
             results.append((_FILE_CALLS if form == "file" else _CALLS)[kind](_held[form], *arguments))
-        except MemoryError:
-            return {"outcome": "memory", "error": "it ran past the memory limit"}
         except BaseException as error:
+            if _lacks_memory(error):
+                return _OUT_OF_MEMORY
             results.append({"error": _described(error)})
     return {"results": results}
 
@@ -89,8 +88,11 @@ def quirks(transformers: Any, folder: str, configs: list[str]) -> dict[str, Any]
 def _read_file(path: Path) -> Any:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(str(path))
-    # transformers pads and truncates only when a call asks for it.
+    return _unpadded(Tokenizer.from_file(str(path)))
+
+
+def _unpadded(tokenizer: Any) -> Any:
+    """transformers pads and truncates only when a call asks for it."""
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
@@ -164,8 +166,24 @@ def _stop_sampling(backend: Any) -> bool:
 
 
 def _encode(tokenizer: Any, *texts: str) -> dict[str, Any]:
-    encoded = tokenizer(*texts)
+    try:
+        encoded = tokenizer(*texts)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return _encode_past_the_class(tokenizer, *texts) | {"error": _described(error)}
     return _with_tokens(tokenizer, encoded["input_ids"]) | {"types": encoded.get("token_type_ids")}
+
+
+def _encode_past_the_class(tokenizer: Any, *texts: str) -> dict[str, Any]:
+    """Some classes take a text only with its boxes or its table, and their ids can change all the same."""
+    try:
+        if hasattr(tokenizer, "backend_tokenizer"):
+            return _encode_file(_unpadded(tokenizer.backend_tokenizer), *texts)
+        tokens = [token for text in texts for token in tokenizer.tokenize(text)]
+        return _with_tokens(tokenizer, tokenizer.convert_tokens_to_ids(tokens))
+    except Exception:
+        return {}
 
 
 def _decode(tokenizer: Any, ids: list[int], skips_special: bool, is_bare: bool) -> dict[str, Any]:
@@ -215,6 +233,14 @@ def _digest(value: object) -> str:
 def _storable(value: object) -> str:
     text = str(value)
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def _lacks_memory(error: BaseException | None) -> bool:
+    """transformers wraps the error in its own, and the libraries below it give only its words."""
+    if error is None:
+        return False
+    is_named = re.search(r"out of memory|bad_alloc|Cannot allocate memory", str(error)) is not None
+    return isinstance(error, MemoryError) or is_named or _lacks_memory(error.__context__)
 
 
 def _described(error: BaseException) -> str:
