@@ -1,5 +1,6 @@
 """Finds the texts on which two pipelines give other ids, and the part that is to blame."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ _FIELDS: dict[Cause, tuple[str, ...]] = {
     "frame": ("frame",),
 }
 _COMMON_LETTER = re.compile("[ -~▁Ġ]")
+_LONG_TEXT = 1000
 
 
 class Difference(NamedTuple):
@@ -64,8 +66,22 @@ def _for_texts(pipeline: Pipeline, texts: Sequence[Text]) -> Pipeline:
 
 
 def _pipeline_id(pipeline: Pipeline) -> str:
-    steps = pipeline.normalizer, pipeline.pre_tokenizer, pipeline.splits_special_tokens
+    steps = _abridged(pipeline.normalizer), pipeline.pre_tokenizer, pipeline.splits_special_tokens
     return json_digest([steps, model_id(pipeline.model), pipeline.added, [p.id for p in pipeline.frame]])
+
+
+def _abridged(value: object) -> object:
+    """With an id for each long text, so that a normalizer's 310 KiB table is hashed only once."""
+    if isinstance(value, dict):
+        return {key: _abridged(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_abridged(item) for item in value]
+    return _text_id(value) if isinstance(value, str) and len(value) > _LONG_TEXT else value
+
+
+@functools.lru_cache(4)
+def _text_id(text: str) -> str:
+    return json_digest(text)
 
 
 def _compare(old: Pipeline, new: Pipeline, texts: Sequence[Text], *, as_words: bool) -> list[Difference]:
