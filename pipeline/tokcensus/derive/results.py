@@ -14,7 +14,7 @@ from tokcensus.derive.versions import facts_version, rules_version
 from tokcensus.files import names
 from tokcensus.files.records import digest
 from tokcensus.judge import judge
-from tokcensus.sql import connect, create_view
+from tokcensus.sql import connect, parquet
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
@@ -99,8 +99,9 @@ def rows_of(step: Path, table: str, *columns: str) -> Iterator[Any]:
 def _judge_batch(folders: tuple[Path, Path]) -> None:
     described, judged = folders
     with connect(is_small=True) as connection, filling(judged) as draft:
-        for table in tables_in(described):
-            create_view(connection, table, [table_path(described, table)])
+        for table in tables_in(described):  # as a view, the file would be read again for each rule
+            source = parquet([table_path(described, table)])
+            connection.execute(f"CREATE TEMPORARY TABLE {table} AS FROM {source}")
         judge(connection)
         write_tables(connection, draft)
 
