@@ -55,7 +55,7 @@ def from_disk(folder, expected, store):
 def as_repos(folder, names, prefix=""):
     return [
         FakeRepo(
-            f"corpus/folder-{number}",
+            f"corpus/{'nested' if prefix else 'folder'}-{number}",
             {prefix + path.name: path.read_bytes() for path in (folder / name).iterdir()},
         )
         for number, name in enumerate(names)
@@ -116,10 +116,9 @@ def test_every_expectation_is_met(corpus, store, read):
     assert ("none", "ordinary text") not in real
 
 
-@pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
-def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
+def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path):
     folder, expected = corpus
-    with FakeHub(as_repos(folder, some(expected), prefix)) as hub:
+    with FakeHub(as_repos(folder, some(expected)) + as_repos(folder, some(expected), "final/")) as hub:
         crawl(hub, tmp_path / "full")
         crawl(hub, tmp_path / "lean", tuning=Tuning(skips_config=True))
     full, lean = (tokcensus.open(tmp_path / name) for name in ("full", "lean"))

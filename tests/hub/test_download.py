@@ -104,7 +104,7 @@ def test_the_token_goes_to_the_hub_alone_and_is_never_stored(serve, store, capfd
 
 @pytest.mark.parametrize("use_trees", [True, False])
 def test_a_file_over_the_limit_is_refused_unread(serve, store, use_trees):
-    huge = Content(*[b" " * 2**20] * 300)
+    huge = Content(*[b" " * 2**20] * 100)
     hub = serve(FakeRepo("o/huge", t5() | {JSON: huge}), FakeRepo("o/fine", t5()))
     assert crawl(hub, store, tuning=Tuning(use_trees=use_trees)).is_complete
     assert served(hub, JSON) < 2**20
