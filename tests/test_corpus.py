@@ -1,7 +1,6 @@
 """Real tokenizer folders and pasted files, with answers recorded from transformers."""
 
 import csv
-import os
 import shutil
 import tarfile
 
@@ -24,11 +23,6 @@ COLUMNS = (
 )
 
 
-def some(folders):
-    """Reading every folder takes most of a minute, so only one test does unless asked."""
-    return dict(list(folders.items())[:: 1 if os.environ.get("TOKCENSUS_WHOLE_CORPUS") else 7])
-
-
 def table(path):
     with (SHARED / path).open() as file:
         return {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
@@ -46,16 +40,14 @@ def corpus(tmp_path_factory):
 
 
 def from_disk(folder, expected, store):
-    for name in (chosen := some(expected)):
-        shutil.copytree(folder / name, store.with_name("in") / name)
-    crawl_paths(store, store.with_name("in"))
-    return {name: name for name in chosen}
+    crawl_paths(store, folder)
+    return {name: name for name in expected}
 
 
 def as_repos(folder, names, prefix=""):
     return [
         FakeRepo(
-            f"corpus/{'nested' if prefix else 'folder'}-{number}",
+            f"corpus/folder-{number}",
             {prefix + path.name: path.read_bytes() for path in (folder / name).iterdir()},
         )
         for number, name in enumerate(names)
@@ -68,7 +60,7 @@ def from_the_hub(folder, expected, store):
     return dict(zip(hub.repos, expected, strict=True))
 
 
-@pytest.mark.parametrize("read", [from_disk, from_the_hub])
+@pytest.mark.parametrize("read", [pytest.param(from_disk, marks=pytest.mark.slow), from_the_hub])
 def test_every_expectation_is_met(corpus, store, read):
     folder, expected = corpus
     behaviour = table("behaviour/expected.tsv")
@@ -116,9 +108,11 @@ def test_every_expectation_is_met(corpus, store, read):
     assert ("none", "ordinary text") not in real
 
 
-def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
+def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
     folder, expected = corpus
-    with FakeHub(as_repos(folder, some(expected)) + as_repos(folder, some(expected), "final/")) as hub:
+    with FakeHub(as_repos(folder, expected, prefix)) as hub:
         crawl(hub, tmp_path / "full")
         crawl(hub, tmp_path / "lean", tuning=Tuning(skips_config=True))
     full, lean = (tokcensus.open(tmp_path / name) for name in ("full", "lean"))

@@ -26,6 +26,7 @@ def test_a_notebook_shows_tables_and_plots(path, demo_store, monkeypatch):
     assert {"text/html", "image/png"} <= execute(path, demo_store, monkeypatch)
 
 
+@pytest.mark.slow
 def test_the_donut_notebook_runs_on_a_store_without_donuts(tmp_path, store, monkeypatch):
     crawl_paths(store, write_folder(tmp_path / "model", t5()))
     assert "image/png" in execute(ROOT / "notebooks/donut_schemas.ipynb", store, monkeypatch)

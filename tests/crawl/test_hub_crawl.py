@@ -77,6 +77,7 @@ def test_a_recrawl_fetches_only_what_changed_or_failed(serve, store):
     assert rows(store, "SELECT max(downloads), count(*) FROM tokenizers") == [(77, 4)]
 
 
+@pytest.mark.slow
 def test_broken_replies_give_the_tables_of_a_clean_run(serve, tmp_path):
     hub = serve(*population(120, vocabulary_size=1500)[0], page_size=25)
     crawl(hub, tmp_path / "clean")

@@ -153,6 +153,7 @@ def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store, ot
     assert_holds_the_config(store, hub.repos["o/m"])
 
 
+@pytest.mark.slow
 def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
     hub = serve(
         FakeRepo("o/plain", t5()),

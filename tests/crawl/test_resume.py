@@ -66,6 +66,7 @@ def test_fetching_resumes_where_it_stopped(hub, store, stop):
     assert_whole(store)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_cursor_expired", [False, True])
 def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
     with stuck_crawl(hub, store, "listing", 6):
@@ -76,6 +77,7 @@ def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
     assert_whole(store)
 
 
+@pytest.mark.slow
 def test_a_second_crawl_is_refused_while_readers_go_on(hub, store):
     crawl(hub, store, limit=5)
     hub.log.clear()

@@ -29,6 +29,7 @@ def test_a_file_past_a_limit_is_refused_by_that_limit(name, make, cause):
     assert cause in damage.cause.partition(" is over the limit")[0]
 
 
+@pytest.mark.slow
 def test_the_limits_hold_for_ranged_reads_and_the_crawl_goes_on(serve, store):
     start = b'{"added_tokens": ['
     repos = {

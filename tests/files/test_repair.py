@@ -58,6 +58,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.dictionaries(st.text(max_size=4), VALUES, min_size=1))
 def test_fused_line_numbers_never_change_a_value(document):
     assert load_repaired(numbered(json.dumps(document, indent=2)).encode())[0] == document

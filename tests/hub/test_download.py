@@ -42,6 +42,7 @@ def model_first(files):
     return files | {JSON: {"model": files[JSON]["model"]} | files[JSON]}
 
 
+@pytest.mark.slow
 def test_the_hub_and_a_mirror_give_the_facts_that_the_whole_files_give(serve, tmp_path):
     folders = {
         "o/many-tokens": t5("new", vocabulary=LARGE, added=[f"<t{n}>" for n in range(3000)]),

@@ -14,6 +14,7 @@ def repos(count):
     return [FakeRepo(f"o/m{n}", t5(count=n + 1)) for n in range(count)]
 
 
+@pytest.mark.slow
 def test_certificates_are_those_of_the_hub_client(serve, store, tmp_path):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
@@ -38,6 +39,7 @@ def test_a_socks_proxy_is_refused_by_name(serve, store, variable):
     assert ("secret" in error, hub.log, proxy.log) == (False, [], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("refuses_the_old_one", [True, False])
 def test_a_token_that_is_renewed_in_mid_crawl_is_picked_up(serve, store, tmp_path, refuses_the_old_one):
     hub, token_file = serve(*repos(6)), tmp_path / "token"

@@ -1,6 +1,7 @@
 import copy
 import json
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -85,6 +86,7 @@ def test_key_order_and_whitespace_change_nothing(files, chance, indent):
     assert vars(facts_of(rewritten)) | own_ids == vars(facts_of(files)) | own_ids
 
 
+@pytest.mark.slow
 @given(st.integers(0, 120), FIELDS)
 def test_the_save_era_changes_no_fact_about_the_tokens(count, fields):
     saves = [("old", True), ("old", False), ("mid", True), ("mid", False), ("new", False)]

@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import psutil
+import pytest
 
 from tests.helpers import call_cli, changes, cli_command, cli_environment, run_cli
 from tests.hub_server import FakeRepo
@@ -62,6 +63,7 @@ def plotting(hub, store, *options):
             process.kill()
 
 
+@pytest.mark.slow
 def test_a_second_run_is_refused_before_it_crawls(serve, store, tmp_path):
     hub, out = serve(FakeRepo("o/m", t5())), ("--out", tmp_path / "site")
     with plotting(hub, store, *out):
@@ -71,6 +73,7 @@ def test_a_second_run_is_refused_before_it_crawls(serve, store, tmp_path):
     assert hub.log == []
 
 
+@pytest.mark.slow
 def test_a_kill_while_plotting_loses_no_change_and_leaves_no_process(serve, store):
     hub = serve(FakeRepo("o/m", t5()), FakeRepo("o/deleted", t5()))
     call_cli("periodic", "--store", store, hub=hub, figures=[])

@@ -28,6 +28,7 @@ def test_the_demo_says_that_it_is_constructed(demo_store, page):
     assert "not Hub figures" in (demo_store / "report" / page).read_text()
 
 
+@pytest.mark.slow
 def test_a_snapshot_gives_the_same_bytes_again(demo_store, store):
     shutil.copytree(demo_store, store, ignore=shutil.ignore_patterns("derived", "report"))
     survey = Survey(store)
@@ -35,6 +36,7 @@ def test_a_snapshot_gives_the_same_bytes_again(demo_store, store):
     assert again == {path.stem: path.read_bytes() for path in demo_store.glob("report/tables/*")}
 
 
+@pytest.mark.slow
 def test_an_empty_crawl_gives_a_report(serve, store):
     crawl(serve(), store)
     call_cli("analyze", "--store", store)
