@@ -46,6 +46,7 @@ def save(script, store, text, **variables):
     return script("save", store, **variables).returncode
 
 
+@pytest.mark.slow
 def test_a_store_comes_back_whole_from_several_parts(script, demo_store, store, tmp_path):
     assert script("save", demo_store, STORE_PART_BYTES="500K").returncode == 0
     assert len(list(tmp_path.glob("release/*.tar.*"))) > 1

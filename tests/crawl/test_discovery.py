@@ -60,6 +60,7 @@ def test_family_all_surveys_every_model(serve, store):
     assert rows(store, "SELECT count(*) FROM tokenizers WHERE is_counted") == [(len(hub.repos),)]
 
 
+@pytest.mark.slow
 def test_a_sample_depends_on_the_seed_and_not_on_the_order(serve, tmp_path):
     repos = [FakeRepo(f"o/m{n}", t5(count=2)) for n in range(60)]
     draws = []

@@ -17,6 +17,7 @@ from tokcensus.store.layout import Store
 TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
 
 
+@pytest.mark.slow
 def test_a_census_of_many_pages_is_exact(serve, store, monkeypatch):
     monkeypatch.setattr("tokcensus.derive.results._FEW_INPUTS", 20)  # so that several processes parse them
     monkeypatch.setattr("tokcensus.crawl.journal._BATCH", 300)

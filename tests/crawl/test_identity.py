@@ -51,6 +51,7 @@ def test_repos_that_differ_in_any_vocabulary_file_differ_in_both_ids(serve, stor
     assert all(seen.size < 100 for seen in hub.file_requests if seen.path.endswith("tokenizer.model"))
 
 
+@pytest.mark.slow
 def test_an_unchanged_repo_gets_what_a_grown_plan_adds(serve, store, monkeypatch):
     hub = serve(FakeRepo("o/bert", BERT | {"vocab.txt": WORD_LIST}), FakeRepo("o/marian", MARIAN))
     outcomes = "SELECT outcome FROM outcomes WHERE release = '4.57' ORDER BY repo_id"

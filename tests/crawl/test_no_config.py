@@ -35,6 +35,7 @@ def test_the_census_is_exact_without_a_single_config(serve, store):
     assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
 
 
+@pytest.mark.slow
 def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in(serve, store, tmp_path):
     too_small = edited(t5(), MODEL, vocab_size=10)
     hub = serve(FakeRepo("o/m", too_small), FakeRepo("o/d", donut(["<s_x>"], start="<s_x>"), tags=("donut",)))

@@ -49,6 +49,7 @@ def test_a_link_that_has_expired_is_no_lost_file(serve, store):
     assert (refusals, statuses(store)) == ([], {"o/m": "ok"})
 
 
+@pytest.mark.slow
 def test_a_lost_file_is_final_for_this_crawl_and_asked_for_in_the_next(serve, store):
     hub = serve(FakeRepo("o/m", in_lfs(t5(), JSON, is_lost=True)), FakeRepo("o/fine", t5()))
     assert crawl(hub, store).is_complete

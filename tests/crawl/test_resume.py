@@ -90,6 +90,7 @@ def test_a_second_crawl_is_refused_while_readers_go_on(hub, store):
     assert_whole(store)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_a_message_and_the_crawl_resumes(hub, store):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))

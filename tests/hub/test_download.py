@@ -122,6 +122,7 @@ def test_a_file_from_the_hub_is_not_repaired(serve, store):
     ]
 
 
+@pytest.mark.slow
 def test_the_proxy_variables_are_honoured(serve, store):
     hub, proxy = serve(), serve(FakeRepo("o/m", t5()), is_direct=True)
     names = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}

@@ -1,9 +1,12 @@
 import resource
 import subprocess
 
+import pytest
+
 from tests.helpers import cli_command, cli_environment
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_a_message_and_leaves_no_half_export(demo_store, tmp_path):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))  # room for the first view only

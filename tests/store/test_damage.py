@@ -77,6 +77,7 @@ def test_lost_results_of_verify_are_refused(history):
         tokcensus.open(history)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["folders-00000.parquet", "manifest.json"])
 def test_a_damaged_old_snapshot_blocks_only_what_needs_it(history, name):
     shutil.rmtree(history / "derived")
