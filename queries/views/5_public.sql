@@ -105,7 +105,7 @@ SELECT
     outcome, -- `loads`, `fails`, `crash`, `timeout`, `memory` or `not_fetched`
     loads, -- Whether it loaded; the last three outcomes give null
     predicted, -- Whether it was predicted to load
-    error, -- The message of a load that did not succeed
+    error, -- The message of a load that did not succeed, or of a tokenizer that loads and encodes no text
     loaded_class, -- The class that `AutoTokenizer` returned
     sentinel_ids, -- A JSON object from each sentinel to its id
     tag_ids, -- A JSON object from each tag to its id

@@ -72,6 +72,12 @@ CHANGES = {
     "a space before an added word": beside_generic(
         "STEPS_REBUILT", "warning", "edge cases", adding(NO_SENTINELS, "aspirin", normalized=False)
     ),
+    "a space before a word that ends like a filler": beside_generic(
+        "STEPS_REBUILT", "warning", "edge cases", adding(NO_SENTINELS, "unpreserved", normalized=False)
+    ),
+    "a space before a reserved token": beside_generic(
+        "STEPS_REBUILT", "info", "edge cases", adding(NO_SENTINELS, "<|reserved_token_7|>", special=True)
+    ),
     "a space before a token that only holds a place": beside_generic(
         "STEPS_REBUILT", "info", "edge cases", adding(NO_SENTINELS, "<unk_2>", special=True)
     ),

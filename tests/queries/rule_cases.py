@@ -103,6 +103,7 @@ CASES = {
         ONLY_V4,
     ),
     "MAX_LENGTH_FLOAT": (small(model_max_length=512.0), small(model_max_length=1e30), LOADS),
+    "MAX_LENGTH_NOT_A_NUMBER": (small(model_max_length="512"), small(model_max_length=None), LOADS),
     "NEW_METASPACE": (edited(small(), JSON, pre_tokenizer=NEW_METASPACE), small(), LOADS),
     "NO_CLASS": (
         without(unset(small(slow=True), "tokenizer_class"), MODEL),

@@ -92,6 +92,12 @@ def test_dropout_that_both_releases_keep_is_no_change():
     assert checked(generic(with_model(GPT2_MERGING_DIGITS, dropout=0.5)))["ids_change"] == "none"
 
 
+def test_a_header_among_the_merges_is_no_fault():
+    merges = ["#version: 0.2 - a header", *GPT2[JSON]["model"]["merges"]]
+    result = checked(with_model(GPT2, merges=merges))
+    assert (result["loads_v4"], result["loads_v5"], result["ids_change"]) == (True, True, "none")
+
+
 def test_a_prefix_that_would_end_the_process_is_not_built(tmp_path):
     vocabulary = GPT2[JSON]["model"]["vocab"] | {"iĠ": 261}
     files = with_model(GPT2, vocab=vocabulary, merges=["i Ġ"], continuing_subword_prefix="#")

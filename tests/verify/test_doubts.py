@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import CONFIG, JSON, MODEL, call_cli, edited, without, write_folder
 from tests.hub_server import FakeRepo
-from tests.queries.silent_cases import word_pieces
+from tests.queries.silent_cases import generic, word_pieces
 from tests.verify.test_behaviour import NEW, OLD, by_name
 from tokcensus.demo.builders import donut, pairs, t5
 
@@ -19,6 +19,7 @@ def test_a_gap_in_a_cache_or_a_class_that_takes_no_text_is_no_all_clear(run, tmp
         "half": {CONFIG: t5()[CONFIG]},
         # Version 5 builds its own normalizer in place of the one in the file.
         "boxes": edited(word_pieces(40), CONFIG, tokenizer_class="LayoutLMv2Tokenizer", do_lower_case=False),
+        "quoted-length": edited(generic(word_pieces(40)), CONFIG, model_max_length="512"),
         "mute": {
             CONFIG: {"tokenizer_class": "PreTrainedTokenizerFast"},
             JSON: word_pieces(model=no_unknown_token, added_tokens=[], post_processor=None)[JSON],
@@ -36,7 +37,13 @@ def test_a_gap_in_a_cache_or_a_class_that_takes_no_text_is_no_all_clear(run, tmp
     difference = found["o/boxes"]["differences"][0]
     assert (difference["aspect"], difference["cause"]) == ("ids", "normalizer")
     assert difference["before"][0] == "[CLS]"
-    assert "The verdict is in doubt for 3 tokenizers" in run(*options, "--format", "markdown")
+    assert "raises an error on every text: TypeError" in found["o/quoted-length"]["cause"]
+    assert "The verdict is in doubt for 4 tokenizers" in run(*options, "--format", "markdown")
+
+    # Another comparison, which finds the last build's loads in the cache.
+    found = by_name(run("verify", "--transformers", NEW, NEW, "--hf-cache", "hub", "--format", "json"))
+    verdicts = [found[f"o/{name}"]["verdict"] for name in ("whole", "mute", "quoted-length")]
+    assert verdicts == ["same", "unknown", "unknown"]
 
 
 def test_a_listing_that_breaks_off_does_not_pass_the_gate(serve, run):

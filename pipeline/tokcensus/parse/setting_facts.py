@@ -54,6 +54,8 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """As saved; null when unset, which includes the 1e30 placeholder"""
     float_max_length: str | None
     """`model_max_length` in JSON, if it is NaN or a float that sets a limit"""
+    non_numeric_max_length: str | None
+    """`model_max_length` in JSON, if it is a string, a list or an object"""
     truncation_length: int | None
     """A length to truncate to, left over from training"""
     has_padding: bool
@@ -84,6 +86,7 @@ def setting_facts(saved: Saved) -> SettingFacts:
             int(length) if isinstance(length, float) and math.isfinite(length) else length
         ),
         float_max_length=quoted(length) if is_bad_float else None,
+        non_numeric_max_length=quoted(length) if isinstance(length, str | list | dict) else None,
         truncation_length=(json_file.truncation_length if json_file else None) or truncation,
         has_padding=bool(json_file and json_file.has_padding) or "pad_to_multiple_of" in values,
     )

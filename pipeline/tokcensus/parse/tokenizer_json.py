@@ -153,6 +153,8 @@ def _model_faults(model: JsonObject, vocabulary: Vocabulary) -> list[Evidence]:
     # The library cuts as many bytes off the second piece, whatever they are.
     cut = len((as_name(model.get("continuing_subword_prefix")) or "").encode())
     for merge in as_list(model.get("merges")):
+        if isinstance(merge, str) and merge.startswith("#version"):  # the library skips such lines
+            continue
         match merge.split(" ") if isinstance(merge, str) else merge:
             case [str(first), str(second)]:
                 ids = vocabulary.ids

@@ -20,6 +20,7 @@ class Verification(msgspec.Struct, kw_only=True):
     build_id: str
     verified_at: str
     outcome: Outcome
+    # Why it did not load, or why it encodes no text although it did.
     error: str | None = None
     loaded_class: str | None = None
     # Tokens that are not added tokens. Null unless it loaded, and before format 3.

@@ -111,8 +111,8 @@ class Case:
                 )
             except (CutOffError, *_UNFETCHED) as error:
                 found = {"verdict": "unknown", "cause": str(error), "is_settled": False}
-            if found["verdict"] == "same" and not _encodes_any_text(last):
-                found |= {"verdict": "unknown", "cause": "it loads, but raises an error on every text"}
+            if found["verdict"] == "same" and last.error:
+                found |= {"verdict": "unknown", "cause": last.error}
         return Comparison(**self._stamp(), **self.plan.ends, **found)
 
     async def _across(self, first: Verification, last: Verification) -> dict[str, Any]:
@@ -182,8 +182,11 @@ class Case:
         found["ordinary_ids_id"], found["edge_ids_id"] = await held.ids_ids(
             self._texts, own_tokens(self._saved)
         )
-        encoded = zip(BUILT_IN_TEXTS, await held.run(list(map(encoding, BUILT_IN_TEXTS))), strict=True)
-        found["encodings"] = json.dumps({text.text: _ids_or_error(got) for text, got in encoded})
+        results = await held.run(list(map(encoding, BUILT_IN_TEXTS)))
+        encoded = {text.text: result for text, result in zip(BUILT_IN_TEXTS, results, strict=True)}
+        found["encodings"] = json.dumps({text: _ids_or_error(result) for text, result in encoded.items()})
+        if all(result.ids is None for text, result in encoded.items() if text.strip()):
+            found["error"] = f"it loads, but raises an error on every text: {results[0].error}"
         if slow := self._slow.get(build.id):
             is_slow = slow.loads and not (slow.about.loaded_class or "").endswith("Fast")
             found["slow_behaviour_id"] = await slow.behaviour_id(self._texts) if is_slow else _NO_SLOW_CLASS
@@ -223,11 +226,6 @@ def _trouble(result: Verification) -> str | None:
 
 def _ids_or_error(result: Result) -> object:
     return result.error.partition(":")[0] if result.error and result.ids is None else result.ids
-
-
-def _encodes_any_text(result: Verification) -> bool:
-    encodings = json.loads(result.encodings or "{}")
-    return any(isinstance(ids, list) for text, ids in encodings.items() if text.strip())
 
 
 def _judged(differences: list[Difference], aspects: list[str]) -> dict[str, Any]:

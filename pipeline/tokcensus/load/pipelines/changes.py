@@ -30,7 +30,7 @@ from tokcensus.texts import FIXED_TEXTS, ORDINARY_KINDS, OWN_TOKENS, Text, own_t
 Extent = Literal["none", "edge cases", "ordinary text"]
 _MARKING_KINDS = ("sentinel", "open_tag", "close_tag", "self_closing_tag", "task_prompt", "lone_marker")
 # Tokens that only hold a place, which no input has.
-_FILLER = re.compile(r"unused|notused|reserved|^<(unk|mask)_\d+>$", re.IGNORECASE)
+_FILLER = re.compile(r"(?<![a-z])(unused|reserved)[a-z_]*\d|>notused$|^<(unk|mask)_\d+>$", re.IGNORECASE)
 _MOST_MOVED_TOKENS = 3
 
 

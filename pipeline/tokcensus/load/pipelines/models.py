@@ -67,6 +67,7 @@ def _build(model: Model, vocabulary: Vocabulary) -> Any:
 def _all_go_on_with(prefix: str, document: JsonObject) -> bool:
     """The library cuts the prefix off each merge unseen, and a cut inside a character ends the process."""
     merges = msgspec.json.decode(msgspec.json.encode(document["merges"]))
+    merges = [m for m in merges if not (isinstance(m, str) and m.startswith("#version"))]
     return all((m.split(" ") if isinstance(m, str) else m)[1].startswith(prefix) for m in merges)
 
 

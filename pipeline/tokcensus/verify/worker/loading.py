@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
+import inspect
 import json
 import operator
 import os
@@ -20,6 +21,7 @@ from typing import Any
 
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
 _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
+_BESIDE_THE_TEXT = frozenset(("boxes", "table", "xpaths"))
 _CHAT_DATE = datetime(2024, 7, 26)
 _OUT_OF_MEMORY = {"outcome": "memory", "error": "it ran past the memory limit"}
 _held: dict[str, Any] = {}
@@ -177,6 +179,8 @@ def _encode(tokenizer: Any, *texts: str) -> dict[str, Any]:
 
 def _encode_past_the_class(tokenizer: Any, *texts: str) -> dict[str, Any]:
     """Some classes take a text only with its boxes or its table, and their ids can change all the same."""
+    if _BESIDE_THE_TEXT.isdisjoint(inspect.signature(tokenizer.__call__).parameters):
+        return {}
     try:
         if hasattr(tokenizer, "backend_tokenizer"):
             return _encode_file(_unpadded(tokenizer.backend_tokenizer), *texts)
