@@ -19,6 +19,11 @@ class BadMerge(msgspec.Struct, frozen=True):
     missing_piece: str | None
 
 
+def is_header(merge: object) -> bool:
+    """A line that the `tokenizers` library skips, in merges.txt and among the merges of tokenizer.json."""
+    return isinstance(merge, str) and merge.startswith("#version")
+
+
 def bad_merges(lines: list[str], vocabulary: Vocabulary | None) -> list[BadMerge]:
     """The first of each kind at each place."""
     found: dict[tuple[Place, bool], BadMerge] = {}
@@ -29,7 +34,7 @@ def bad_merges(lines: list[str], vocabulary: Vocabulary | None) -> list[BadMerge
         if is_pair and (ids is None or (pair[0] in ids and pair[1] in ids and pair[0] + pair[1] in ids)):
             continue
         place: Place = "first" if number == 1 else "last" if number == len(lines) else "middle"
-        if text.startswith("#version") if place == "first" else (place == "last" and not text):
+        if is_header(text) if place == "first" else (place == "last" and not text):
             continue
         missing = next(p for p in (*pair, "".join(pair)) if p not in (ids or ())) if is_pair else None
         bad = BadMerge(number, place, shortened(text, 60), missing and shortened(missing, 60))

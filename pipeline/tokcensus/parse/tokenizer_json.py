@@ -11,6 +11,7 @@ from tokcensus.files.json_text import JsonObject, UnreadableError, as_int, as_li
 from tokcensus.files.limits import MAX_PIECES
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import SHORT_ENDS_SUFFIX, Blob, digest
+from tokcensus.parse.merges import is_header
 from tokcensus.parse.steps import PARTS, step_names, steps_of
 from tokcensus.parse.values import Evidence, Token, as_name, as_token, json_digest, quoted, refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary
@@ -153,7 +154,7 @@ def _model_faults(model: JsonObject, vocabulary: Vocabulary) -> list[Evidence]:
     # The library cuts as many bytes off the second piece, whatever they are.
     cut = len((as_name(model.get("continuing_subword_prefix")) or "").encode())
     for merge in as_list(model.get("merges")):
-        if isinstance(merge, str) and merge.startswith("#version"):  # the library skips such lines
+        if is_header(merge):
             continue
         match merge.split(" ") if isinstance(merge, str) else merge:
             case [str(first), str(second)]:

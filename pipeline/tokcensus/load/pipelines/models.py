@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from tokcensus.files.json_text import JsonObject, as_text
 from tokcensus.files.records import digest
 from tokcensus.load.pipelines.building import Merges, Model, NeedsVocabularyError, NotToldError
+from tokcensus.parse.merges import is_header
 from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.vocabulary import Vocabulary
 
@@ -67,15 +68,15 @@ def _build(model: Model, vocabulary: Vocabulary) -> Any:
 def _all_go_on_with(prefix: str, document: JsonObject) -> bool:
     """The library cuts the prefix off each merge unseen, and a cut inside a character ends the process."""
     merges = msgspec.json.decode(msgspec.json.encode(document["merges"]))
-    merges = [m for m in merges if not (isinstance(m, str) and m.startswith("#version"))]
-    return all((m.split(" ") if isinstance(m, str) else m)[1].startswith(prefix) for m in merges)
+    pairs = (m.split(" ") if isinstance(m, str) else m for m in merges if not is_header(m))
+    return all(pair[1].startswith(prefix) for pair in pairs)
 
 
 def _merges(merges: Merges | None, vocabulary: Vocabulary) -> object:
     if isinstance(merges, bytes):
         return msgspec.Raw(merges)
     if not isinstance(merges, str):
-        return [line.split(" ") for line in merges or () if line and not line.startswith("#version")]
+        return [line.split(" ") for line in merges or () if line and not is_header(line)]
     ids = vocabulary.ids
     pairs = [
         (piece[:cut], piece[cut:])
