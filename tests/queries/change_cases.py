@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tests.helpers import CONFIG, JSON, MAP, MODEL, SPIECE, edited, unset, without
-from tests.queries.silent_cases import ASCII, BYTE_LEVEL, adding, byte_level, generic, with_model
+from tests.queries.pipelines import ASCII, BYTE_LEVEL, adding, byte_level, generic, with_model
 from tokcensus.demo.builders import METASPACE, Files, donut, pairs, sentencepiece, t5, template, words
 
 

@@ -27,7 +27,7 @@ from tests.queries.change_cases import (
     PLBART,
     T5,
 )
-from tests.queries.silent_cases import generic, with_model
+from tests.queries.pipelines import generic, with_model
 from tokcensus.demo.builders import METASPACE, t5, words
 from tokcensus.files.records import git_blob_id
 

@@ -2,13 +2,11 @@ import pytest
 
 from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited, facts_of
 from tests.queries.change_cases import CHANGES
-from tests.queries.rule_cases import small
-from tests.queries.silent_cases import (
+from tests.queries.pipelines import (
     ASCII,
     BYTE_PIECES,
     BYTES,
     GENERATION,
-    HARMS,
     MASKED,
     adding,
     bert,
@@ -19,6 +17,8 @@ from tests.queries.silent_cases import (
     unigram,
     with_rows,
 )
+from tests.queries.rule_cases import small
+from tests.queries.silent_cases import HARMS
 from tokcensus.demo.builders import METASPACE, sentencepiece, words
 
 CHANGE_CODES = {change.code for change in CHANGES.values()}

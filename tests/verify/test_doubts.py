@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import CONFIG, JSON, MODEL, call_cli, edited, without, write_folder
 from tests.hub_server import FakeRepo
-from tests.queries.silent_cases import generic, word_pieces
+from tests.queries.pipelines import word_pieces
 from tests.verify.test_behaviour import NEW, OLD, by_name
 from tokcensus.demo.builders import donut, pairs, t5
 
@@ -19,7 +19,7 @@ def test_a_gap_in_a_cache_or_a_class_that_takes_no_text_is_no_all_clear(run, tmp
         "half": {CONFIG: t5()[CONFIG]},
         # Version 5 builds its own normalizer in place of the one in the file.
         "boxes": edited(word_pieces(40), CONFIG, tokenizer_class="LayoutLMv2Tokenizer", do_lower_case=False),
-        "quoted-length": edited(generic(word_pieces(40)), CONFIG, model_max_length="512"),
+        "quoted-length": edited(word_pieces(40), CONFIG, model_max_length="512"),
         "mute": {
             CONFIG: {"tokenizer_class": "PreTrainedTokenizerFast"},
             JSON: word_pieces(model=no_unknown_token, added_tokens=[], post_processor=None)[JSON],
