@@ -27,7 +27,6 @@ from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.hub.client import HubClient
 from tokcensus.load.describe import Batch
 from tokcensus.parse.reader import FolderReader
-from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
 from tokcensus.store.snapshots import read_repos
@@ -83,13 +82,10 @@ def batch_of(files, reading="exact"):
 
 def described(files, reading="exact"):
     """The facts of all groups side by side, and the tokens."""
-    facts = _side_by_side(batch := batch_of(files, reading))
-    return facts, batch.token_sets[facts.token_set_id].tokens
-
-
-def _side_by_side(batch):
+    batch = batch_of(files, reading)
     groups = map(msgspec.structs.asdict, msgspec.structs.astuple(batch.facts[0]))
-    return SimpleNamespace(**{name: value for group in groups for name, value in group.items()})
+    facts = SimpleNamespace(**{name: value for group in groups for name, value in group.items()})
+    return facts, batch.token_sets[facts.token_set_id].tokens
 
 
 def facts_of(files, reading="exact"):
@@ -143,14 +139,6 @@ def made_once(tmp_path_factory, name, make):
 def crawled(store):
     """The repos as the last crawl wrote them. Unlike `rows`, this spares making the crawl's tables."""
     return {repo.repo_id: repo for repo in read_repos(Store(store), Store(store).manifest())}
-
-
-def stored_facts(store, repo_id):
-    """The facts of a repo's one tokenizer, from the files that the last crawl kept."""
-    [folder] = crawled(store)[repo_id].folders
-    reader, batch = FolderReader(BlobStore(Store(store).blobs).get), Batch()
-    batch.add(reader, reader.input(folder))
-    return _side_by_side(batch)
 
 
 def statuses(store):

@@ -13,7 +13,6 @@ from tests.helpers import (
     crawled,
     rows,
     statuses,
-    stored_facts,
     without,
 )
 from tests.hub_server import FakeRepo, in_lfs
@@ -35,8 +34,9 @@ LOGS = {f"zlogs/{n}": b"" for n in range(1200)}
 def test_the_ends_of_a_file_in_lfs_are_read_through_either_kind_of_link(serve, store, signs_ranges, added):
     hub = serve(FakeRepo("o/m", in_lfs(t5(vocabulary=LARGE, added=added), JSON)), signs_ranges=signs_ranges)
     assert crawl(hub, store).is_complete
-    facts = stored_facts(store, "o/m")
-    assert (facts.sentinel_0_id, facts.added_token_count) == (8102, 103 + len(added))
+    assert rows(store, "SELECT sentinel_0_id, added_token_count FROM tokenizers") == [
+        (8102, 103 + len(added))
+    ]
     assert sum(seen.size for seen in hub.requests("cdn")) < hub.repos["o/m"].files[JSON].size
     ranges = sum(seen.status == 206 for seen in hub.requests("cdn"))
     assert sum(JSON in seen.path for seen in hub.requests("resolve")) == (ranges if signs_ranges else 1)

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import tokcensus
-from tests.helpers import call_cli, cli_command, cli_environment, crawl, crawled
+from tests.helpers import call_cli, cli_command, cli_environment, crawl, rows
 from tests.hub_server.population import population
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.files.records import Repo, whole_blob
@@ -49,8 +49,7 @@ def stuck_crawl(hub, store, kind, after):
 
 
 def assert_whole(store):
-    assert Store(store).manifest().repo_count == COUNT
-    assert [(repo.status, len(repo.folders)) for repo in crawled(store).values()] == [("ok", 1)] * COUNT
+    assert rows(store, "SELECT count(*), count(DISTINCT repo_id) FROM tokenizers") == [(COUNT, COUNT)]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
