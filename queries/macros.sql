@@ -16,6 +16,11 @@ CREATE MACRO describe_damage(damage) AS array_to_string([d.file || ': ' || d.cau
 
 CREATE MACRO without_separators(name) AS regexp_replace(lower(name), '[\s\pZ_./:-]', '', 'g');
 
+-- The words of a name such as item_quantity, itemQuantity or line1, in lower case and each between spaces.
+CREATE MACRO spaced_words(name) AS ' ' || array_to_string(
+    regexp_extract_all(lower(regexp_replace(name, '(\p{Ll})(\p{Lu})', '\1 \2', 'g')), '[\pL\pM]+|\pN+'), ' '
+) || ' ';
+
 CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);
 
 CREATE MACRO location(repo_id, subfolder) AS concat_ws('/', repo_id, nullif(subfolder, ''));

@@ -32,6 +32,8 @@ class Rule:
     severity: str
     affects: str
     remedy: str
+    # `safe` or `unsafe`, if `fix` has an edit for it.
+    fix: str | None
     sql: str
 
 
@@ -70,9 +72,8 @@ def rules() -> dict[str, Rule]:
     for path in _files("rules"):
         header, sql = _read(path)
         code = path.stem.upper()
-        found[code] = Rule(
-            code, header["Checks"], header["Severity"], header["Affects"], header["Remedy"], sql
-        )
+        checks, severity, affects, remedy = (header[k] for k in ("Checks", "Severity", "Affects", "Remedy"))
+        found[code] = Rule(code, checks, severity, affects, remedy, header.get("Fix"), sql)
     return found
 
 

@@ -8,7 +8,7 @@ from tokcensus.sql import Connection, short_message
 
 _EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCHAR)[]'
 _REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
-_OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR"}
+_OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR", "fix": "VARCHAR"}
 _MOST_EVIDENCE = 20
 _LATE_TABLE = "release_differences"
 
@@ -62,6 +62,7 @@ def _run(connection: Connection, rule: Rule) -> set[str]:
 def _rows(rule: Rule, columns: set[str]) -> str:
     """The rows where a rule fired or could not be checked, with defaults for the columns it leaves out."""
     defaults = {"release": "NULL::VARCHAR", "breaks": "false", "severity": f"'{rule.severity}'"}
+    defaults["fix"] = f"'{rule.fix}'" if rule.fix else "NULL::VARCHAR"
     given = {name: name if name in columns else default for name, default in defaults.items()}
     fires = f"(rule.fires OR {given['breaks']})"
     return (

@@ -65,7 +65,11 @@ JOIN compared_outcomes USING (input_id);
 -- One row for each input and cause. `change` is null unless that cause changes the ids under the newest release:
 -- against the older one if the tokenizer works there, and otherwise against tokenizer.json as it stands.
 CREATE TEMPORARY TABLE release_differences AS
-WITH found AS (
+WITH forced AS (
+    SELECT input_id FROM release_rows WHERE release = newest(5) AND is_class_forced
+),
+
+found AS (
     SELECT
         input_id,
         cause,
@@ -75,6 +79,9 @@ WITH found AS (
             false
         ) AS is_told,
         if(older = 'works', newest(4), 'tokenizer.json') AS against,
+        -- No file gets version 4's steps past a class that the model type picks.
+        if(cause IN ('steps', 'model') AND older = 'works' AND save_era != '5' AND input_id IN (FROM forced), NULL, 'safe')
+            AS fix,
         if(newer = 'works', list_filter(id_changes, lambda c: c.cause = cause AND c.baseline = against)[1], NULL) AS change
     FROM facts
     JOIN compared_outcomes USING (input_id)
@@ -86,6 +93,7 @@ SELECT
     input_id,
     cause,
     change,
+    fix,
     newest(5) AS release,
     checked_if(is_told, change IS NOT NULL) AS fires,
     CASE WHEN change.extent = 'ordinary text' THEN 'error' WHEN change.is_at_marker THEN 'warning' ELSE 'info' END AS severity,

@@ -21,7 +21,8 @@ by_rule AS (
             'breaks_v4': breaks_under(breaks, may_break, 4),
             'breaks_v5': breaks_under(breaks, may_break, 5),
             'breaks': breaks,
-            'evidence': evidence
+            'evidence': evidence,
+            'fix': fix
         } ORDER BY list_position(['error', 'warning', 'info'], severity), code) FILTER (fires) AS findings,
         list(code ORDER BY code) FILTER (fires IS NULL) AS not_checked
     FROM rule_results

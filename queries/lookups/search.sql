@@ -1,30 +1,23 @@
 -- Question: Which schemas cover the fields $wanted best?
--- Grain: a distinct set of fields, with its most downloaded checkpoint
+-- Grain: a distinct set of fields, with its soundest checkpoint, and of those the most downloaded
 WITH wanted AS (
-    SELECT field, position, without_separators(field) AS plain
+    SELECT field, position, without_separators(field) AS plain, spaced_words(field) AS words
     FROM unnest($wanted) WITH ORDINALITY AS given (field, position)
 ),
 
-schemas AS (
-    SELECT
-        schema_id,
-        any_value(fields) AS fields,
-        min(placement_key) AS placement_key,
-        count(DISTINCT repo_key) AS repos,
-        min(placement_key, 6) AS placement_keys
-    FROM candidates
-    WHERE schema_id IS NOT NULL
-    GROUP BY schema_id
+held AS (
+    SELECT schema_id, unnest(fields) AS name
+    FROM (SELECT DISTINCT ON (schema_id) schema_id, fields FROM candidate_inputs WHERE schema_id IS NOT NULL)
 ),
 
-held AS (
-    SELECT schema_id, unnest(fields) AS name FROM schemas
+names AS (
+    SELECT name, spaced_words(name) AS words FROM (SELECT DISTINCT name FROM held)
 ),
 
 -- One slip is forgiven from five letters and two from ten, but never in a number: line1 is not line2.
 close_names AS (
     SELECT field, position, name, damerau_levenshtein(plain, without_separators(name)) AS distance
-    FROM wanted, (SELECT DISTINCT name FROM held)
+    FROM wanted, names
     WHERE abs(strlen(plain) - strlen(without_separators(name))) <= 2
         AND regexp_extract_all(plain, '\d+') = regexp_extract_all(without_separators(name), '\d+')
         AND distance <= CASE WHEN length(plain) >= 10 THEN 2 WHEN length(plain) >= 5 THEN 1 ELSE
@@ -33,10 +26,18 @@ close_names AS (
         END
 ),
 
+-- A name with further words ranks below any slip.
+longer_names AS (
+    SELECT field, position, name, 3 AS distance FROM wanted, names WHERE contains(names.words, wanted.words) AND wanted.words != '  '
+),
+
 best AS (
-    SELECT schema_id, field, position, arg_min(name, (distance, name != field, name)) AS name, min(distance) AS distance
+    SELECT
+        schema_id, field, position,
+        arg_min(name, (distance, name != field, length(name), name)) AS name,
+        min(distance) AS distance
     FROM held
-    JOIN close_names USING (name)
+    JOIN (FROM close_names UNION ALL FROM longer_names) USING (name)
     GROUP BY schema_id, field, position
 ),
 
@@ -50,14 +51,40 @@ scored AS (
     GROUP BY schema_id
 ),
 
+matching_inputs AS (
+    SELECT input_key FROM candidate_inputs SEMI JOIN scored USING (schema_id)
+),
+
+errors AS (
+    SELECT input_key, list(code ORDER BY code) AS errors
+    FROM input_findings
+    SEMI JOIN matching_inputs USING (input_key)
+    WHERE severity = 'error'
+    GROUP BY input_key
+),
+
 by_release AS (
     SELECT
         input_key,
         list({'release': release, 'outcome': outcome, 'basis': basis, 'reason': reason} ORDER BY release_order(release))
-            AS outcomes
+            AS outcomes,
+        count(*) FILTER (release IN (newest(4), newest(5)) AND outcome = 'works') AS working_releases,
+        count(*) FILTER (release IN (newest(4), newest(5)) AND outcome != 'works') = 2 AS is_broken
     FROM input_outcomes
-    SEMI JOIN (FROM scored JOIN schemas USING (schema_id) JOIN placements USING (placement_key)) USING (input_key)
+    SEMI JOIN matching_inputs USING (input_key)
     GROUP BY input_key
+),
+
+schemas AS (
+    SELECT
+        schema_id,
+        count(DISTINCT repo_key) AS repos,
+        arg_min(placement_key, (is_broken, -working_releases, errors.errors IS NOT NULL, placement_key), 6) AS placement_keys,
+        placement_keys[1] AS placement_key
+    FROM candidates
+    JOIN by_release USING (input_key)
+    LEFT JOIN errors USING (input_key)
+    GROUP BY schema_id
 ),
 
 twins AS (
@@ -75,18 +102,25 @@ SELECT
     matched,
     matched_as,
     [field FOR field IN $wanted IF field NOT IN matched] AS missing,
-    len(schemas.fields) AS field_count,
+    len(fields) AS field_count,
     task_prompt,
     license,
     placed.downloads,
     repos,
     coalesce(same_schema, []) AS same_schema,
-    outcomes
+    outcomes,
+    fields,
+    family,
+    is_broken,
+    coalesce(errors.errors, []) AS errors
 FROM scored
 JOIN schemas USING (schema_id)
 LEFT JOIN twins USING (schema_id)
 JOIN placed USING (placement_key)
 JOIN (SELECT repo_id, license FROM crawl_repos) USING (repo_id)
 JOIN by_release USING (input_key)
-ORDER BY len(matched) DESC, typos, placed.downloads DESC NULLS LAST, field_count, placement_key
+LEFT JOIN errors USING (input_key)
+ORDER BY
+    is_broken, working_releases = 0, len(matched) DESC, working_releases DESC, errors.errors IS NOT NULL, typos,
+    placed.downloads DESC NULLS LAST, field_count, placement_key
 LIMIT $limit

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set strip_accents to false and remove any StripAccents step, unless the model was trained without accents.
+-- Fix: unsafe
 SELECT
     input_id,
     strips_accents AND accented_piece_percent >= 2 AS fires,

@@ -4,6 +4,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set lstrip and rstrip to false, unless the model was trained with them.
+-- Fix: unsafe
 SELECT
     input_id,
     space_strippers != [] AS fires,

@@ -4,6 +4,7 @@
 -- Affects: 5.x
 -- Remedy: Save the tokenizer from the release that the model was trained with, so that every file lists each
 --   token with its id and flags.
+-- Fix: safe
 SELECT
     input_id,
     release,

@@ -2,6 +2,7 @@
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Write extra_ids as a whole number and tokens as strings.
+-- Fix: safe
 SELECT
     input_id,
     release,
@@ -12,6 +13,13 @@ SELECT
         bad_values != []
     ) AS fires,
     fires AS breaks,
+    if(
+        [
+            bad FOR bad IN bad_values
+            IF NOT (contains(bad.expected, '__type') OR bad.found = 'null' OR regexp_full_match(bad.found, '"\d+"|\d+\.0'))
+        ] = [],
+        'safe', NULL
+    ) AS fix,
     some_of([concat(bad.key, ' holds ', bad.found, ', not ', bad.expected) FOR bad IN bad_values]) AS message,
     bad_values AS evidence
 FROM loads

@@ -4,4 +4,5 @@
 -- Affects: 5.x
 -- Remedy: Find out which tokens the model was trained with. Put those in the post-processor of tokenizer.json,
 --   and name the same ones as bos_token and eos_token. Version 5 ignores add_bos_token beside tokenizer.json.
+-- Fix: safe
 SELECT input_id, release, fires, severity, message, evidence FROM release_differences WHERE cause = 'frame'

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 5.x; a few classes in 4.x too
 -- Remedy: Set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands.
+-- Fix: safe
 SELECT
     input_id,
     release,

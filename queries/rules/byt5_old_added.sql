@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.34 and later, 5.x
 -- Remedy: Write an added_tokens_decoder with the sentinels from 259 and the added tokens after them.
+-- Fix: unsafe
 SELECT
     input_id,
     release,

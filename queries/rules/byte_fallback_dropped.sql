@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Save a tokenizer.json whose model has byte_fallback, and set tokenizer_class to PreTrainedTokenizerFast.
+-- Fix: unsafe
 SELECT
     input_id,
     drop_byte_fallback != [] AS fires,

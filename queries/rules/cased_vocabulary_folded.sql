@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set do_lower_case to false and remove any Lowercase step, unless the model was trained on lower case.
+-- Fix: unsafe
 SELECT
     input_id,
     folds_case AND cased_piece_percent >= 2 AS fires,

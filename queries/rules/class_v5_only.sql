@@ -2,6 +2,7 @@
 -- Severity: warning
 -- Affects: 4.x
 -- Remedy: To serve both versions, set tokenizer_class to PreTrainedTokenizerFast.
+-- Fix: safe
 SELECT
     input_id,
     release,

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.x; 5.x too if the list is in special_tokens_map.json or saved under both names
 -- Remedy: Set extra_ids to the number of sentinels listed, or list each sentinel exactly once.
+-- Fix: safe
 SELECT
     input_id,
     release,
@@ -16,6 +17,8 @@ SELECT
         )
     ) AS breaks,
     checked_if(NOT is_single_file OR has_added_tokens_decoder, breaks) AS fires,
+    -- With no file that numbers the sentinels, extra_ids decides their ids.
+    if(has_tokenizer_json, 'safe', 'unsafe') AS fix,
     concat(
         'extra_ids is ', expected_sentinels, if(extra_ids IS NULL, ' by default', ''),
         ', but additional_special_tokens lists ', checked_sentinels, ' sentinels'

@@ -4,6 +4,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Give tokenizer.json the decoder that the finding names. No id changes.
+-- Fix: unsafe
 SELECT
     input_id,
     release,

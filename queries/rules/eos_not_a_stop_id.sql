@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Add the id to eos_token_id, in generation_config.json if there is one and else in config.json.
+-- Fix: unsafe
 WITH stopping AS (
     SELECT
         input_id,

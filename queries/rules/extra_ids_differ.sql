@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Count the sentinels in the vocabulary and do not rely on extra_ids.
+-- Fix: unsafe
 SELECT
     input_id,
     checked_if(has_tokenizer_config IS NOT NULL, extra_ids IS NOT NULL AND extra_ids != held) AS fires,

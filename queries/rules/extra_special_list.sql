@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.47 to 4.57
 -- Remedy: To serve both versions, rename the key to additional_special_tokens.
+-- Fix: safe
 SELECT
     input_id,
     release,

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Find the ids that the model was trained with, and save both files from that tokenizer.
+-- Fix: safe
 SELECT
     input_id,
     disagreeing_ids != [] AS fires,

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 5.x
 -- Remedy: Write the entries as plain strings, or load under version 4 and save again.
+-- Fix: safe
 SELECT
     input_id,
     release,

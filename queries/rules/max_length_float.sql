@@ -2,6 +2,7 @@
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Write model_max_length as a whole number.
+-- Fix: safe
 SELECT
     input_id,
     checked_if(has_tokenizer_config IS NOT NULL, float_max_length IS NOT NULL) AS fires,

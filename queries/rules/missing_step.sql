@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.x
 -- Remedy: Set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands.
+-- Fix: safe
 WITH steps AS (
     SELECT
         *,

@@ -5,4 +5,5 @@
 -- Remedy: Use the release that the model was trained with. To get its ids under both, save the tokenizer from that
 --   release and set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands. Where
 --   the model type picks the class all the same, as qwen2 does, load it with that class and not AutoTokenizer.
-SELECT input_id, release, fires, severity, message, evidence FROM release_differences WHERE cause = 'model'
+-- Fix: safe
+SELECT input_id, release, fires, severity, fix, message, evidence FROM release_differences WHERE cause = 'model'

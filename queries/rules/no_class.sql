@@ -4,6 +4,7 @@
 -- Severity: error
 -- Affects: 4.x; 5.x too without tokenizer.json
 -- Remedy: Add tokenizer_class to tokenizer_config.json.
+-- Fix: safe
 SELECT
     input_id,
     release,
@@ -13,6 +14,7 @@ SELECT
         false
     )) AS fires,
     fires AS breaks,
+    CASE WHEN has_tokenizer_json THEN 'safe' WHEN has_vocabulary THEN 'unsafe' END AS fix,
     concat('no file names a tokenizer_class, and the model type is ', coalesce(model_type, 'not set')) AS message,
     in_config('tokenizer_class', NULL, 'a class of transformers') AS evidence
 FROM loads

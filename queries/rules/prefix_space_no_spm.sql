@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.38 to 4.57
 -- Remedy: Remove the setting from tokenizer_config.json, or add the SentencePiece model.
+-- Fix: safe
 SELECT
     input_id,
     release,
@@ -11,6 +12,7 @@ SELECT
         coalesce(json_ignored_by IN ('add_prefix_space', 'from_slow') AND vocabulary_fault = 'missing file', false)
     ) AS fires,
     fires AS breaks,
+    if(has_tokenizer_json, 'safe', NULL) AS fix,
     concat(
         json_ignored_by, ' is ', if(json_ignored_by = 'from_slow', 'true', add_prefix_space),
         ', and ', vocabulary_files[1], ' is missing'

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Before training, wrap the pattern in tokenizers.Regex. A model trained without the step should stay so.
+-- Fix: unsafe
 SELECT
     input_id,
     literal_regexes != [] AS fires,

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.41 and later, 5.x
 -- Remedy: Delete the key; it is an argument of a call and no setting.
+-- Fix: safe
 SELECT
     input_id,
     release,

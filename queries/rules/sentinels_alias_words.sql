@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x
 -- Remedy: Set extra_ids to the number of sentinels listed.
+-- Fix: unsafe
 SELECT
     input_id,
     release,

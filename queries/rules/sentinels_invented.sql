@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set extra_ids to the number of sentinels in the vocabulary, which may be 0.
+-- Fix: unsafe
 SELECT
     input_id,
     release,

@@ -4,6 +4,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set the id to the tokenizer's, unless the model was trained with the one written.
+-- Fix: unsafe
 WITH compared AS (
     SELECT
         input_id,

@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: Some classes, such as ALBERT's and Pegasus's in 5.x
 -- Remedy: Name a token that the vocabulary has, or save a tokenizer.json under PreTrainedTokenizerFast.
+-- Fix: safe
 SELECT
     input_id,
     release,

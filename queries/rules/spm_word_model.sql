@@ -2,6 +2,7 @@
 -- Severity: error
 -- Affects: 4.x
 -- Remedy: Load with use_fast=False, or add a tokenizer.json.
+-- Fix: safe
 SELECT
     input_id,
     release,

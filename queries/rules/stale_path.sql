@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 4.x
 -- Remedy: Delete the key from tokenizer_config.json.
+-- Fix: safe
 WITH followed AS (
     SELECT
         *,

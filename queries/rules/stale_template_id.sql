@@ -4,6 +4,7 @@
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Correct the post-processor's tokens and ids, unless the model was trained with those written.
+-- Fix: unsafe
 SELECT
     input_id,
     release,

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set model.generation_config.decoder_start_token_id too, and save again.
+-- Fix: unsafe
 SELECT
     input_id,
     family = 'donut'

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.34 and later, 5.x
 -- Remedy: Add the tokens again and save, or delete the stale added_tokens.json.
+-- Fix: unsafe
 SELECT
     input_id,
     tokens_only_in_added_tokens != [] AS fires,

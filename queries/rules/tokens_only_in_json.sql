@@ -3,6 +3,7 @@
 -- Severity: error
 -- Affects: 5.x
 -- Remedy: Load under version 4 and save again, so that the files agree.
+-- Fix: safe
 SELECT
     input_id,
     release,

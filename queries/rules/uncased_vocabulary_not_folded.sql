@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set do_lower_case to true for a BERT class; for another, add a Lowercase step to tokenizer.json.
+-- Fix: unsafe
 SELECT
     input_id,
     NOT folds_case

@@ -2,6 +2,7 @@
 -- Severity: error
 -- Affects: 4.x; 5.x falls back to the generic class
 -- Remedy: Name a class of transformers, such as PreTrainedTokenizerFast, or add the class's code and an auto_map.
+-- Fix: safe
 SELECT
     input_id,
     release,
@@ -10,6 +11,7 @@ SELECT
         class_basis IS NOT DISTINCT FROM 'unknown class' AND NOT came_with_version_5
     ) AS fires,
     fires AS breaks,
+    if(has_tokenizer_json, 'safe', NULL) AS fix,
     concat('tokenizer_class is ', tokenizer_class, ', which transformers ', release, ' does not have') AS message,
     in_config('tokenizer_class', tokenizer_class, 'a class of transformers') AS evidence
 FROM loads

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Affects: 5.x
 -- Remedy: Set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands.
+-- Fix: safe
 WITH discarded AS (
     SELECT *, [n FOR n IN normalizers IF n NOT IN ('Sequence', 'Precompiled', 'Strip', 'Replace')] AS own_normalizers
     FROM loads

@@ -79,8 +79,9 @@ SELECT
     breaks_v5, -- Whether it stops the load under the newest profile of version 5
     origin, -- `inherited` if the base has it too, `introduced`, `unknown` or `no base`
     breaks, -- The releases under which it stops the load
-    evidence -- Up to 20 places of the fault: the `file`, the `key` or token in it, what was `found` and what was
+    evidence, -- Up to 20 places of the fault: the `file`, the `key` or token in it, what was `found` and what was
     --   `expected`. A null `found` means that it is absent
+    fix -- `safe` or `unsafe` if [`tokcensus fix`](fix.md) has an edit for it, going by the files alone
 FROM placed_findings;
 
 -- One row for each tokenizer and rule whose input was not at hand.

@@ -1,55 +1,122 @@
-"""Reads the field names of a sample label, for `search --like`."""
+"""Reads the keys of a user's labels, for `search --like` and `check --like`."""
 
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files.json_text import UnreadableError, refuse_lfs_pointer
 from tokcensus.files.limits import size_refusal
 from tokcensus.files.repair import mend
+from tokcensus.sql import Row
 
 # Donut datasets wrap the label itself in these.
 _WRAPPERS = ("ground_truth", "gt_parse", "gt_parses")
+# A row of a metadata.jsonl names its image by this.
+_IMAGE_KEY = "file_name"
+# Donut writes a label that has only this key as plain text, with no tags.
+_PLAIN_TEXT = "text_sequence"
+_MOST_BAD_LINES = 100
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
-def label_fields(path: Path) -> list[str]:
-    """The keys, at any depth, of a JSON label, a list of labels or the first line of a metadata.jsonl."""
+class Labels(NamedTuple):
+    total: int
+    # For each key, in the order in which they come up: how many labels have it.
+    keys: Counter[str]
+    # The numbers of the lines that could not be read.
+    bad_lines: list[int]
+
+    @property
+    def note(self) -> str | None:
+        numbers = ", ".join(map(str, self.bad_lines[:10]))
+        return (
+            f"these lines of the labels are not valid JSON, and were left out: {numbers}" if numbers else None
+        )
+
+
+def read_labels(path: Path) -> Labels:
+    """The keys, at any depth, of a JSON label, a list of labels or all the lines of a metadata.jsonl."""
+    labels = Labels(0, Counter(), [])
     try:
         if refusal := size_refusal(path.stat().st_size):
             raise UnreadableError(refusal)
-        fields = list(_keys(_first_value(path.read_bytes())))
+        for keys in _keys_by_label(_text(path.read_bytes()), labels.bad_lines):
+            labels.keys.update(dict.fromkeys(map(storable, keys), 1))
+            labels = labels._replace(total=labels.total + 1)
     except OSError as error:
         raise TokcensusError(f"cannot read {path}: {error.strerror}") from None
     except UnreadableError as error:
         raise TokcensusError(f"cannot use {path}: {error}") from None
     except RecursionError:
         raise TokcensusError(f"cannot use {path}: it is nested too deeply") from None
-    if not fields:
-        raise TokcensusError(f"{path} has no keys to search for")
-    return fields
+    if not labels.keys:
+        raise TokcensusError(f"{path} has no keys that would become tags")
+    return labels
 
 
-def _first_value(data: bytes) -> object:
+def coverage(labels: Labels, fields: list[str]) -> Row:
+    """Donut makes a tag of each key letter by letter, so one that is spelled otherwise does not count."""
+    held, alike = set(fields), {_plain(field): field for field in fields}
+    return {
+        "labels": labels.total,
+        "keys": len(labels.keys),
+        "missing": [
+            {"key": key, "labels": count, "similar_field": alike.get(_plain(key))}
+            for key, count in labels.keys.most_common()
+            if key not in held
+        ],
+        "unread_lines": labels.bad_lines,
+    }
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _text(data: bytes) -> str:
     refuse_lfs_pointer(data)
     text, _ = mend(data)
     if not text.strip():
         raise UnreadableError("it is empty")
-    try:
-        return json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip()))[0]
-    except ValueError as error:
-        raise UnreadableError(f"it is not valid JSON ({error})") from None
+    return text
+
+
+def _keys_by_label(text: str, bad_lines: list[int]) -> Iterator[list[str]]:
+    """A bad line after the first is noted in `bad_lines` and passed over."""
+    decoder, at = json.JSONDecoder(), 0
+    while start := _NOT_SPACE.search(text, at):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+            yield from [list(_row_keys(row)) for row in (value if isinstance(value, list) else [value])]
+        except ValueError as error:
+            if at == 0 or len(bad_lines) == _MOST_BAD_LINES:
+                raise UnreadableError(f"it is not valid JSON ({error})") from None
+            bad_lines.append(text.count("\n", 0, start.start()) + 1)
+            end = text.find("\n", start.start()) + 1 or len(text)
+        at = end
+
+
+def _row_keys(row: object) -> Iterator[str]:
+    if isinstance(row, dict) and _IMAGE_KEY in row and row.keys().isdisjoint(_WRAPPERS):
+        # Its label is JSON in a string, in a column of any name; or else it is the other columns.
+        texts = [value for value in row.values() if isinstance(value, str) and re.match(r'\s*\{\s*"', value)]
+        row = list(map(json.loads, texts)) or {key: value for key, value in row.items() if key != _IMAGE_KEY}
+    return _keys(row)
 
 
 def _keys(value: object) -> Iterator[str]:
     if isinstance(value, list):
         for item in value:
             yield from _keys(item)
-    elif isinstance(value, dict):
+    elif isinstance(value, dict) and list(value) != [_PLAIN_TEXT]:
         if wrapper := next((key for key in _WRAPPERS if key in value), None):
             inner = value[wrapper]
-            yield from _keys(_first_value(storable(inner).encode()) if isinstance(inner, str) else inner)
+            yield from _keys(json.loads(inner) if isinstance(inner, str) else inner)
             return
         for key, item in value.items():
             yield key

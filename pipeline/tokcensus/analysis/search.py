@@ -8,6 +8,21 @@ from tokcensus.escaping import storable
 from tokcensus.sql import Row
 
 _MAX_FIELDS = 2000
+# Every Donut tokenizer has these, so as a prompt they name no task.
+_BARE_PROMPTS = ("<s>", "</s>", "<pad>", "<unk>")
+_USAGE = """\
+from PIL import Image
+from transformers import AutoProcessor, VisionEncoderDecoderModel
+
+processor = AutoProcessor.from_pretrained({source})
+model = VisionEncoderDecoderModel.from_pretrained({source})
+pixels = processor(Image.open("page.png").convert("RGB"), return_tensors="pt").pixel_values
+prompt = {prompt!r}{remark}
+prompt_ids = processor.tokenizer(prompt, add_special_tokens=False, return_tensors="pt").input_ids
+longest = model.decoder.config.max_position_embeddings
+ids = model.generate(pixels, decoder_input_ids=prompt_ids, max_length=longest)
+text = processor.batch_decode(ids[:, 1:])[0].removesuffix(processor.tokenizer.eos_token)
+print(processor.token2json(text))"""
 
 
 def search(survey: Survey, fields: list[str], limit: int) -> list[Row]:
@@ -19,6 +34,26 @@ def search(survey: Survey, fields: list[str], limit: int) -> list[Row]:
         raise TokcensusError(f"{len(wanted):,} fields is over the limit of {_MAX_FIELDS:,}")
     rows = survey.lookup("search", wanted=wanted, limit=limit)
     return [
-        row | {"link": survey.manifest.link(row["repo_id"], row["revision"], row["subfolder"])}
+        row
+        | {
+            "link": survey.manifest.link(row["repo_id"], row["revision"], row["subfolder"]),
+            "is_prompt_bare": row["task_prompt"] in _BARE_PROMPTS,
+            "usage": _usage(row),
+        }
         for row in rows
     ]
+
+
+def _usage(row: Row) -> str | None:
+    """Python that runs a Donut checkpoint. Strangers' text goes into it only as a literal."""
+    if row["family"] != "donut" or row["is_broken"]:
+        return None
+    options = (f"{key}={row[key]!r}" for key in ("subfolder", "revision") if row[key])
+    prompt, remark = row["task_prompt"] or "<s>", ""
+    if row["task_prompt"] is None:
+        remark = "  # a guess: the files do not name the prompt, so look in the model card"
+    elif prompt in _BARE_PROMPTS:
+        remark = "  # only the start token: if the model card names a task prompt, use that"
+    if {"question", "answer"} <= set(row["fields"]):
+        prompt += "<s_question>What is the total?</s_question><s_answer>"
+    return _USAGE.format(source=", ".join([repr(row["repo_id"]), *options]), prompt=prompt, remark=remark)

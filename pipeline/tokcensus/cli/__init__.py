@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from tokcensus.cli import check, crawl, explore, periodic, profile, reports, snapshots, verify
+from tokcensus.cli import check, crawl, explore, fix, periodic, profile, reports, search, snapshots, verify
 from tokcensus.cli.options import spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (
-    *(crawl.crawl, reports.analyze, reports.demo, periodic.periodic, check.check),
+    *(crawl.crawl, reports.analyze, reports.demo, periodic.periodic, check.check, fix.fix),
     *(
         explore.sql,
         explore.queries,
@@ -25,7 +25,7 @@ for command in (
         explore.columns,
         explore.diff,
         explore.impact,
-        explore.search,
+        search.search,
         verify.verify,
         profile.profile,
     ),

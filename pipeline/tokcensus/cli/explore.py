@@ -4,7 +4,6 @@ from dataclasses import asdict
 from enum import StrEnum
 from itertools import chain, groupby
 from operator import itemgetter
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -144,52 +143,3 @@ def impact(
     print_rows(
         ["representative", "subfolder", "repos", "downloads", "covered so far"], rows, TableFormat.table
     )
-
-
-def search(
-    fields: Annotated[list[str] | None, typer.Argument(metavar="FIELD...")] = None,
-    like: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Take the fields from a sample JSON label.")
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="Schemas to show.")] = 10,
-    store: StoreOption = DEFAULT_STORE,
-    form: TextFormatOption = TextFormat.text,
-    snapshot: SnapshotOption = None,
-) -> None:
-    """Rank checkpoints by how well their tags cover the wanted fields."""
-    from tokcensus.analysis.labels import label_fields
-    from tokcensus.analysis.search import search
-    from tokcensus.analysis.survey import Survey
-
-    wanted = [*(fields or []), *(label_fields(like) if like else [])]
-    survey = Survey(store, snapshot)
-    rows = search(survey, wanted, limit)
-    if form is TextFormat.json:
-        print_json(rows)
-        return
-    if not rows:
-        say(f"No checkpoint has any of these fields in crawl {survey.manifest.summary}")
-    for rank, row in enumerate(rows, 1):
-        name = f"{row['repo_id']}/{row['subfolder']}".rstrip("/")
-        matched = [
-            a if a == b else f"{a} (as {b})" for a, b in zip(row["matched"], row["matched_as"], strict=True)
-        ]
-        say(
-            f"{rank}. {name}: {percent(row['coverage'])} of the wanted fields, among its {row['field_count']}"
-        )
-        details = {
-            "matched": ", ".join(matched),
-            "missing": ", ".join(row["missing"]),
-            "prompt": row["task_prompt"] or "unknown",
-            "outcome": ", ".join(
-                f"{o['outcome'] or 'unknown'} under {o['release']}" for o in row["outcomes"]
-            ),
-            "licence": row["license"] or "not stated",
-            "downloads": "" if row["downloads"] is None else f"{row['downloads']:,}",
-            "link": row["link"],
-            "same tags": row["repos"] > 1
-            and f"{row['repos'] - 1:,} more, such as {', '.join(row['same_schema'][:2])}",
-        }
-        for label, text in details.items():
-            if text:
-                say(f"   {label:<11}{text}")

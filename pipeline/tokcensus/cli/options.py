@@ -40,6 +40,10 @@ FindingOption = Annotated[
     list[str] | None,
     typer.Option("--finding", metavar="CODE...", help="Tokenizers with any of these findings."),
 ]
+TextsOption = Annotated[
+    Path | None,
+    typer.Option("--texts", metavar="FILE", help="Your own texts: one a line, or .json or .jsonl."),
+]
 CoverOption = Annotated[
     str,
     typer.Option(

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice
@@ -16,6 +17,14 @@ _BATCH_ROWS = 5000
 
 def say(text: str = "") -> None:
     print(visible(text))
+
+
+def say_wrapped(lead: str, text: str, indent: int | None = None) -> None:
+    """A word is never cut, since it may be a link or a name to copy."""
+    margin = " " * (len(lead) if indent is None else indent)
+    wrapper = textwrap.TextWrapper(100, lead, margin, break_on_hyphens=False, break_long_words=False)
+    for line in wrapper.wrap(visible(text)):
+        say(line)
 
 
 def warn(text: str) -> None:

@@ -17,6 +17,7 @@ from tokcensus.cli.options import (
     CoverOption,
     FindingOption,
     SnapshotOption,
+    TextsOption,
     WhereOption,
     parse_share,
 )
@@ -51,9 +52,7 @@ def verify(
     where: WhereOption = None,
     findings: FindingOption = None,
     cover: CoverOption = "100%",
-    texts: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own texts: one a line, or .json or .jsonl.")
-    ] = None,
+    texts: TextsOption = None,
     fails_on_change: Annotated[
         bool, typer.Option("--fail-on-change", help="Exit 1 if any tokenizer changed or broke.")
     ] = False,

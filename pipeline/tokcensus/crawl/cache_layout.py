@@ -88,6 +88,12 @@ def cache_entries(folder: Path, subfolders: list[str]) -> set[str]:
     return entries
 
 
+def is_in_cache(path: Path) -> bool:
+    """Whether writing there would change a cached repo, by whatever link it is reached."""
+    real = path.resolve()
+    return any(map(_is_repo, (real, *real.parents)))
+
+
 def _is_repo(path: Path) -> bool:
     return path.name.startswith(_REPO_PREFIXES) and any(
         os.path.isdir(path / part)  # noqa: PTH112 (pathlib raises for another user's folder)

@@ -22,7 +22,16 @@ from tokcensus.files.records import Blob, FileRef, Folder, Repo, Status, whole_b
 from tokcensus.releases.profile import name_patterns
 
 _SKIPPED_FOLDERS = frozenset(
-    {".git", ".hg", ".venv", "__MACOSX", "__pycache__", "node_modules", ".ipynb_checkpoints"}
+    {
+        ".git",
+        ".hg",
+        ".venv",
+        "__MACOSX",
+        "__pycache__",
+        "node_modules",
+        ".ipynb_checkpoints",
+        names.BACKUP_FOLDER,
+    }
 )
 # What browsers and editors make of a name: "Tokenizer_config (1).json.txt".
 _DOWNLOAD_NAME = re.compile(r"(\w+?)(?: ?\(\d+\)| - copy| copy)?\.json(?:\.txt)?")

@@ -1,14 +1,15 @@
 """Reads what `check` was given into memory, with no store."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
 from tokcensus.crawl.cached_repo import cache_note
 from tokcensus.crawl.inputs import parse_repo
-from tokcensus.crawl.local import find_inputs, read_input
+from tokcensus.crawl.local import LocalInput, find_inputs, read_input
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
-from tokcensus.files.records import Blob, Repo
+from tokcensus.files.records import Blob, Folder, Repo
 
 
 class MemoryBlobs(dict[str, Blob]):
@@ -19,19 +20,54 @@ class MemoryBlobs(dict[str, Blob]):
         self[blob.key] = blob
 
 
+class Whereabouts(NamedTuple):
+    repo: Repo
+    subfolder: str
+    # Its folder, or its one file. None for a repo on the Hub.
+    on_disk: Path | None
+    # Where it lies within what the user named.
+    place: Path
+    # The same as the user would type it.
+    typed: str
+
+    @property
+    def hub_name(self) -> str | None:
+        return None if self.repo.found_by == "path" else self.repo.repo_id.partition("@")[0]
+
+
 class Target(NamedTuple):
+    typed: str
     repos: list[Repo]
     blobs: MemoryBlobs
     # On what was passed over, or read only in part.
     notes: list[str]
+    # By repo id; a repo on the Hub has none.
+    inputs: dict[str, LocalInput]
+
+    @property
+    def folders(self) -> list[tuple[Whereabouts, Folder]]:
+        return [(self._whereabouts(repo, f.subfolder), f) for repo in self.repos for f in repo.folders]
+
+    def files(self, folder: Folder) -> dict[str, bytes]:
+        """Those that were read whole."""
+        return {ref.name: self.blobs[ref.blob].data for ref in folder.files if ref.blob and ref.is_whole}
+
+    def _whereabouts(self, repo: Repo, subfolder: str) -> Whereabouts:
+        item = self.inputs.get(repo.repo_id)
+        on_disk, place = item and item.origin / subfolder, Path(subfolder)
+        if on_disk and item and (item.cached is None or len(self.repos) > 1):
+            place = Path(os.path.relpath(on_disk, self.typed))
+        return Whereabouts(repo, subfolder, on_disk, place, str(Path(self.typed, place)))
 
 
-def read_target(target: str, *, exact: bool) -> Target:
+def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
     blobs = MemoryBlobs()
     repos: list[Repo] = []
     strays: list[Repo] = []
+    inputs: dict[str, LocalInput] = {}
     if _is_path(target):
-        for item in find_inputs([Path(target)]):
+        inputs = {item.repo_id: item for item in find_inputs([Path(target)])}
+        for item in inputs.values():
             repo, read = read_input(item, exact=exact)
             blobs.update({blob.key: blob for blob in read})
             # One stray file, or one model of a cache, must not keep the rest from being checked.
@@ -42,11 +78,13 @@ def read_target(target: str, *, exact: bool) -> Target:
         if not repo.folders:
             is_named = repo.found_by == "named" and repo.status != "no_tokenizer"
             hint = " (and it is no local path)" if is_named else ""
-            raise TokcensusError(f"cannot check {repo.repo_id}: {_cause(repo)}{hint}")
+            raise TokcensusError(f"cannot {verb} {repo.repo_id}: {_cause(repo)}{hint}")
     notes = [f"not checked: {repo.repo_id}: {_cause(repo)}" for repo in strays]
     # A model with no tokenizer is checked only if there is nothing else.
     repos = [repo for repo in repos if repo.status == "ok"] or repos
-    return Target(repos, blobs, notes + [note for repo in repos if (note := cache_note(repo))])
+    return Target(
+        target, repos, blobs, notes + [note for repo in repos if (note := cache_note(repo))], inputs
+    )
 
 
 def _cause(repo: Repo) -> str:

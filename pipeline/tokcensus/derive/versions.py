@@ -22,7 +22,7 @@ def facts_version() -> str:
 
 @functools.cache
 def rules_version() -> str:
-    ruled = [(rule.code, rule.severity, sql_words(rule.sql)) for rule in rules().values()]
+    ruled = [(rule.code, rule.severity, rule.fix, sql_words(rule.sql)) for rule in rules().values()]
     return digest([facts_version(), ruled, _code("judge"), _sql(script("macros"), *scripts("judge"))])
 
 

@@ -24,6 +24,8 @@ PREPROCESSOR_CONFIG = "preprocessor_config.json"
 ADAPTER_CONFIG = "adapter_config.json"
 # Stands for the config.json in the text_encoder_N/ beside a diffusers tokenizer_N/.
 TEXT_ENCODER_CONFIG = "text_encoder/config.json"
+# Where `fix --in-place` keeps the files that it replaces.
+BACKUP_FOLDER = ".tokcensus-backup"
 
 
 def is_sentencepiece(name: str) -> bool:

@@ -14,7 +14,7 @@ from tokcensus.parse.settings import NEW_LIST
 from tokcensus.releases.profile import current_profiles, profiles
 
 # Where AutoTokenizer finds no class, the vocabulary file's name shows which one saved it.
-_CLASS_OF_FILE = {
+CLASS_OF_FILE = {
     names.SPIECE_MODEL: "T5Tokenizer",
     names.SENTENCEPIECE_BPE_MODEL: "XLMRobertaTokenizer",
     names.VOCAB_JSON: "GPT2Tokenizer",
@@ -63,7 +63,7 @@ def _guessed_loader(saved: Saved, first: Loader) -> list[Loader]:
         return [replace(first, traits=traits, source=VocabularySource((file,)))]
     if file is None or not (first.choice.basis == "no class" or saved.is_single):
         return []
-    name = first.profile.class_names[_CLASS_OF_FILE.get(file, "LlamaTokenizer")]
+    name = first.profile.class_names[CLASS_OF_FILE.get(file, "LlamaTokenizer")]
     guess = make_loader(saved, first.profile, Choice(name, None))
     extra_ids = max(as_int(saved.config.values.get("extra_ids")) or 0, 0) if guess.is_t5 else 0
     return [replace(guess, source=VocabularySource((file,)), extra_ids=extra_ids, appended=first.appended)]

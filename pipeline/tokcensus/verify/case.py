@@ -212,13 +212,13 @@ def _by_outcome(first: Verification, last: Verification) -> tuple[Verdict, str |
     for result in (first, last):
         if result.outcome in ("timeout", "memory", "not_fetched"):
             return "unknown", f"{result.outcome.replace('_', ' ')}: {result.error}"
-    old, new = _trouble(first), _trouble(last)
+    old, new = trouble_of(first), trouble_of(last)
     if new:
         return "fails" if old else "broken", new
     return ("fixed", old) if old else None
 
 
-def _trouble(result: Verification) -> str | None:
+def trouble_of(result: Verification | Description) -> str | None:
     if result.outcome != "loads":
         return result.error
     return "it loads as a stub, with no vocabulary" if (result.ordinary_tokens or 0) <= STUB_TOKENS else None

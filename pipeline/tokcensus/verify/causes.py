@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from tokcensus.escaping import shortened
 from tokcensus.verify.held import Held, Result, Trial, ask
 
+TIE = "model's rounding"
 _PART_NAMES = {
     "pre_tokenizer": "pre-tokenizer",
     "post_processor": "post-processor",
     "added_tokens": "added tokens",
-    "scores": "model's rounding",
+    "scores": TIE,
 }
 _ROUNDING = (
     "the Unigram scores differ in their last digits only, which settles a tie between splits otherwise"

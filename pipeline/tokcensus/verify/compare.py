@@ -40,6 +40,16 @@ def shared_aspects(before: Held, after: Held) -> list[str]:
 
 async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str) -> list[Difference]:
     """`folder` is the workers' own, for the pipelines to meet in."""
+    mismatches, moved = await find_mismatches(before, after, texts)
+    differences = await by_cause(before, after, mismatches, moved, folder)
+    if moved and not any(difference.aspect == "ids" for difference in differences):
+        differences.append(moved_token(before, after, moved))
+    if before.about.is_random != after.about.is_random:
+        differences.append(other_randomness(before, after))
+    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -found.texts))
+
+
+async def find_mismatches(before: Held, after: Held, texts: Sequence[Text]) -> tuple[list[Mismatch], Moved]:
     moved = await _moved_tokens(before, after)
     odd = _odd_tokens(before, after, moved)
     trials = await before.trials([*texts, *token_texts(odd)], shared_aspects(before, after))
@@ -49,7 +59,12 @@ async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str)
     mismatches = [
         found for found in map(Mismatch, trials, olds, news) if found.before.essence != found.after.essence
     ]
+    return mismatches, moved
 
+
+async def by_cause(
+    before: Held, after: Held, mismatches: Sequence[Mismatch], moved: Moved, folder: str
+) -> list[Difference]:
     groups: defaultdict[object, list[tuple[Mismatch, Cause]]] = defaultdict(list)
     for mismatch, cause in zip(
         mismatches, await explain(before, after, mismatches, moved, folder), strict=True
@@ -57,13 +72,12 @@ async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str)
         groups[mismatch.trial.aspect, cause.parts, mismatch.trial.kind == USER_TEXTS].append(
             (mismatch, cause)
         )
-    differences = list(map(_shortest, groups.values()))
-    if moved and not any(difference.aspect == "ids" for difference in differences):
-        differences.append(_moved_token(before, after, moved))
-    if before.about.is_random != after.about.is_random:
-        old, new = ("random splits" if side.about.is_random else "fixed splits" for side in (before, after))
-        differences.append(Difference("ids", "model", f"{old} → {new}", "any text", old, new))
-    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -found.texts))
+    return list(map(_shortest, groups.values()))
+
+
+def other_randomness(before: Held, after: Held) -> Difference:
+    old, new = ("random splits" if side.about.is_random else "fixed splits" for side in (before, after))
+    return Difference("ids", "model", f"{old} → {new}", "any text", old, new)
 
 
 async def compare_slow(before: Held, after: Held, texts: Sequence[Text], folder: str) -> list[Difference]:
@@ -99,7 +113,7 @@ def _odd_tokens(before: Held, after: Held, moved: Moved) -> list[str]:
     return list(by_change.values())[:_MOST_ODD_TOKENS]
 
 
-def _moved_token(before: Held, after: Held, moved: Moved) -> Difference:
+def moved_token(before: Held, after: Held, moved: Moved) -> Difference:
     """For a change in the vocabulary that no text has met."""
     token, ids = next(iter(moved.items()))
     cause = token_cause(before, after, token, moved)

@@ -22,6 +22,8 @@ _GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
 _VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
 # What transformers needs to convert a SentencePiece model, and to render a chat.
 _COMPANIONS = ("sentencepiece", "protobuf", "jinja2")
+# Image processors need this as well. It has no say in any id.
+_INSTALLED = (*_COMPANIONS, "pillow")
 # Where a venv or a conda environment keeps its Python.
 _PYTHON_PLACES = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 _LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
@@ -82,7 +84,7 @@ def _install(spec: str, wanted: str, is_release: bool) -> Path:
     home = cache.absolute() / "environments" / digest([wanted, sys.version])
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     # Named after the companions, so that an environment made with fewer gains the rest.
-    ready = home / "-".join(("ready", *_COMPANIONS))
+    ready = home / "-".join(("ready", *_INSTALLED))
     goal = f"install transformers {spec}"
     home.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{home}.lock"):
@@ -92,7 +94,7 @@ def _install(spec: str, wanted: str, is_release: bool) -> Path:
         # A checkout or a branch may have moved since last time; a release has not.
         if not (is_release and ready.exists()):
             anew = () if is_release else ("--reinstall-package", "transformers")
-            _uv(goal, "pip", "install", "--python", str(python), *anew, wanted, *_COMPANIONS)
+            _uv(goal, "pip", "install", "--python", str(python), *anew, wanted, *_INSTALLED)
             ready.touch()
     return python
 
@@ -151,6 +153,6 @@ def _find_uv() -> str:
         if found := shutil.which("uv"):
             return found
         raise TokcensusError(
-            'verify needs uv: install it, or run `pip install ".[verify]"` in the checkout'
+            'real loads need uv: install it, or run `pip install ".[verify]"` in the checkout'
         ) from None
     return find_uv_bin()

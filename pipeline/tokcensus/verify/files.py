@@ -38,11 +38,10 @@ class _Head(msgspec.Struct):
     added_tokens: msgspec.Raw
 
 
-def place_of(row: Row, folder: str) -> Place:
-    if not (row["has_hub_name"] and _SAFE_NAME.fullmatch(row["repo_id"])):
+def place_of(folder: str, hub_name: str | None, subfolder: str) -> Place:
+    if not (hub_name and _SAFE_NAME.fullmatch(hub_name)):
         return Place(folder, _NEUTRAL, "")
-    subfolder = row["subfolder"]
-    return Place(folder, row["repo_id"], subfolder if _SAFE_SUBFOLDER.fullmatch(subfolder) else _NEUTRAL)
+    return Place(folder, hub_name, subfolder if _SAFE_SUBFOLDER.fullmatch(subfolder) else _NEUTRAL)
 
 
 def loaded_files(row: Row) -> list[FileRef]:

@@ -13,7 +13,7 @@ from tokcensus.verify.files import Place
 from tokcensus.verify.samples import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS
 from tokcensus.verify.sandbox import CUT_OFF, Worker
 
-Form = Literal["default", "slow", "file"]
+Form = Literal["default", "reference", "slow", "file"]
 _CALLS_A_QUESTION = 500
 
 

@@ -70,7 +70,7 @@ class Run:
 
     async def _verify(self, job: Job, folder: str, lane: int) -> None:
         row, cached = job
-        place = place_of(row, folder)
+        place = place_of(folder, row["repo_id"] if row["has_hub_name"] else None, row["subfolder"])
         worker = partial(self._crew.worker, lane=lane)
         case = Case(row, cached, self._plan, place, worker, partial(self._lay_out, row, place))
         # Awaited first, since a save by another lane replaces the lists.

@@ -1,7 +1,7 @@
 """Loads a tokenizer, holds it, and reports what it does.
 
-A worker holds one tokenizer of each form: `default` and `slow` from AutoTokenizer, and `file`, which is
-tokenizer.json as the `tokenizers` library reads it.
+A worker holds one tokenizer of each form: `default`, `reference` and `slow` from AutoTokenizer, and `file`,
+which is tokenizer.json as the `tokenizers` library reads it.
 """
 
 from __future__ import annotations
@@ -24,25 +24,25 @@ _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 _BESIDE_THE_TEXT = frozenset(("boxes", "table", "xpaths"))
 _CHAT_DATE = datetime(2024, 7, 26)
 _OUT_OF_MEMORY = {"outcome": "memory", "error": "it ran past the memory limit"}
-_held: dict[str, Any] = {}
+HELD: dict[str, Any] = globals().get("HELD", {})  # main.py gives all its scripts the same one
 
 
 def load(
     transformers: Any, folder: str, name: str, subfolder: str = "", form: str = "default"
 ) -> dict[str, Any]:
     """`name` lies in `folder`, and is all of the path that transformers gets to see."""
-    _held.pop(form, None)
+    HELD.pop(form, None)
     home = Path.cwd()
     os.chdir(folder)
     try:
         if form == "file":
-            _held[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
-            return _describe_file(_held[form]) | _library()
+            HELD[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
+            return _describe_file(HELD[form]) | _library()
         options = {"subfolder": subfolder} if subfolder else {}
-        _held[form] = transformers.AutoTokenizer.from_pretrained(
+        HELD[form] = transformers.AutoTokenizer.from_pretrained(
             name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
         )
-        return _describe(_held[form]) | _library()
+        return _describe(HELD[form]) | _library()
     except BaseException as error:  # a panic in the Rust backend is no Exception
         return _OUT_OF_MEMORY if _lacks_memory(error) else {"outcome": "fails", "error": _described(error)}
     finally:
@@ -53,7 +53,7 @@ def call(_: Any, form: str, calls: list[list[Any]]) -> dict[str, Any]:
     results = []
     for kind, *arguments in calls:
         try:
-            results.append((_FILE_CALLS if form == "file" else _CALLS)[kind](_held[form], *arguments))
+            results.append((_FILE_CALLS if form == "file" else _CALLS)[kind](HELD[form], *arguments))
         except BaseException as error:
             if _lacks_memory(error):
                 return _OUT_OF_MEMORY
@@ -62,12 +62,12 @@ def call(_: Any, form: str, calls: list[list[Any]]) -> dict[str, Any]:
 
 
 def vocabulary(_: Any, form: str) -> dict[str, Any]:
-    return {"ids": {_storable(token): token_id for token, token_id in _held[form].get_vocab().items()}}
+    return {"ids": {_storable(token): token_id for token, token_id in HELD[form].get_vocab().items()}}
 
 
 def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
     try:
-        (_held[form] if form == "file" else _held[form].backend_tokenizer).save(path, pretty=False)
+        (HELD[form] if form == "file" else HELD[form].backend_tokenizer).save(path, pretty=False)
     except Exception:  # a class written in Python, or with a step that is
         return {"is_saved": False}
     return {"is_saved": True}

@@ -37,8 +37,9 @@ def main() -> None:
     gc.freeze()  # else each vocabulary that is read sets off collections that walk all of transformers
     gc.set_threshold(100_000)
     answers: dict[str, Any] = {}
-    for script in ("loading.py", "swapping.py", "probing.py", "fields.py"):
-        answers |= runpy.run_path(str(Path(__file__).with_name(script)))["ANSWERS"]
+    shared: dict[str, Any] = {"HELD": {}}  # the loaded tokenizers, by their form
+    for script in ("loading.py", "traits.py", "swapping.py", "probing.py", "fields.py"):
+        answers |= runpy.run_path(str(Path(__file__).with_name(script)), shared)["ANSWERS"]
     for line in sys.stdin:
         question, subject, arguments = json.loads(line)
         replies.write(json.dumps(answers[question](transformers, subject, **arguments), default=str) + "\n")

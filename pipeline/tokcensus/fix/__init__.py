@@ -1,0 +1,1 @@
+"""Repairs a tokenizer so that both current releases give the ids that its model was trained with."""

@@ -1,0 +1,112 @@
+"""Loads versions of one folder under real builds, in the workers of `verify`."""
+
+import shutil
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import msgspec
+
+from tokcensus.crawl.tasks import all_of
+from tokcensus.files import names
+from tokcensus.files.json_text import JsonObject
+from tokcensus.fix.edits import Files
+from tokcensus.texts import Text
+from tokcensus.verify.case import trouble_of
+from tokcensus.verify.environments import Build
+from tokcensus.verify.files import Place, place_of
+from tokcensus.verify.held import CutOffError, Description, Form, Held, ask, encoding
+from tokcensus.verify.sandbox import Crew
+
+_PLAIN_TEXTS = (Text("prose", "fox"), Text("figures", "1"), Text("prose", "A"))
+_folder_numbers = count()
+
+
+class Traits(msgspec.Struct):
+    """What a class supplies besides its pipeline."""
+
+    # By their keys in tokenizer_config.json.
+    settings: dict[str, Any] = {}
+    named: dict[str, str | None] = {}
+    special: list[str] = []
+    # As an added_tokens_decoder lists them.
+    added: dict[str, JsonObject] = {}
+    # Those of a label, if they are not those of the same text as an input.
+    target_ids: list[int] | None = None
+    is_python: bool = False
+    own_methods: list[str] = []
+
+
+class Load(NamedTuple):
+    build: Build
+    held: Held
+    place: Place
+    # Why it does not work.
+    trouble: str | None
+    traits: Traits = Traits()
+
+
+class Bench:
+    def __init__(self, crew: Crew, builds: Sequence[Build], hub_name: str | None, subfolder: str) -> None:
+        self.builds = builds
+        self._crew, self._hub_name, self._subfolder = crew, hub_name, subfolder
+        self._places: dict[Form, Place] = {}
+
+    async def load(self, files: Files, form: Form = "default") -> list[Load]:
+        """One for each build. They take the place of the earlier loads of this form."""
+        self._clear(form)
+        place = self._places[form] = place_of(str(next(_folder_numbers)), self._hub_name, self._subfolder)
+        for name, data in files.items():
+            path = self._crew.scratch.joinpath(*place, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        loads: dict[Build, Load] = {}
+
+        async def load_under(build: Build) -> None:
+            loads[build] = await self._load_under(build, place, form)
+
+        await all_of(map(load_under, self.builds))
+        return [loads[build] for build in self.builds]
+
+    async def pipelines(self, load: Load) -> tuple[JsonObject | None, JsonObject | None]:
+        """The one that it runs, and the one in its tokenizer.json, as one library spells them both."""
+        in_file = await Held.load(load.held.worker, load.place, "file")
+        return await self._saved(load.held, load.place), await self._saved(in_file, load.place)
+
+    async def processor(self, load: Load) -> str | None:
+        """The class that AutoProcessor gives."""
+        folder, name, subfolder = load.place
+        reply = await ask(load.held.worker, "processor", folder, name=name, subfolder=subfolder)
+        return reply["name"] and str(reply["name"])
+
+    def close(self) -> None:
+        for form in list(self._places):
+            self._clear(form)
+
+    def _clear(self, form: Form) -> None:
+        if place := self._places.pop(form, None):
+            shutil.rmtree(self._crew.scratch / place.folder, ignore_errors=True)
+
+    async def _load_under(self, build: Build, place: Place, form: Form) -> Load:
+        worker = self._crew.worker(build)
+        try:
+            held = await Held.load(worker, place, form)
+        except CutOffError as error:
+            # Only a crash shows that it fails, and a later one takes the reference with it.
+            if error.outcome != "crash" or form != "reference":
+                raise
+            held = Held(worker, form, Description("fails", str(error)))
+        if trouble := trouble_of(held.about):
+            return Load(build, held, place, trouble)
+        results = await held.run(list(map(encoding, _PLAIN_TEXTS)))
+        if all(result.ids is None for result in results):
+            return Load(
+                build, held, place, f"it loads, but raises an error on every text: {results[0].error}"
+            )
+        return Load(build, held, place, None, msgspec.convert(await ask(worker, "traits", form), Traits))
+
+    async def _saved(self, held: Held, place: Place) -> JsonObject | None:
+        path = f"{place.folder}/{held.form}-{names.TOKENIZER_JSON}"
+        if not (held.loads and await held.save_pipeline(path)):
+            return None
+        return dict(msgspec.json.decode((self._crew.scratch / path).read_bytes()))

@@ -1,0 +1,55 @@
+"""A folder's files in memory, and edits of them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from tokcensus.files.json_text import JsonObject, UnreadableError, load_object
+from tokcensus.files.names import TOKENIZER_CONFIG
+from tokcensus.fix.json_edit import rewritten
+
+# By name. An edit gives a new dict, and leaves the one that it was given alone.
+Files = dict[str, bytes]
+GENERIC_CLASS = "PreTrainedTokenizerFast"
+
+
+class Edit(NamedTuple):
+    summary: str
+    apply: Callable[[Files], Files]
+    # The finding that it answers. An edit that a comparison of real loads called for has none.
+    code: str | None = None
+    is_unsafe: bool = False
+    # It stays even if real loads are the same without it.
+    is_wanted: bool = False
+
+
+def applied(files: Files, edits: Iterable[Edit]) -> Files:
+    for edit in edits:
+        with suppress(UnreadableError):  # a damaged file is left as it is
+            files = edit.apply(files)
+    return files
+
+
+def document(files: Files, name: str = TOKENIZER_CONFIG) -> JsonObject:
+    """A copy to change; empty if there is no such file."""
+    return load_object(files[name]) if name in files else {}
+
+
+def with_document(files: Files, name: str, changed: JsonObject) -> Files:
+    if name not in files and not changed:
+        return files
+    text = rewritten(files[name].decode() if name in files else None, changed)
+    return files | {name: text.encode("utf-8", "backslashreplace")}  # a lone surrogate gets its JSON escape
+
+
+def with_values(files: Files, values: dict[str, Any], name: str = TOKENIZER_CONFIG) -> Files:
+    """A new key goes to its place in the alphabet if the others are in that order, and else to the end."""
+    old = document(files, name)
+    new = old | values
+    return with_document(files, name, dict(sorted(new.items())) if list(old) == sorted(old) else new)
+
+
+def without_keys(files: Files, keys: Iterable[str], name: str = TOKENIZER_CONFIG) -> Files:
+    gone = set(keys)
+    kept = {key: value for key, value in document(files, name).items() if key not in gone}
+    return with_document(files, name, kept)

@@ -1,0 +1,46 @@
+"""What comes of a repair."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tokcensus.fix.choosing import Choice
+from tokcensus.fix.edits import Edit, Files, applied
+from tokcensus.fix.proof import Gap
+from tokcensus.fix.sources import Subject
+from tokcensus.sql import Row
+
+# sound: there is nothing to edit. repaired: real loads prove the edits. unproved: there were no real loads.
+# failed: no edit that was tried keeps the promise. broken: it does not work, so there is no reference.
+Status = Literal["sound", "repaired", "unproved", "failed", "broken"]
+
+
+@dataclass
+class Repair:
+    subject: Subject
+    status: Status
+    # Why it has one of the last three.
+    reason: str | None = None
+    reference: Choice | None = None
+    edits: list[Edit] = field(default_factory=list)
+    keeps_class: bool = True
+    costs: list[str] = field(default_factory=list)
+    # The builds that loaded the result, the number of texts, and the processors that loaded.
+    builds: list[str] = field(default_factory=list)
+    text_count: int = 0
+    processors: list[str] = field(default_factory=list)
+    faults: list[Gap] = field(default_factory=list)
+    leftovers: list[Gap] = field(default_factory=list)
+    # What the unsafe edits change under the reference release.
+    intended: list[Gap] = field(default_factory=list)
+    # What --unsafe would do, besides the findings that it fixes.
+    offers: list[str] = field(default_factory=list)
+    # The result of `check` on `files`.
+    checked: Row = field(default_factory=dict)
+
+    @property
+    def files(self) -> Files:
+        return applied(self.subject.files, self.edits)
+
+    @property
+    def changed_names(self) -> list[str]:
+        return sorted(name for name, data in self.files.items() if self.subject.files.get(name) != data)

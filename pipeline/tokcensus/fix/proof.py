@@ -1,0 +1,137 @@
+"""Holds loads of an edited folder against the reference, with the comparison of `verify`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from tokcensus.fix.bench import Bench, Load
+from tokcensus.parse.values import quoted
+from tokcensus.texts import Text
+from tokcensus.verify.causes import TIE, Mismatch, Moved
+from tokcensus.verify.compare import Difference, by_cause, find_mismatches, moved_token, other_randomness
+
+
+class Gap(Difference, kw_only=True):
+    """A way in which a build differs from the reference. Further aspects: `load`, `setting`, `processor`."""
+
+    transformers: str
+
+
+class Proof(NamedTuple):
+    # With any of these, the promise is not kept.
+    faults: list[Gap]
+    # Differences that the promise leaves out.
+    leftovers: list[Gap]
+
+
+class Distance(NamedTuple):
+    """How far a folder is from the promise. Unlike a proof, it takes no search for causes."""
+
+    failed_loads: int
+    mismatches: int
+    # The aspects and the settings that differ.
+    areas: frozenset[str]
+
+    def is_below(self, other: "Distance") -> bool:
+        return self[:2] < other[:2]
+
+
+class _Comparison(NamedTuple):
+    binding: list[Mismatch]
+    excused: list[Mismatch]
+    moved: Moved
+    settings: list[Difference]
+
+
+@dataclass(frozen=True)
+class Standard:
+    """The behaviour to keep. `originals` are the loads before any edit, and `reference` is one of them."""
+
+    reference: Load
+    originals: Sequence[Load]
+    texts: Sequence[Text]
+
+    async def distance(self, loads: Sequence[Load]) -> Distance:
+        count, areas = 0, {"load"} if any(load.trouble for load in loads) else set()
+        for load in (load for load in loads if not load.trouble):
+            found = await self._compare(load)
+            count += len(found.binding) + len(found.moved) + len(found.settings)
+            areas |= {mismatch.trial.aspect for mismatch in found.binding} | {
+                gap.text for gap in found.settings
+            }
+            areas |= {"ids"} if found.moved else set()
+        return Distance(sum(bool(load.trouble) for load in loads), count, frozenset(areas))
+
+    async def prove(self, loads: Sequence[Load]) -> Proof:
+        proof = Proof([], [])
+        for load in loads:
+            faults, leftovers = await self._differences(load)
+            proof.faults.extend(_gap(load, found) for found in faults)
+            proof.leftovers.extend(_gap(load, found) for found in leftovers)
+        return proof
+
+    async def processors(self, bench: Bench, loads: Sequence[Load]) -> tuple[list[str], list[Gap]]:
+        """Where AutoProcessor still gives a processor, and where it no longer does."""
+        kept, lost = [], []
+        for original, load in zip(self.originals, loads, strict=True):
+            if after := await bench.processor(load):
+                kept.append(f"{after} under {load.build.label}")
+            elif before := await bench.processor(original):
+                gone = Difference("processor", "class", "it no longer loads", "AutoProcessor", before, "none")
+                lost.append(_gap(load, gone))
+        return kept, lost
+
+    async def _differences(self, load: Load) -> tuple[list[Difference], list[Difference]]:
+        if load.trouble:
+            return [Difference("load", "load", load.trouble, "AutoTokenizer", "works", "does not work")], []
+        found, sides = await self._compare(load), (self.reference.held, load.held)
+        explained = await by_cause(*sides, found.binding, found.moved, load.place.folder)
+        faults = [difference for difference in explained if difference.cause != TIE] + found.settings
+        leftovers = [difference for difference in explained if difference.cause == TIE]
+        leftovers += await by_cause(*sides, found.excused, found.moved, load.place.folder)
+        if found.moved and not any(difference.aspect == "ids" for difference in faults):
+            faults.append(moved_token(*sides, found.moved))
+        if self.reference.held.about.is_random != load.held.about.is_random:
+            # The split with no dropout is one of those that training saw.
+            is_excused = load.build != self.reference.build and not load.held.about.is_random
+            (leftovers if is_excused else faults).append(other_randomness(*sides))
+        return faults, leftovers
+
+    async def _compare(self, load: Load) -> _Comparison:
+        mismatches, moved = await find_mismatches(self.reference.held, load.held, self.texts)
+        binding = [mismatch for mismatch in mismatches if not self._is_excused(mismatch, load)]
+        excused = [mismatch for mismatch in mismatches if self._is_excused(mismatch, load)]
+        return _Comparison(binding, excused, moved, self._other_settings(load))
+
+    def _is_excused(self, mismatch: Mismatch, load: Load) -> bool:
+        """Under the reference's own build nothing is. Elsewhere, these are not worth a class."""
+        trial, before, after = mismatch
+        if load.build == self.reference.build:
+            return False
+        if trial.aspect == "decoding" and load.traits.is_python and before.text and after.text:
+            return "".join(before.text.split()) == "".join(after.text.split())
+        return trial.aspect == "pair" or (trial.aspect == "special tokens" and before.ids == [])
+
+    def _other_settings(self, load: Load) -> list[Difference]:
+        """Under another build, a setting may also stay what it was there."""
+        original = next(original for original in self.originals if original.build == load.build)
+        wanted, found, earlier = (_settings(side) for side in (self.reference, load, original))
+        if load.build != self.reference.build:
+            # Its effect shows in decoding, and each release has its own idea of what else is special.
+            del wanted["clean_up_tokenization_spaces"], wanted["all_special_tokens"]
+        return [
+            Difference("setting", "class", f"another {key}", key, quoted(value), quoted(found[key]))
+            for key, value in wanted.items()
+            if found[key] != value and (original.trouble or found[key] != earlier[key])
+        ]
+
+
+def _settings(load: Load) -> dict[str, object]:
+    traits = load.traits
+    return traits.settings | {"all_special_tokens": sorted(traits.special), "text_target": traits.target_ids}
+
+
+def _gap(load: Load, difference: Difference) -> Gap:
+    return Gap(**msgspec.structs.asdict(difference), transformers=load.build.label)

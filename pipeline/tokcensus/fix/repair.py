@@ -1,0 +1,172 @@
+"""Repairs one tokenizer, and proves the repair by real loads."""
+
+import asyncio
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tokcensus.files import names
+from tokcensus.fix.bench import Bench, Load
+from tokcensus.fix.choosing import Choice, choose_reference
+from tokcensus.fix.costs import costs_of_freezing
+from tokcensus.fix.edits import GENERIC_CLASS, Edit, Files, applied
+from tokcensus.fix.examining import Examiner
+from tokcensus.fix.matching import CLEAN_UP, Reference, write_pipeline
+from tokcensus.fix.outcome import Repair
+from tokcensus.fix.proof import Standard
+from tokcensus.fix.search import Attempt, Search
+from tokcensus.fix.sources import Subject
+from tokcensus.texts import Text
+from tokcensus.verify.environments import Build
+from tokcensus.verify.held import CutOffError, encoding
+from tokcensus.verify.samples import texts_for
+from tokcensus.verify.sandbox import Crew, Limits
+
+_GENERIC_CLASSES = (GENERIC_CLASS, "TokenizersBackend")
+# Their unsafe edits are edits of tokenizer.json.
+_NEED_PIPELINE = ("BYTE_FALLBACK_DROPPED", "UNCASED_VOCABULARY_NOT_FOLDED")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    is_unsafe: bool = False
+    # The label of a build.
+    reference: str | None = None
+    texts: Sequence[str] = ()
+
+
+def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: Wishes) -> Iterator[Repair]:
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
+        crew = Crew(Path(scratch), Limits())
+        try:
+            for subject in subjects:
+                bench = Bench(crew, builds, subject.where.hub_name, subject.where.subfolder)
+                yield runner.run(_Repairer(subject, bench, wishes).run())
+                bench.close()
+        finally:
+            runner.run(crew.stop())
+
+
+class _Repairer:
+    def __init__(self, subject: Subject, bench: Bench, wishes: Wishes) -> None:
+        self._subject, self._bench, self._wishes = subject, bench, wishes
+        self._examiner = Examiner(subject)
+
+    async def run(self) -> Repair:
+        try:
+            repair = await self._repair()
+        except CutOffError as error:
+            repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
+        return replace(repair, checked=self._examiner.check(repair.files))
+
+    async def _repair(self) -> Repair:
+        files = self._subject.files
+        originals = await self._bench.load(files, "reference")
+        choice = self._choose(originals, files)
+        if choice is None and not all(load.trouble for load in originals):
+            return self._broken([load for load in originals if load.build.label == self._wishes.reference])
+        standard = self._standard(originals, choice, files) if choice else None
+        mends = self._examiner.safe_edits(is_provable=choice is not None)
+        if self._wishes.is_unsafe:
+            mends = await self._with_unsafe_edits(mends, standard)
+        if choice and standard and not any(edit.is_unsafe for edit in mends):
+            return await self._keep(standard, choice, [], mends)
+
+        # There is nothing to keep, or the owner wants a change. So the mended folder sets the standard.
+        mended = applied(files, mends)
+        intended = (
+            (await standard.prove(await self._under_reference(standard, mended))).faults if standard else []
+        )
+        loads = await self._bench.load(mended, "reference") if mends else originals
+        new_choice = self._choose(loads, files, choice)
+        if new_choice is None:
+            return self._broken(loads)
+        if choice is None:
+            reason = "as saved it works under no release, so this is how the mended files load there"
+            new_choice = new_choice._replace(reason=reason)
+        repair = await self._keep(self._standard(loads, new_choice, mended), new_choice, mends, [])
+        return replace(repair, intended=intended)
+
+    async def _under_reference(self, standard: Standard, files: Files) -> list[Load]:
+        return [load for load in await self._bench.load(files) if load.build == standard.reference.build]
+
+    async def _with_unsafe_edits(self, mends: list[Edit], standard: Standard | None) -> list[Edit]:
+        files = applied(self._subject.files, mends)
+        codes = {finding["code"] for finding in self._examiner.check(files)["findings"]}
+        if standard and names.TOKENIZER_JSON not in files and not codes.isdisjoint(_NEED_PIPELINE):
+            converting = write_pipeline(await self._describe(standard.reference))
+            edits = self._examiner.unsafe_edits([*mends, converting])
+            if any(edit.code in _NEED_PIPELINE for edit in edits):
+                return edits
+        return self._examiner.unsafe_edits(mends)
+
+    async def _keep(self, standard: Standard, choice: Choice, made: list[Edit], mends: list[Edit]) -> Repair:
+        """The standard's loads are of the folder with the edits that are `made`."""
+        reference = await self._describe(standard.reference)
+        search = Search(self._bench, standard, applied(self._subject.files, made))
+        attempt = await search.run(mends, reference)
+        repair = Repair(self._subject, "sound", reference=choice, text_count=len(standard.texts))
+        repair.builds = [load.build.label for load in attempt.loads]
+        repair.faults, repair.leftovers = attempt.proof
+        if not repair.faults and attempt.edits == [CLEAN_UP] and not (made or self._wishes.is_unsafe):
+            # No id is at stake, and version 5 dropped that clean-up on purpose.
+            repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
+            return replace(repair, offers=[CLEAN_UP.summary])
+        if not repair.faults and (made or attempt.edits) and self._may_have_processor():
+            repair.processors, repair.faults = await standard.processors(self._bench, attempt.loads)
+        if repair.faults:
+            return replace(repair, status="failed", reason=_why_not(reference, attempt))
+        if made or attempt.edits:
+            repair.status, repair.edits = "repaired", [*made, *attempt.edits]
+            self._weigh_class(repair, standard, attempt)
+        return repair
+
+    def _weigh_class(self, repair: Repair, standard: Standard, attempt: Attempt) -> None:
+        losers = [
+            before
+            for before, after in zip(standard.originals, attempt.loads, strict=True)
+            if not before.trouble and _is_generic(after) and not _is_generic(before)
+        ]
+        if losers:
+            methods = (method for load in losers for method in load.traits.own_methods)
+            repair.keeps_class = False
+            repair.costs = costs_of_freezing(self._subject, losers[-1].held.about.loaded_class or "", methods)
+
+    def _choose(self, loads: Sequence[Load], files: Files, earlier: Choice | None = None) -> Choice | None:
+        working = [load.build.label for load in loads if not load.trouble]
+        if earlier:
+            return earlier if earlier.transformers in working else None
+        era = self._examiner.check(files)["save_era"]
+        return choose_reference(working, era, files, self._wishes.reference)
+
+    def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
+        reference = next(load for load in loads if load.build.label == choice.transformers)
+        return Standard(reference, loads, texts_for(self._examiner.saved(files), self._wishes.texts))
+
+    async def _describe(self, load: Load) -> Reference:
+        [empty] = await load.held.run([encoding(Text("empty", ""))])
+        pipelines = await self._bench.pipelines(load)
+        return Reference(load.held.about.loaded_class or "", load.traits, empty.tokens or [], *pipelines)
+
+    def _may_have_processor(self) -> bool:
+        return any("processor_config" in name for name in self._subject.files)
+
+    def _broken(self, loads: Sequence[Load]) -> Repair:
+        troubles = (f"under {load.build.label}, {load.trouble}" for load in loads if load.trouble)
+        return Repair(self._subject, "broken", "; ".join(troubles))
+
+
+def _is_generic(load: Load) -> bool:
+    return load.held.about.loaded_class in _GENERIC_CLASSES
+
+
+def _why_not(reference: Reference, attempt: Attempt) -> str:
+    if reference.pipeline is None:
+        return f"no setting is enough, and {reference.loaded_class} has no pipeline to freeze"
+    if forced := next((load for load in attempt.loads if not (load.trouble or _is_generic(load))), None):
+        return (
+            f"no setting is enough, and {forced.build.label} picks {forced.held.about.loaded_class} whatever "
+            f"tokenizer_config.json says. Load it with {GENERIC_CLASS}, and not with AutoTokenizer"
+        )
+    return "neither a setting nor a frozen pipeline gives the reference's behaviour"

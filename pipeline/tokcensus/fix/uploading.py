@@ -1,0 +1,56 @@
+"""The command and the description for a pull request on the Hub. Nothing here uploads."""
+
+import glob
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from tokcensus.fix.outcome import Repair
+
+_TITLE = "Make the tokenizer behave alike under transformers 4 and 5"
+
+
+def pull_request(repairs: Sequence[Repair], out: Path) -> dict[str, str]:
+    """`repairs` are those of one repo, which are or will be in `out`."""
+    subject = repairs[0].subject
+    root = out.joinpath(
+        *subject.where.place.parts[
+            : len(subject.where.place.parts) - len(Path(subject.where.subfolder).parts)
+        ]
+    )
+    paths = (
+        Path(repair.subject.where.subfolder, name).as_posix()
+        for repair in repairs
+        for name in repair.changed_names
+    )
+    description = "\n\n".join(map(_description, repairs))
+    command = [
+        *("hf", "upload", subject.where.hub_name or "", _as_argument(root), ".", "--create-pr"),
+        *(word for path in paths for word in ("--include", glob.escape(path))),
+        *("--commit-message", _TITLE),
+    ]
+    return {"command": shlex.join(command), "title": _TITLE, "description": description}
+
+
+def _as_argument(path: Path) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def _description(repair: Repair) -> str:
+    lines = [f"In {repair.subject.where.subfolder}:"] if repair.subject.where.subfolder else []
+    lines += (
+        f"- {edit.summary}{' (on purpose, this changes its behaviour)' * edit.is_unsafe}."
+        for edit in repair.edits
+    )
+    if repair.status == "unproved":
+        lines.append("This was worked out from the files alone, and no real load has confirmed it.")
+    elif repair.reference:
+        lines.append(
+            f"Under transformers {' and '.join(repair.builds)}, it gives the ids and decoded text "
+            f"of {repair.reference.transformers} on {repair.text_count} texts. That release is the reference: "
+            f"{repair.reference.reason}."
+        )
+        lines += (
+            f"Not covered, under {gap.transformers}: {gap.aspect}; {gap.detail}." for gap in repair.leftovers
+        )
+    return "\n".join([*lines, *repair.costs[:2]])

@@ -1,0 +1,107 @@
+"""Writes repaired files to another folder, or in place with a backup."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import filelock
+
+from tokcensus.crawl.cache_layout import is_in_cache
+from tokcensus.errors import TokcensusError
+from tokcensus.files import names
+from tokcensus.fix.edits import Files
+from tokcensus.store.parts import write_atomically
+
+# A backup must not pass for a tokenizer, even once it is uploaded with the rest of the folder.
+_OLD, _NEW = ".orig", ".new"
+_DRAFT = "draft"
+
+
+def refuse_cache(folder: Path, instead: str) -> None:
+    if is_in_cache(folder):
+        raise TokcensusError(f"{folder} is in a Hugging Face cache, which is never written to; {instead}")
+
+
+def write_out(folders: Mapping[Path, Files]) -> None:
+    """Nothing that is there is replaced, and no file of another tokenizer may stay to mix with these."""
+    for folder, files in folders.items():
+        refuse_cache(folder, "name another folder")
+        for name in sorted(files.keys() | names.DEFINING_FILES):
+            if os.path.lexists(folder / name) and (
+                name not in files or _content(folder / name) != files[name]
+            ):
+                raise TokcensusError(
+                    f"{folder} already has another {name}; "
+                    "name an empty folder, or use --in-place, which keeps a backup"
+                )
+    for folder, files in folders.items():
+        for name in _in_safe_order(files):
+            if not (folder / name).exists():
+                write_atomically(folder / name, files[name])
+
+
+def write_in_place(folder: Path, old: Files, new: Files) -> Path:
+    """Gives the backup's folder. It first holds the new files too, so that a later run can finish the job."""
+    root = folder / names.BACKUP_FOLDER
+    if root.is_symlink():
+        raise TokcensusError(f"{root} is a link, and backups are not written through one")
+    changed = {name: data for name, data in new.items() if old.get(name) != data}
+    root.mkdir(exist_ok=True)
+    with filelock.FileLock(root / "lock"):
+        if stale := next((name for name in new if _content(folder / name) != old.get(name)), None):
+            raise TokcensusError(f"{folder / stale} changed while the repair was worked out; run it again")
+        write_atomically(root / ".gitignore", b"*\n")
+        shutil.rmtree(draft := root / _DRAFT, ignore_errors=True)
+        for name, data in changed.items():
+            write_atomically(draft / f"{name}{_NEW}", data)
+            if name in old:
+                write_atomically(draft / f"{name}{_OLD}", old[name])
+                if not (folder / name).is_symlink():
+                    shutil.copymode(folder / name, draft / f"{name}{_NEW}")
+        number = max((int(path.name) for path in root.iterdir() if path.name.isdecimal()), default=0) + 1
+        backup = draft.rename(root / str(number))
+        _move_in(backup)
+    return backup
+
+
+def unfinished_repairs(root: Path) -> Iterator[Path]:
+    """The backups under `root` whose run was killed before all the new files were in place."""
+    for directory, subfolders, _ in os.walk(root):
+        if Path(directory).name == names.BACKUP_FOLDER:
+            backups = (Path(directory, name) for name in sorted(subfolders) if name.isdecimal())
+            yield from (backup for backup in backups if _waiting(backup))
+
+
+def finish(backup: Path) -> None:
+    folder = backup.parents[1]
+    refuse_cache(folder, "use --out DIR")
+    with filelock.FileLock(backup.with_name("lock")):
+        for name in _waiting(backup):
+            if _content(folder / name) != _content(backup / f"{name}{_OLD}"):
+                raise TokcensusError(
+                    f"{folder / name} was edited after a repair was cut short; "
+                    f"restore the {_OLD} files of {backup} if you want them, then delete that folder"
+                )
+        _move_in(backup)
+
+
+def _waiting(backup: Path) -> list[str]:
+    if backup.is_symlink():
+        return []
+    return _in_safe_order(name for name in names.KNOWN_FILES if (backup / f"{name}{_NEW}").is_file())
+
+
+def _move_in(backup: Path) -> None:
+    """A rename replaces a link, and leaves what it led to alone."""
+    for name in _waiting(backup):
+        (backup / f"{name}{_NEW}").replace(backup.parents[1] / name)
+
+
+def _in_safe_order(file_names: Iterable[str]) -> list[str]:
+    """The config names the class, so it comes only once the files that the class will read are there."""
+    return sorted(file_names, key=lambda name: (name == names.TOKENIZER_CONFIG, name))
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

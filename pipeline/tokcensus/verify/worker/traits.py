@@ -1,0 +1,85 @@
+"""Reports what a tokenizer's class supplies besides ids, and whether the folder's processor loads."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from pathlib import Path
+from typing import Any
+
+_NAMED = tuple(f"{name}_token" for name in ("bos", "eos", "unk", "sep", "pad", "cls", "mask"))
+_SETTINGS = (
+    "model_input_names",
+    "padding_side",
+    "truncation_side",
+    "clean_up_tokenization_spaces",
+    "split_special_tokens",
+)
+_FLAGS = ("lstrip", "normalized", "rstrip", "single_word", "special")
+# transformers treats any longer model_max_length as "no limit".
+_NO_LIMIT = 1e20
+HELD: dict[str, Any] = globals().get("HELD", {})  # main.py gives all its scripts the same one
+
+
+def traits(_: Any, form: str) -> dict[str, Any]:
+    tokenizer = HELD[form]
+    named = {key: tokenizer.special_tokens_map.get(key) for key in _NAMED}
+    length = tokenizer.model_max_length
+    is_limit = isinstance(length, (int, float)) and length < _NO_LIMIT
+    settings = {key: getattr(tokenizer, key, False) for key in _SETTINGS}
+    return {
+        "settings": settings | {"model_max_length": length if is_limit else None},
+        "named": {key: token and str(token) for key, token in named.items()},
+        "special": list(map(str, tokenizer.all_special_tokens)),
+        "added": _added_tokens(tokenizer),
+        "target_ids": _target_ids(tokenizer),
+        "is_python": not tokenizer.is_fast,
+        "own_methods": _own_methods(type(tokenizer)),
+    }
+
+
+def processor(transformers: Any, folder: str, name: str, subfolder: str = "") -> dict[str, Any]:
+    home = Path.cwd()
+    os.chdir(folder)
+    try:
+        options = {"subfolder": subfolder} if subfolder else {}
+        loaded = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False, **options)
+        # With no processor to give, it gives a tokenizer or an image processor.
+        return {"name": type(loaded).__name__ if hasattr(loaded, "tokenizer") else None}
+    except BaseException:
+        return {"name": None}
+    finally:
+        os.chdir(home)
+
+
+def _added_tokens(tokenizer: Any) -> dict[int, dict[str, Any]]:
+    """As an added_tokens_decoder lists them. Releases before 4.34 keep no flags."""
+    special = set(tokenizer.all_special_tokens)
+    tokens = getattr(tokenizer, "added_tokens_decoder", None) or {
+        token_id: token for token, token_id in tokenizer.get_added_vocab().items()
+    }
+
+    def entry(token: Any) -> dict[str, Any]:
+        defaults = {"special": str(token) in special, "normalized": str(token) not in special}
+        flags = {} if isinstance(token, str) else {flag: getattr(token, flag) for flag in _FLAGS}
+        return {"content": str(token)} | dict.fromkeys(_FLAGS, False) | (flags or defaults)
+
+    return {token_id: entry(token) for token_id, token in sorted(tokens.items())}
+
+
+def _target_ids(tokenizer: Any) -> list[int] | None:
+    """A translation class frames its labels otherwise than its input. None for any other."""
+    try:
+        ids = tokenizer(text_target="fox")["input_ids"]
+        return None if ids == tokenizer("fox")["input_ids"] else list(ids)
+    except Exception:
+        return None
+
+
+def _own_methods(tokenizer_class: type) -> list[str]:
+    own = (base for base in tokenizer_class.__mro__ if base.__module__.startswith("transformers.models."))
+    names = {name for base in own for name, member in vars(base).items() if inspect.isfunction(member)}
+    return sorted(name for name in names - {"save_vocabulary"} if not name.startswith("_"))
+
+
+ANSWERS = {"traits": traits, "processor": processor}
