@@ -3,8 +3,8 @@
 --   and information for other edge cases.
 -- Severity: error
 -- Affects: 5.x
--- Remedy: Use the release that the model was trained with. To get its ids under both, save the tokenizer from that
---   release and set tokenizer_class to PreTrainedTokenizerFast, which loads tokenizer.json as it stands. Where
---   the model type picks the class all the same, as qwen2 does, load it with that class and not AutoTokenizer.
+-- Remedy: Freeze the pipeline of the release that the model was trained with into tokenizer.json, under the class
+--   PreTrainedTokenizerFast. Where the model type picks another class all the same, as qwen2 does, load it with
+--   PreTrainedTokenizerFast and not AutoTokenizer.
 -- Fix: safe
 SELECT input_id, release, fires, severity, fix, message, evidence FROM release_differences WHERE cause = 'steps'

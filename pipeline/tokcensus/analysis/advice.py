@@ -77,10 +77,10 @@ def _copying_steps(
         steps.append(f"Make sure that the model was trained from {donor.repo_id}, which {donor.basis}.")
     else:
         steps.append(
-            "Find BASE, the repo that the model was trained from: no file here names it, but a --store may."
+            "Find BASE, the repo that the model was trained from: no file here names it. Its model card may, and --store looks in a crawl."
         )
     if replaced := [name for name in copied if name in result["files"] and not where.hub_name]:
-        steps.append(f"Move {' and '.join(replaced)} out of the folder.")
+        steps.append(f"Move {', '.join(replaced)} out of the folder.")
     held = [name for name in copied if donor is None or donor.files is None or name in donor.files] or copied
     command = ["hf", "download", donor.repo_id if donor else "BASE"]
     command += ["--revision", donor.revision] if donor and donor.revision else []

@@ -77,7 +77,7 @@ def fix(
     writable = [
         (repair, summary)
         for repair, summary in zip(repairs, summaries, strict=True)
-        if repair.status in ("sound", "repaired")
+        if repair.status in ("sound", "repaired", "partial")
         or (repair.status == "unproved" and (unsafe or not repair.edits))
     ]
     if out:

@@ -13,6 +13,7 @@ _VERDICTS = {
     "sound": "Nothing to fix.",
     "repaired": "There is a repair, and real loads prove it.",
     "unproved": "Unproved, since no real load could be made: {reason}",
+    "partial": "Only the model's configs are edited. For the tokenizer, the proof fails: {reason}.",
     "failed": "Not repaired, since the proof fails: {reason}.",
     "broken": "Not repaired, since it does not work: {reason}",
 }

@@ -50,23 +50,18 @@ class Bench:
     def __init__(self, crew: Crew, builds: Sequence[Build], hub_name: str | None, subfolder: str) -> None:
         self.builds = builds
         self._crew, self._hub_name, self._subfolder = crew, hub_name, subfolder
-        self._places: dict[Form, Place] = {}
+        self._places: list[tuple[Form, Place]] = []
 
     async def load(self, files: Files, form: Form = "default") -> list[Load]:
         """One for each build. They take the place of the earlier loads of this form."""
-        self._clear(form)
-        place = self._places[form] = place_of(str(next(_folder_numbers)), self._hub_name, self._subfolder)
+        self.clear("default")
+        place = place_of(str(next(_folder_numbers)), self._hub_name, self._subfolder)
+        self._places.append((form, place))
         for name, data in files.items():
             path = self._crew.scratch.joinpath(*place, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-        loads: dict[Build, Load] = {}
-
-        async def load_under(build: Build) -> None:
-            loads[build] = await self._load_under(build, place, form)
-
-        await all_of(map(load_under, self.builds))
-        return [loads[build] for build in self.builds]
+        return await all_of(self._load_under(build, place, form) for build in self.builds)
 
     async def pipelines(self, load: Load) -> tuple[JsonObject | None, JsonObject | None]:
         """The one that it runs, and the one in its tokenizer.json, as one library spells them both."""
@@ -79,12 +74,9 @@ class Bench:
         reply = await ask(load.held.worker, "processor", folder, name=name, subfolder=subfolder)
         return reply["name"] and str(reply["name"])
 
-    def close(self) -> None:
-        for form in list(self._places):
-            self._clear(form)
-
-    def _clear(self, form: Form) -> None:
-        if place := self._places.pop(form, None):
+    def clear(self, *forms: Form) -> None:
+        """Removes the folders of those loads from the disk."""
+        for place in (place for form, place in self._places if form in forms):
             shutil.rmtree(self._crew.scratch / place.folder, ignore_errors=True)
 
     async def _load_under(self, build: Build, place: Place, form: Form) -> Load:

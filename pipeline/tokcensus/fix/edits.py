@@ -11,6 +11,7 @@ from tokcensus.fix.json_edit import rewritten
 # By name. An edit gives a new dict, and leaves the one that it was given alone.
 Files = dict[str, bytes]
 GENERIC_CLASS = "PreTrainedTokenizerFast"
+GENERIC_CLASSES = (GENERIC_CLASS, "TokenizersBackend")
 
 
 class Edit(NamedTuple):

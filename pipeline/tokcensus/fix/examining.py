@@ -61,9 +61,13 @@ class Examiner:
             return _edit(finding)._replace(is_unsafe=True, is_wanted=True)
 
         extended = self._extended(edits, edit_for)
-        after = self.check(applied(self._subject.files, extended))["findings"]
-        left = {finding["code"] for finding in after if finding["fix"] == "unsafe"}
+        left = self.unsafe_codes(extended)
         return [edit for edit in extended if not (edit.is_unsafe and edit.code in left)]
+
+    def unsafe_codes(self, edits: list[Edit]) -> set[str]:
+        """The findings with an unsafe fix that remain after these edits."""
+        findings = self.check(applied(self._subject.files, edits))["findings"]
+        return {finding["code"] for finding in findings if finding["fix"] == "unsafe"}
 
     def _extended(self, edits: list[Edit], edit_for: Callable[[Row], Edit | None]) -> list[Edit]:
         edits, files = list(edits), applied(self._subject.files, edits)

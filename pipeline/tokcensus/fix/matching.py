@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.fix.bench import Traits
-from tokcensus.fix.edits import GENERIC_CLASS, Edit, Files, document, with_document, with_values
+from tokcensus.fix.edits import (
+    GENERIC_CLASS,
+    GENERIC_CLASSES,
+    Edit,
+    Files,
+    document,
+    with_document,
+    with_values,
+)
+from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
 from tokcensus.parse.settings import NEW_LIST, OLD_LIST
 from tokcensus.parse.steps import PARTS
 from tokcensus.releases.profile import current_profiles
@@ -47,8 +56,8 @@ def class_keeping_options(reference: Reference, files: Files) -> list[Option]:
     """The smallest come first."""
     options = [*_switches(reference), *_settings(reference)]
     if "tokenizer_class" not in document(files):
-        name = reference.loaded_class.removesuffix("Fast").replace("TokenizersBackend", "PreTrainedTokenizer")
-        name = GENERIC_CLASS if name == "PreTrainedTokenizer" else name
+        loaded = reference.loaded_class
+        name = GENERIC_CLASS if loaded in GENERIC_CLASSES else loaded.removesuffix("Fast")
         options.insert(0, Option(_setting("Name the class", tokenizer_class=name), frozenset({"load"})))
     if reference.pipeline:
         options.append(Option(write_pipeline(reference)))
@@ -56,7 +65,7 @@ def class_keeping_options(reference: Reference, files: Files) -> list[Option]:
 
 
 def frozen_options(reference: Reference) -> list[Option]:
-    return list(_settings(reference))
+    return [*_settings(reference), Option(KEEP_SPELLING)]
 
 
 def write_pipeline(reference: Reference) -> Edit:

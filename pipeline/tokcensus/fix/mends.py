@@ -7,7 +7,15 @@ from typing import Any
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object, load_object
 from tokcensus.files.repair import mend
-from tokcensus.fix.edits import GENERIC_CLASS, Files, document, with_document, with_values, without_keys
+from tokcensus.fix.edits import (
+    GENERIC_CLASS,
+    GENERIC_CLASSES,
+    Files,
+    document,
+    with_document,
+    with_values,
+    without_keys,
+)
 from tokcensus.parse.settings import NAMED_TOKENS, NEW_LIST, OLD_LIST
 from tokcensus.sql import Row
 
@@ -27,7 +35,7 @@ def _delete_keys(files: Files, evidence: list[Row]) -> Files:
 
 def _name_generic_class(files: Files, evidence: list[Row]) -> Files:
     """It is the same class under its older name. Any other that version 4 lacks has to be frozen."""
-    is_generic = evidence[0]["found"] == "TokenizersBackend"
+    is_generic = evidence[0]["found"] in GENERIC_CLASSES
     return with_values(files, {"tokenizer_class": GENERIC_CLASS}) if is_generic else files
 
 

@@ -11,14 +11,15 @@ from tokcensus.sql import Row
 
 # sound: there is nothing to edit. repaired: real loads prove the edits. unproved: there were no real loads.
 # failed: no edit that was tried keeps the promise. broken: it does not work, so there is no reference.
-Status = Literal["sound", "repaired", "unproved", "failed", "broken"]
+# partial: as `failed`, but the unsafe edits of the model's own configs stand, since they touch no tokenizer.
+Status = Literal["sound", "repaired", "unproved", "partial", "failed", "broken"]
 
 
 @dataclass
 class Repair:
     subject: Subject
     status: Status
-    # Why it has one of the last three.
+    # Why it is neither sound nor repaired.
     reason: str | None = None
     reference: Choice | None = None
     edits: list[Edit] = field(default_factory=list)

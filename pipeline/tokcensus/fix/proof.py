@@ -1,5 +1,6 @@
 """Holds loads of an edited folder against the reference, with the comparison of `verify`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -57,10 +58,9 @@ class Standard:
         count, areas = 0, {"load"} if any(load.trouble for load in loads) else set()
         for load in (load for load in loads if not load.trouble):
             found = await self._compare(load)
-            count += len(found.binding) + len(found.moved) + len(found.settings)
-            areas |= {mismatch.trial.aspect for mismatch in found.binding} | {
-                gap.text for gap in found.settings
-            }
+            aspects = [mismatch.trial.aspect for mismatch in found.binding if not _may_be_tie(mismatch)]
+            count += len(aspects) + len(found.moved) + len(found.settings)
+            areas |= {*aspects, *(difference.text for difference in found.settings)}
             areas |= {"ids"} if found.moved else set()
         return Distance(sum(bool(load.trouble) for load in loads), count, frozenset(areas))
 
@@ -71,17 +71,6 @@ class Standard:
             proof.faults.extend(_gap(load, found) for found in faults)
             proof.leftovers.extend(_gap(load, found) for found in leftovers)
         return proof
-
-    async def processors(self, bench: Bench, loads: Sequence[Load]) -> tuple[list[str], list[Gap]]:
-        """Where AutoProcessor still gives a processor, and where it no longer does."""
-        kept, lost = [], []
-        for original, load in zip(self.originals, loads, strict=True):
-            if after := await bench.processor(load):
-                kept.append(f"{after} under {load.build.label}")
-            elif before := await bench.processor(original):
-                gone = Difference("processor", "class", "it no longer loads", "AutoProcessor", before, "none")
-                lost.append(_gap(load, gone))
-        return kept, lost
 
     async def _differences(self, load: Load) -> tuple[list[Difference], list[Difference]]:
         if load.trouble:
@@ -126,6 +115,26 @@ class Standard:
             for key, value in wanted.items()
             if found[key] != value and (original.trouble or found[key] != earlier[key])
         ]
+
+
+async def try_processors(
+    bench: Bench, originals: Sequence[Load], loads: Sequence[Load]
+) -> tuple[list[str], list[Gap]]:
+    """Where AutoProcessor gives a processor, and where it did and no longer does."""
+    kept, lost = [], []
+    for original, load in zip(originals, loads, strict=True):
+        if after := await bench.processor(load):
+            kept.append(f"{after} under {load.build.label}")
+        elif before := await bench.processor(original):
+            gone = Difference("processor", "class", "it no longer loads", "AutoProcessor", before, "none")
+            lost.append(_gap(load, gone))
+    return kept, lost
+
+
+def _may_be_tie(mismatch: Mismatch) -> bool:
+    """The same pieces in another order have the same score."""
+    before, after = mismatch.before.ids, mismatch.after.ids
+    return before != after and Counter(before) == Counter(after)
 
 
 def _settings(load: Load) -> dict[str, object]:

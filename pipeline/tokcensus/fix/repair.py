@@ -6,26 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tokcensus.files import names
+from tokcensus.escaping import shortened
 from tokcensus.fix.bench import Bench, Load
 from tokcensus.fix.choosing import Choice, choose_reference
 from tokcensus.fix.costs import costs_of_freezing
-from tokcensus.fix.edits import GENERIC_CLASS, Edit, Files, applied
+from tokcensus.fix.edits import GENERIC_CLASS, GENERIC_CLASSES, Edit, Files, applied
 from tokcensus.fix.examining import Examiner
-from tokcensus.fix.matching import CLEAN_UP, Reference, write_pipeline
+from tokcensus.fix.matching import CLEAN_UP, Reference
 from tokcensus.fix.outcome import Repair
-from tokcensus.fix.proof import Standard
+from tokcensus.fix.proof import Standard, try_processors
 from tokcensus.fix.search import Attempt, Search
 from tokcensus.fix.sources import Subject
+from tokcensus.fix.unsafe_mends import GENERATION_CODES
 from tokcensus.texts import Text
 from tokcensus.verify.environments import Build
 from tokcensus.verify.held import CutOffError, encoding
 from tokcensus.verify.samples import texts_for
 from tokcensus.verify.sandbox import Crew, Limits
-
-_GENERIC_CLASSES = (GENERIC_CLASS, "TokenizersBackend")
-# Their unsafe edits are edits of tokenizer.json.
-_NEED_PIPELINE = ("BYTE_FALLBACK_DROPPED", "UNCASED_VOCABULARY_NOT_FOLDED")
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: Wis
             for subject in subjects:
                 bench = Bench(crew, builds, subject.where.hub_name, subject.where.subfolder)
                 yield runner.run(_Repairer(subject, bench, wishes).run())
-                bench.close()
+                bench.clear("default", "reference")
         finally:
             runner.run(crew.stop())
 
@@ -52,6 +49,7 @@ class _Repairer:
     def __init__(self, subject: Subject, bench: Bench, wishes: Wishes) -> None:
         self._subject, self._bench, self._wishes = subject, bench, wishes
         self._examiner = Examiner(subject)
+        self._as_saved: Sequence[Load] = ()
 
     async def run(self) -> Repair:
         try:
@@ -62,7 +60,7 @@ class _Repairer:
 
     async def _repair(self) -> Repair:
         files = self._subject.files
-        originals = await self._bench.load(files, "reference")
+        originals = self._as_saved = await self._bench.load(files, "reference")
         choice = self._choose(originals, files)
         if choice is None and not all(load.trouble for load in originals):
             return self._broken([load for load in originals if load.build.label == self._wishes.reference])
@@ -86,20 +84,22 @@ class _Repairer:
             reason = "as saved it works under no release, so this is how the mended files load there"
             new_choice = new_choice._replace(reason=reason)
         repair = await self._keep(self._standard(loads, new_choice, mended), new_choice, mends, [])
+        if repair.status == "failed" and (edits := [edit for edit in mends if edit.code in GENERATION_CODES]):
+            return replace(repair, status="partial", edits=edits)
         return replace(repair, intended=intended)
 
     async def _under_reference(self, standard: Standard, files: Files) -> list[Load]:
         return [load for load in await self._bench.load(files) if load.build == standard.reference.build]
 
     async def _with_unsafe_edits(self, mends: list[Edit], standard: Standard | None) -> list[Edit]:
-        files = applied(self._subject.files, mends)
-        codes = {finding["code"] for finding in self._examiner.check(files)["findings"]}
-        if standard and names.TOKENIZER_JSON not in files and not codes.isdisjoint(_NEED_PIPELINE):
-            converting = write_pipeline(await self._describe(standard.reference))
-            edits = self._examiner.unsafe_edits([*mends, converting])
-            if any(edit.code in _NEED_PIPELINE for edit in edits):
-                return edits
-        return self._examiner.unsafe_edits(mends)
+        """A class may pass over an edit of tokenizer.json, which then takes effect only in a frozen pipeline."""
+        edits = self._examiner.unsafe_edits(mends)
+        left = self._examiner.unsafe_codes(edits)
+        if not (left and standard and (reference := await self._describe(standard.reference)).pipeline):
+            return edits
+        frozen = await Search(self._bench, standard, self._subject.files).frozen(mends, reference)
+        on_frozen = edits if frozen.proof.faults else self._examiner.unsafe_edits(frozen.edits)
+        return on_frozen if any(edit.code in left for edit in on_frozen) else edits
 
     async def _keep(self, standard: Standard, choice: Choice, made: list[Edit], mends: list[Edit]) -> Repair:
         """The standard's loads are of the folder with the edits that are `made`."""
@@ -114,24 +114,39 @@ class _Repairer:
             repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
             return replace(repair, offers=[CLEAN_UP.summary])
         if not repair.faults and (made or attempt.edits) and self._may_have_processor():
-            repair.processors, repair.faults = await standard.processors(self._bench, attempt.loads)
+            repair.processors, repair.faults = await try_processors(
+                self._bench, self._as_saved, attempt.loads
+            )
         if repair.faults:
-            return replace(repair, status="failed", reason=_why_not(reference, attempt))
+            others = [load.build.label for load in standard.originals if not load.trouble]
+            others.remove(choice.transformers)
+            hint = (
+                f". If the model does as well with the ids of {others[-1]}, try --reference {others[-1]}"
+                if others
+                else ""
+            )
+            return replace(repair, status="failed", reason=_why_not(reference, attempt) + hint)
         if made or attempt.edits:
             repair.status, repair.edits = "repaired", [*made, *attempt.edits]
-            self._weigh_class(repair, standard, attempt)
+            self._weigh_class(repair, attempt)
         return repair
 
-    def _weigh_class(self, repair: Repair, standard: Standard, attempt: Attempt) -> None:
+    def _weigh_class(self, repair: Repair, attempt: Attempt) -> None:
         losers = [
             before
-            for before, after in zip(standard.originals, attempt.loads, strict=True)
+            for before, after in zip(self._as_saved, attempt.loads, strict=True)
             if not before.trouble and _is_generic(after) and not _is_generic(before)
         ]
+        if self._examiner.saved(repair.files).config.has_remote_code:
+            repair.costs = [
+                "The proof did not run the folder's own code, which trust_remote_code=True would."
+            ]
         if losers:
             methods = (method for load in losers for method in load.traits.own_methods)
             repair.keeps_class = False
-            repair.costs = costs_of_freezing(self._subject, losers[-1].held.about.loaded_class or "", methods)
+            repair.costs += costs_of_freezing(
+                self._subject, losers[-1].held.about.loaded_class or "", methods
+            )
 
     def _choose(self, loads: Sequence[Load], files: Files, earlier: Choice | None = None) -> Choice | None:
         working = [load.build.label for load in loads if not load.trouble]
@@ -153,12 +168,20 @@ class _Repairer:
         return any("processor_config" in name for name in self._subject.files)
 
     def _broken(self, loads: Sequence[Load]) -> Repair:
-        troubles = (f"under {load.build.label}, {load.trouble}" for load in loads if load.trouble)
-        return Repair(self._subject, "broken", "; ".join(troubles))
+        failed = [load for load in loads if load.trouble]
+        reason = "; ".join(
+            f"under {load.build.label}, {shortened(load.trouble or '', 120)}" for load in failed
+        )
+        if all(
+            outcome["outcome"] is None for outcome in self._examiner.check(self._subject.files)["outcomes"]
+        ):
+            doubt = "it may need its own code or a further package, which a proof does without"
+            return Repair(self._subject, "failed", f"{doubt}; {reason}")
+        return Repair(self._subject, "broken", reason)
 
 
 def _is_generic(load: Load) -> bool:
-    return load.held.about.loaded_class in _GENERIC_CLASSES
+    return load.held.about.loaded_class in GENERIC_CLASSES
 
 
 def _why_not(reference: Reference, attempt: Attempt) -> str:

@@ -30,9 +30,12 @@ class Search:
             edits = await self._climb(mends, options)
             attempt = attempt if edits == mends else await self._attempt(await self._pruned(edits))
         if attempt.proof.faults and reference.pipeline:
-            edits = await self._climb([*mends, freeze(reference)], frozen_options(reference))
-            attempt = await self._attempt(await self._pruned(edits))
+            attempt = await self.frozen(mends, reference)
         return attempt
+
+    async def frozen(self, mends: list[Edit], reference: Reference) -> Attempt:
+        edits = await self._climb([*mends, freeze(reference)], frozen_options(reference))
+        return await self._attempt(await self._pruned(edits))
 
     async def _attempt(self, edits: list[Edit]) -> Attempt:
         loads = await self._loads(applied(self._files, edits))

@@ -46,7 +46,7 @@ def summarize(repair: Repair, survey: Survey | None) -> Row:
 def has_fault(summary: Row) -> bool:
     """A finding with a safe fix that outlives a proof is a wrong prediction, and real loads outrank it."""
     is_proved = summary["status"] in ("sound", "repaired")
-    return summary["status"] in ("failed", "broken") or any(
+    return summary["status"] in ("partial", "failed", "broken") or any(
         finding["severity"] == "error" and not (is_proved and finding["fix"] == "safe")
         for finding in summary["findings"]
     )

@@ -15,6 +15,8 @@ from tokcensus.parse.steps import PARTS, SEQUENCE_KEYS, steps_of
 from tokcensus.parse.values import as_name, sentinel_name
 from tokcensus.sql import Row
 
+# Their edits are of the model's configs alone.
+GENERATION_CODES = ("EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS", "START_ID_NOT_IN_GENERATION")
 _DECODERS: dict[str, JsonObject] = {
     "ByteLevel": {"add_prefix_space": True, "trim_offsets": True, "use_regex": True},
     "Metaspace": {"replacement": "▁", "prepend_scheme": "always", "split": True},

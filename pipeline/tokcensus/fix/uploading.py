@@ -44,10 +44,10 @@ def _description(repair: Repair) -> str:
     )
     if repair.status == "unproved":
         lines.append("This was worked out from the files alone, and no real load has confirmed it.")
-    elif repair.reference:
+    elif repair.status == "repaired" and repair.reference:
         lines.append(
             f"Under transformers {' and '.join(repair.builds)}, it gives the ids and decoded text "
-            f"of {repair.reference.transformers} on {repair.text_count} texts. That release is the reference: "
+            f"of {repair.reference.transformers} on {repair.text_count} texts. It is the reference: "
             f"{repair.reference.reason}."
         )
         lines += (
