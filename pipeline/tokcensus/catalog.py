@@ -32,9 +32,9 @@ class Rule:
     severity: str
     affects: str
     remedy: str
-    # `safe` or `unsafe`, if `fix` has an edit for it.
-    fix: str | None
     sql: str
+    # `safe` or `unsafe`, if `fix` has an edit for it.
+    fix: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def rules() -> dict[str, Rule]:
         header, sql = _read(path)
         code = path.stem.upper()
         checks, severity, affects, remedy = (header[k] for k in ("Checks", "Severity", "Affects", "Remedy"))
-        found[code] = Rule(code, checks, severity, affects, remedy, header.get("Fix"), sql)
+        found[code] = Rule(code, checks, severity, affects, remedy, sql, header.get("Fix"))
     return found
 
 

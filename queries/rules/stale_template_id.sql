@@ -14,6 +14,7 @@ SELECT
         WHEN [s FOR s IN stale_template_ids IF NOT s.is_renamed] = [] THEN 'warning'
         ELSE 'error'
     END AS severity,
+    if([s FOR s IN stale_template_ids IF s.token_id IS NULL] = [], 'unsafe', NULL) AS fix,
     'the post-processor adds ' || some_of([
         concat(
             s.token, coalesce(' as id ' || s.written_id, ' with no id'), ' (' || s.written_token || ')',

@@ -77,7 +77,8 @@ def _copying_steps(
         steps.append(f"Make sure that the model was trained from {donor.repo_id}, which {donor.basis}.")
     else:
         steps.append(
-            "Find BASE, the repo that the model was trained from: no file here names it. Its model card may, and --store looks in a crawl."
+            "Find BASE, the repo that the model was trained from: no file here names it. "
+            "Its model card may, and --store looks in a crawl."
         )
     if replaced := [name for name in copied if name in result["files"] and not where.hub_name]:
         steps.append(f"Move {', '.join(replaced)} out of the folder.")

@@ -36,6 +36,11 @@ class Traits(msgspec.Struct):
     is_python: bool = False
     own_methods: list[str] = []
 
+    @property
+    def needs_class(self) -> bool:
+        """Whisper's processor and pipeline call methods that only its class has."""
+        return "get_decoder_prompt_ids" in self.own_methods
+
 
 class Load(NamedTuple):
     build: Build

@@ -51,6 +51,10 @@ class Reference:
     # The folder's own tokenizer.json in the same spelling, if it has one that reads.
     file_pipeline: JsonObject | None = None
 
+    @property
+    def can_freeze(self) -> bool:
+        return self.pipeline is not None and not self.traits.needs_class
+
 
 def class_keeping_options(reference: Reference, files: Files) -> list[Option]:
     """The smallest come first."""
@@ -165,6 +169,8 @@ def _with_pipeline(reference: Reference, files: Files) -> Files:
     pipeline, in_file = reference.pipeline, reference.file_pipeline
     if pipeline is None:
         return files
+    if "added_tokens_decoder" in document(files):  # the two lists of added tokens must agree
+        files = _with_decoder(reference.traits, files)
     if in_file is None:
         fresh = {name: data for name, data in files.items() if name != names.TOKENIZER_JSON}
         return with_document(fresh, names.TOKENIZER_JSON, pipeline | {"truncation": None, "padding": None})
@@ -191,5 +197,4 @@ def _frozen(reference: Reference, files: Files) -> Files:
     prefix_space = as_object(as_object(reference.pipeline).get("pre_tokenizer")).get("add_prefix_space")
     if prefix_space not in (None, old.get("add_prefix_space", False)):
         values["add_prefix_space"] = prefix_space
-    files = _with_named(traits, with_values(_with_pipeline(reference, files), values))
-    return _with_decoder(traits, files) if "added_tokens_decoder" in old and traits.added else files
+    return _with_named(traits, with_values(_with_pipeline(reference, files), values))

@@ -82,17 +82,25 @@ class Standard:
         leftovers += await by_cause(*sides, found.excused, found.moved, load.place.folder)
         if found.moved and not any(difference.aspect == "ids" for difference in faults):
             faults.append(moved_token(*sides, found.moved))
-        if self.reference.held.about.is_random != load.held.about.is_random:
-            # The split with no dropout is one of those that training saw.
-            is_excused = load.build != self.reference.build and not load.held.about.is_random
-            (leftovers if is_excused else faults).append(other_randomness(*sides))
+        if self._lacks_dropout_only(load):
+            leftovers.append(other_randomness(*sides))
         return faults, leftovers
 
     async def _compare(self, load: Load) -> _Comparison:
         mismatches, moved = await find_mismatches(self.reference.held, load.held, self.texts)
         binding = [mismatch for mismatch in mismatches if not self._is_excused(mismatch, load)]
         excused = [mismatch for mismatch in mismatches if self._is_excused(mismatch, load)]
-        return _Comparison(binding, excused, moved, self._other_settings(load))
+        settings = self._other_settings(load)
+        if self.reference.held.about.is_random != load.held.about.is_random and not self._lacks_dropout_only(
+            load
+        ):
+            settings.append(other_randomness(self.reference.held, load.held))
+        return _Comparison(binding, excused, moved, settings)
+
+    def _lacks_dropout_only(self, load: Load) -> bool:
+        """Only a frozen pipeline keeps dropout. Without it, a text splits in a way that training saw too."""
+        is_dropped = self.reference.held.about.is_random and not load.held.about.is_random
+        return is_dropped and load.build != self.reference.build and load.traits.needs_class
 
     def _is_excused(self, mismatch: Mismatch, load: Load) -> bool:
         """Under the reference's own build nothing is. Elsewhere, these are not worth a class."""

@@ -14,6 +14,7 @@ from tokcensus.fix.edits import GENERIC_CLASS, GENERIC_CLASSES, Edit, Files, app
 from tokcensus.fix.examining import Examiner
 from tokcensus.fix.matching import CLEAN_UP, Reference
 from tokcensus.fix.outcome import Repair
+from tokcensus.fix.own_texts import own_texts
 from tokcensus.fix.proof import Standard, try_processors
 from tokcensus.fix.search import Attempt, Search
 from tokcensus.fix.sources import Subject
@@ -64,7 +65,7 @@ class _Repairer:
         choice = self._choose(originals, files)
         if choice is None and not all(load.trouble for load in originals):
             return self._broken([load for load in originals if load.build.label == self._wishes.reference])
-        standard = self._standard(originals, choice, files) if choice else None
+        standard = await self._standard(originals, choice, files) if choice else None
         mends = self._examiner.safe_edits(is_provable=choice is not None)
         if self._wishes.is_unsafe:
             mends = await self._with_unsafe_edits(mends, standard)
@@ -83,7 +84,7 @@ class _Repairer:
         if choice is None:
             reason = "as saved it works under no release, so this is how the mended files load there"
             new_choice = new_choice._replace(reason=reason)
-        repair = await self._keep(self._standard(loads, new_choice, mended), new_choice, mends, [])
+        repair = await self._keep(await self._standard(loads, new_choice, mended), new_choice, mends, [])
         if repair.status == "failed" and (edits := [edit for edit in mends if edit.code in GENERATION_CODES]):
             return replace(repair, status="partial", edits=edits)
         return replace(repair, intended=intended)
@@ -92,10 +93,10 @@ class _Repairer:
         return [load for load in await self._bench.load(files) if load.build == standard.reference.build]
 
     async def _with_unsafe_edits(self, mends: list[Edit], standard: Standard | None) -> list[Edit]:
-        """A class may pass over an edit of tokenizer.json, which then takes effect only in a frozen pipeline."""
+        """An edit of tokenizer.json that the class passes over takes effect once the pipeline is frozen."""
         edits = self._examiner.unsafe_edits(mends)
         left = self._examiner.unsafe_codes(edits)
-        if not (left and standard and (reference := await self._describe(standard.reference)).pipeline):
+        if not (left and standard and (reference := await self._describe(standard.reference)).can_freeze):
             return edits
         frozen = await Search(self._bench, standard, self._subject.files).frozen(mends, reference)
         on_frozen = edits if frozen.proof.faults else self._examiner.unsafe_edits(frozen.edits)
@@ -155,9 +156,10 @@ class _Repairer:
         era = self._examiner.check(files)["save_era"]
         return choose_reference(working, era, files, self._wishes.reference)
 
-    def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
+    async def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
         reference = next(load for load in loads if load.build.label == choice.transformers)
-        return Standard(reference, loads, texts_for(self._examiner.saved(files), self._wishes.texts))
+        texts = texts_for(self._examiner.saved(files), self._wishes.texts)
+        return Standard(reference, loads, [*texts, *await own_texts(reference.held)])
 
     async def _describe(self, load: Load) -> Reference:
         [empty] = await load.held.run([encoding(Text("empty", ""))])
@@ -185,6 +187,8 @@ def _is_generic(load: Load) -> bool:
 
 
 def _why_not(reference: Reference, attempt: Attempt) -> str:
+    if reference.traits.needs_class:
+        return f"no setting is enough, and speech recognition does not run without {reference.loaded_class}"
     if reference.pipeline is None:
         return f"no setting is enough, and {reference.loaded_class} has no pipeline to freeze"
     if forced := next((load for load in attempt.loads if not (load.trouble or _is_generic(load))), None):

@@ -29,7 +29,7 @@ class Search:
             options = class_keeping_options(reference, applied(self._files, mends))
             edits = await self._climb(mends, options)
             attempt = attempt if edits == mends else await self._attempt(await self._pruned(edits))
-        if attempt.proof.faults and reference.pipeline:
+        if attempt.proof.faults and reference.can_freeze:
             attempt = await self.frozen(mends, reference)
         return attempt
 
