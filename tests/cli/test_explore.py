@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from tests.helpers import (
+    CONFIG,
     LFS_POINTER,
     call_cli,
     call_json,
@@ -11,11 +12,12 @@ from tests.helpers import (
     cli_environment,
     cli_json,
     crawl,
+    edited,
     run_cli,
 )
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.analysis.impact import impact
-from tokcensus.analysis.labels import label_fields
+from tokcensus.analysis.labels import read_labels
 from tokcensus.analysis.search import search
 from tokcensus.analysis.survey import Survey
 from tokcensus.demo.builders import donut, pairs, t5
@@ -110,6 +112,34 @@ def test_search_forgives_case_separators_and_typos_but_not_numbers(shop):
     assert search(Survey(shop), ["rate", "it's"], 10) == []
 
 
+def test_search_goes_by_word_and_puts_what_works_first(serve, store):
+    tags = [*pairs("item_quantity", "unitPrice"), "<s_it's>"]
+    broken = edited(donut(pairs("quantity", "price", "tax")), CONFIG, add_special_tokens=True)
+    hub = serve(
+        FakeRepo("o/broken", broken, tags=("donut",), downloads=90),
+        FakeRepo("o/broken-twin", edited(donut(tags), CONFIG, encode=1), tags=("donut",), downloads=50),
+        FakeRepo("o/items", donut(tags), tags=("donut",), downloads=2),
+        FakeRepo("o/bare", donut(pairs("tax", "quantityless"), start="<s>"), tags=("donut",), downloads=1),
+    )
+    crawl(hub, store)
+    items, bare, last = search(Survey(store), ["quantity", "price", "tax"], 10)
+    assert (items["repo_id"], items["same_schema"]) == ("o/items", ["o/broken-twin"])
+    assert items["matched_as"] == items["fields"] == ["item_quantity", "unitPrice"]
+    assert """prompt = "<s_it's>"\n""" in items["usage"]
+    compile(items["usage"], "usage", "exec")
+    assert (bare["matched"], bare["is_prompt_bare"], items["is_prompt_bare"]) == (["tax"], True, False)
+    assert (last["repo_id"], last["coverage"], last["is_broken"], last["usage"]) == (
+        "o/broken",
+        1,
+        True,
+        None,
+    )
+    output = call_cli("search", "tax", "--store", store).stdout
+    assert "<s>, which is only the start token" in output
+    assert "2. o/broken: broken, though" in output
+    assert "To use o/bare:" in output
+
+
 LABEL = {"menu": [{"name": "tea"}], "total": 3}
 
 
@@ -118,6 +148,8 @@ LABEL = {"menu": [{"name": "tea"}], "total": 3}
     [
         "\ufeff" + json.dumps(LABEL, indent=2),
         json.dumps([LABEL]),
+        json.dumps({"file_name": "a.png", "text": json.dumps(LABEL)}),
+        json.dumps({"file_name": "a.png", "menu": [{"name": "tea"}]}) + '\n{"total": 3}',
         "\r\n" + json.dumps([{"menu": [{"name": "tea"}]}, {"total": float("nan")}], indent=2),
         f"A sample:\n```json\n{json.dumps(LABEL, indent=2)}\n```\n",
         json.dumps(LABEL) + '\n{"cut": "sho',
@@ -129,7 +161,7 @@ LABEL = {"menu": [{"name": "tea"}], "total": 3}
 )
 def test_fields_come_from_a_label_in_any_usual_wrapping(tmp_path, text):
     (tmp_path / "label").write_text(text)
-    assert label_fields(tmp_path / "label") == ["menu", "name", "total"]
+    assert list(read_labels(tmp_path / "label").keys) == ["menu", "name", "total"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +178,7 @@ def test_fields_come_from_a_label_in_any_usual_wrapping(tmp_path, text):
 def test_a_bad_label_is_refused_with_its_cause(tmp_path, data, cause):
     (tmp_path / "label").write_bytes(data)
     with pytest.raises(TokcensusError, match=cause):
-        label_fields(tmp_path / "label")
+        read_labels(tmp_path / "label")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,33 @@
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.helpers import cli_environment
+from tokcensus.fix.choosing import current_versions
+from tokcensus.verify.environments import prepare
+
+OLD, NEW = current_versions()
+
+
+def by_name(result):
+    return {row["repo_id"]: row for row in [result, *result["other_tokenizers"]]}
+
+
+def contents(folder):
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def observed(folders):
+    """By version, and then by folder: what plain transformers makes of it."""
+
+    def under(version):
+        command = [prepare(version).python, "-I", Path(__file__).with_name("observe.py")]
+        given = json.dumps(list(map(str, folders)))
+        result = subprocess.run(
+            command, input=given, env=cli_environment(), capture_output=True, text=True, check=True
+        )
+        return dict(zip(folders, json.loads(result.stdout.splitlines()[-1]), strict=True))
+
+    with ThreadPoolExecutor() as pool:
+        return dict(zip((OLD, NEW), pool.map(under, (OLD, NEW)), strict=True))

@@ -1,0 +1,139 @@
+"""What `fix` writes, and where. No real load is needed for that, so these run as if uv were missing."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.fix.helpers import contents
+from tests.helpers import CONFIG, JSON, MAP, call_cli, call_json, edited, write_folder
+from tests.hub_server import FakeRepo
+from tests.queries.change_cases import METASPACE_ALONE
+from tokcensus.demo.builders import encode, t5
+from tokcensus.errors import TokcensusError
+from tokcensus.fix.writing import write_in_place
+
+SAVED_BY_5 = t5("new", count=4)
+BACKUP = ".tokcensus-backup"
+
+
+@pytest.fixture
+def fix(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uv", None)
+    monkeypatch.chdir(tmp_path)
+    settings = {"PATH": "", "TOKCENSUS_CACHE": str(tmp_path_factory.mktemp("no environments"))}
+    return lambda *arguments, run=call_cli, **options: run("fix", *arguments, **settings, **options)
+
+
+def outside_backup(folder):
+    return {name: data for name, data in contents(folder).items() if not name.startswith(BACKUP)}
+
+
+def test_without_real_loads_the_diff_is_shown_as_unproved_and_not_written(fix, tmp_path):
+    folder = write_folder(tmp_path / "m", edited(METASPACE_ALONE, CONFIG, note="\x1b[2J"))
+    output = fix(folder, "--out", "out", code=1).stdout
+    assert "Unproved, since no real load could be made: real loads need uv" in output
+    assert '+  "tokenizer_class": "PreTrainedTokenizerFast",' in output
+    assert "\x1b" not in output
+    assert not (tmp_path / "out").exists()
+
+
+def test_in_place_keeps_a_backup_replaces_links_and_changes_nothing_the_second_time(fix, tmp_path):
+    folder = write_folder(tmp_path / "m", SAVED_BY_5)
+    blob = write_folder(tmp_path / "hub/models--o--m/blobs", {"0": SAVED_BY_5[CONFIG]}) / "0"
+    (folder / CONFIG).unlink()
+    (folder / CONFIG).symlink_to(blob)
+    old = blob.read_bytes()
+
+    assert fix(folder, "--in-place", "--unsafe", run=call_json)["backup"] == str(folder / BACKUP / "1")
+    assert "additional_special_tokens" in json.loads((folder / CONFIG).read_text())
+    assert blob.read_bytes() == (folder / BACKUP / "1" / f"{CONFIG}.orig").read_bytes() == old
+    once = contents(folder)
+    again = fix(folder, "--in-place", "--unsafe", run=call_json)
+    assert (again["edits"], again["other_tokenizers"], contents(folder)) == ([], [], once)
+
+
+def test_files_as_people_save_them_come_out_as_loaders_need_them(fix, tmp_path):
+    clean = encode(t5("old", count=4))
+    saved = clean | {CONFIG: b"\xef\xbb\xbf" + clean[CONFIG], MAP: clean[MAP].decode().encode("utf-16")}
+    saved["tokenizer (1).json"] = saved.pop(JSON)
+    fix(write_folder(tmp_path / "m", saved), "--out", "out", "--unsafe")
+    assert contents(tmp_path / "out") == clean
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["hub/models--o--m/snapshots/1", "--in-place"], "in a Hugging Face cache"),
+        (["link", "--in-place"], "in a Hugging Face cache"),
+        (["m", "--out", "link/new"], "in a Hugging Face cache"),
+        (["m", "--out", "m"], "already has another tokenizer_config.json"),
+        (["m", "--out", "other"], "already has another spiece.model"),
+        (["m", "--out", "out", "--in-place"], "do not go together"),
+        (["m/tokenizer.json"], "needs its whole folder"),
+        (["m", "--reference", "newest"], "not a version"),
+        (["./nowhere"], "no such file or folder"),
+    ],
+)
+def test_a_write_that_would_do_harm_is_refused(fix, tmp_path, arguments, cause):
+    write_folder(tmp_path / "m", SAVED_BY_5)
+    write_folder(tmp_path / "other", {"spiece.model": b"of another tokenizer"})
+    (tmp_path / "link").symlink_to(write_folder(tmp_path / "hub/models--o--m/snapshots/1", SAVED_BY_5))
+    before = contents(tmp_path)
+    assert cause in fix(*arguments, "--unsafe", code=2).stderr
+    assert contents(tmp_path) == before
+
+
+KILLED_AT_A_RENAME = """
+import os, pathlib, sys
+from tokcensus.fix.writing import write_in_place
+left = int(sys.argv[2])
+def kill(event, _):
+    global left
+    if event == "os.rename" and (left := left - 1) < 0:
+        os.kill(os.getpid(), 9)
+sys.addaudithook(kill)
+folder = pathlib.Path(sys.argv[1])
+old = {path.name: path.read_bytes() for path in folder.iterdir()}
+write_in_place(folder, old, old | {name: old[name] + b" " for name in sys.argv[3:]})
+"""
+
+
+# Five renames fill the backup, the sixth commits it, and the last two put the files in place.
+@pytest.mark.parametrize(("renames", "is_committed"), [(3, False), (7, True)])
+def test_a_kill_leaves_the_old_files_or_a_job_that_the_next_run_finishes(
+    fix, tmp_path, renames, is_committed
+):
+    folder = write_folder(tmp_path / "m", t5(count=4))
+    old = contents(folder)
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_AT_A_RENAME, folder, str(renames), CONFIG, JSON], check=False
+    )
+    assert (killed.returncode, (folder / CONFIG).read_bytes()) == (-9, old[CONFIG])
+    if is_committed:
+        assert "was cut short" in fix(folder, code=2).stderr
+    fix(folder, "--in-place")
+    assert outside_backup(folder) == old | {name: old[name] + b" " for name in (CONFIG, JSON) if is_committed}
+
+
+def test_a_file_that_changed_meanwhile_is_not_overwritten(tmp_path):
+    write_folder(tmp_path, {CONFIG: b"theirs"})
+    with pytest.raises(TokcensusError, match="changed while"):
+        write_in_place(tmp_path, {CONFIG: b"old"}, {CONFIG: b"new"})
+    assert outside_backup(tmp_path) == {CONFIG: b"theirs"}
+
+
+def test_a_hub_repo_gets_an_upload_line_and_no_upload(fix, serve, tmp_path):
+    files = encode(SAVED_BY_5) | {"processor_config.json": b"{}", "spiece.model": t5()["spiece.model"]}
+    in_repo = {f"a b/{name}": data for name, data in files.items()} | {"a b/model.safetensors": b"0"}
+    hub = serve(FakeRepo("o/m", in_repo))
+    assert "never uploads" in fix("o/m", "--in-place", hub=hub, code=2).stderr
+    [request] = fix("o/m", "--out", "out", "--unsafe", hub=hub, run=call_json)["pull_requests"]
+    assert shlex.split(request["command"])[:8] == [
+        *("hf", "upload", "o/m", "out", ".", "--create-pr", "--include", f"a b/{CONFIG}")
+    ]
+    assert "no real load has confirmed it" in request["description"]
+    assert contents(tmp_path / "out/a b").keys() == files.keys()
+    assert [seen for seen in hub.log if "safetensors" in seen.path or "commit" in seen.path] == []
