@@ -95,9 +95,7 @@ def test_steps_name_a_donor_and_the_survey_counts_the_fixes(serve, store, tmp_pa
     assert call_json("check", folder, code=1)["donor"] == "o/empty"
     result = call_json("check", folder, "--store", store, code=1)
     [finding] = result["findings"]
-    download = (
-        f"hf download o/base --revision {hub.repos['o/base'].sha} --include {SPIECE} --include {JSON}"
-    )
+    download = f"hf download o/base --revision {hub.repos['o/base'].sha} --include {SPIECE} --include {JSON}"
     assert (result["donor"], result["fix_command"]) == ("o/base", None)
     assert f"{download} --local-dir {folder}" in finding["remedy"]
 

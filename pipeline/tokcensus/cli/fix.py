@@ -100,6 +100,7 @@ def fix(
         print_json(summaries[0] | {"other_tokenizers": summaries[1:], "pull_requests": requests})
     else:
         options = [*["--unsafe"] * unsafe, *(["--reference", reference] if reference else [])]
+        options += ["--texts", str(texts)] if texts else []
         command = shlex.join(["tokcensus", "fix", target, *options])
         is_local = all(subject.where.hub_name is None for subject in subjects)
         how = f"{command} {'--in-place' if is_local else f'--out {SUGGESTED_OUT}'}"

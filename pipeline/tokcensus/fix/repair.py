@@ -126,7 +126,7 @@ class _Repairer:
                 if others
                 else ""
             )
-            return replace(repair, status="failed", reason=_why_not(reference, attempt) + hint)
+            return replace(repair, status="failed", reason=_why_not(reference, attempt) + hint, leftovers=[])
         if made or attempt.edits:
             repair.status, repair.edits = "repaired", [*made, *attempt.edits]
             self._weigh_class(repair, attempt)

@@ -42,17 +42,15 @@ class Search:
         return Attempt(edits, loads, await self._standard.prove(loads))
 
     async def _climb(self, edits: list[Edit], options: list[Option]) -> list[Edit]:
-        """Adds each option that helps. Some help only after another, so it goes round until none does."""
-        best = await self._distance(edits)
-        while True:
-            count = len(edits)
-            for edit, areas in options:
-                if edit in edits or areas.isdisjoint(best.areas):
-                    continue
-                if (distance := await self._distance([*edits, edit])).is_below(best):
-                    edits, best = [*edits, edit], distance
-            if len(edits) == count:
-                return edits
+        """Adds the option that helps most, and so on until none helps. Of equals, the earlier is taken."""
+        start = best = await self._distance(edits)
+        chosen = None
+        for edit, areas in options:
+            if edit in edits or areas.isdisjoint(start.areas) or not best.areas:
+                continue
+            if (distance := await self._distance([*edits, edit])).is_below(best):
+                chosen, best = edit, distance
+        return await self._climb([*edits, chosen], options) if chosen else edits
 
     async def _pruned(self, edits: list[Edit]) -> list[Edit]:
         """Without those that a later one made needless."""
