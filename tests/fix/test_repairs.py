@@ -116,7 +116,7 @@ def test_each_folder_gets_the_smallest_repair_that_real_loads_prove(tmp_path):
 
     assert after["forced class"] == {}
     assert "picks Qwen2Tokenizer whatever" in results["forced class"]["reason"]
-    assert "pre-tokenizer" in [fault["cause"] for fault in results["forced class"]["faults"]]
+    assert [fault["cause"] for fault in results["forced class"]["faults"]] == ["normalizer"]
 
     renamed = before["saved by 5"][CONFIG].replace(b"extra_special_tokens", b"additional_special_tokens")
     assert after["saved by 5"] == before["saved by 5"] | {CONFIG: renamed}
