@@ -65,8 +65,8 @@ JOIN compared_outcomes USING (input_id);
 -- One row for each input and cause. `change` is null unless that cause changes the ids under the newest release:
 -- against the older one if the tokenizer works there, and otherwise against tokenizer.json as it stands.
 CREATE TEMPORARY TABLE release_differences AS
-WITH forced AS (
-    SELECT input_id FROM release_rows WHERE release = newest(5) AND is_class_forced
+WITH newer_classes AS (
+    SELECT input_id, is_class_forced, is_translation_class FROM release_rows WHERE release = newest(5)
 ),
 
 found AS (
@@ -79,13 +79,16 @@ found AS (
             false
         ) AS is_told,
         if(older = 'works', newest(4), 'tokenizer.json') AS against,
-        -- No file gets version 4's steps past a class that the model type picks.
-        if(cause IN ('steps', 'model') AND older = 'works' AND save_era != '5' AND input_id IN (FROM forced), NULL, 'safe')
-            AS fix,
+        -- Only a frozen pipeline brings back version 4's steps and model.
+        CASE
+            WHEN cause NOT IN ('steps', 'model') OR older != 'works' OR save_era = '5' THEN 'safe'
+            WHEN NOT is_class_forced THEN if(is_translation_class, 'unsafe', 'safe')
+        END AS fix,
         if(newer = 'works', list_filter(id_changes, lambda c: c.cause = cause AND c.baseline = against)[1], NULL) AS change
     FROM facts
     JOIN compared_outcomes USING (input_id)
     JOIN predicted_changes USING (input_id)
+    JOIN newer_classes USING (input_id)
     CROSS JOIN (VALUES ('steps'), ('model'), ('added tokens'), ('frame')) AS causes (cause)
 )
 

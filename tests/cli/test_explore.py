@@ -148,6 +148,7 @@ LABEL = {"menu": [{"name": "tea"}], "total": 3}
     [
         "\ufeff" + json.dumps(LABEL, indent=2),
         json.dumps([LABEL]),
+        json.dumps({"image": "a.png", "label": json.dumps([LABEL])}) + '\n{"image": "b.png", "label": "{}"}',
         json.dumps({"file_name": "a.png", "text": json.dumps(LABEL)}),
         json.dumps({"file_name": "a.png", "menu": [{"name": "tea"}]}) + '\n{"total": 3}',
         "\r\n" + json.dumps([{"menu": [{"name": "tea"}]}, {"total": float("nan")}], indent=2),

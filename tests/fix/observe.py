@@ -20,9 +20,12 @@ TEXTS = [
 
 def observe(folder):
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder)
+        return behaviour(AutoTokenizer.from_pretrained(folder), folder)
     except BaseException:  # a panic is no Exception
         return None
+
+
+def behaviour(tokenizer, folder):
     if tokenizer.is_fast and getattr(tokenizer.backend_tokenizer.model, "dropout", None):
         tokenizer.backend_tokenizer.model.dropout = None
     marks = [

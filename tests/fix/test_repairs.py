@@ -10,7 +10,6 @@ from tests.helpers import (
     JSON,
     MODEL,
     all_checked,
-    call_cli,
     call_json,
     edited,
     unset,
@@ -23,15 +22,16 @@ from tests.queries.change_cases import (
     GEMMA_WITH_BOS,
     GPT2,
     METASPACE_ALONE,
+    PIECES,
     T5,
     TAGS,
     as_class,
 )
-from tests.queries.pipelines import adding, with_model
+from tests.queries.pipelines import adding, with_model, word_pieces
 from tests.queries.rule_cases import CASES, PROMPTED
 from tests.queries.silent_cases import HARMS
 from tokcensus.catalog import rules
-from tokcensus.demo.builders import t5, template, token_object
+from tokcensus.demo.builders import encode, sentencepiece, t5, template, token_object
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
 
@@ -162,8 +162,8 @@ def test_another_reference_can_be_named(tmp_path):
         True,
     )
     assert_promise_kept(tmp_path, {"m": result})
-    only_5 = write_folder(tmp_path / "new", t5("new", count=4))
-    assert f"does not work: under {OLD}" in call_cli("fix", only_5, "--reference", "4.57", code=1).stdout
+    only_5 = call_json("fix", write_folder(tmp_path / "new", t5("new", count=4)), "--reference", "4.57")
+    assert (only_5["status"], only_5["reference"]["transformers"]) == ("repaired", OLD)
 
 
 @pytest.mark.slow
@@ -191,7 +191,42 @@ def test_an_unsafe_edit_says_what_it_changes(tmp_path):
         ("REGEX_AS_STRING", True)
     ]
     assert results["regex"]["intended"][0]["cause"] == "pre-tokenizer"
-    assert "works under no release" in results["no class"]["reference"]["reason"]
+    assert "As saved it does not work there" in results["no class"]["reference"]["reason"]
+
+
+@pytest.mark.slow
+def test_what_only_the_owner_can_weigh_is_offered_and_not_done(tmp_path):
+    pieces = ["<unk>", "<s>", "</s>", *PIECES, "re", "▁r", "ed", "▁re"]
+    framed = word_pieces()
+    frame = {"type": "BertProcessing", "cls": ["[CLS]", 2], "sep": ["[SEP]", 3]}
+    folders = {
+        "translation": {
+            CONFIG: {"tokenizer_class": "MBartTokenizer"},
+            "sentencepiece.bpe.model": sentencepiece(pieces, 2),
+        },
+        "pairs": edited(framed, JSON, post_processor=frame),
+        "own code": edited(T5, CONFIG, auto_map={"AutoTokenizer": ["mine.Mine", None]}),
+    }
+    left = repaired(tmp_path, folders, code=1)
+    assert "would ignore src_lang" in left["translation"]["reason"]
+    assert (left["pairs"]["edits"], left["pairs"]["offers"]) == (
+        [],
+        ["Give token_type_ids under both releases"],
+    )
+    assert "neither runs it" in left["own code"]["caveat"]
+    done = by_name(call_json("fix", tmp_path / "in", "--unsafe"))
+    assert "src_lang and tgt_lang have no effect" in done["translation"]["costs"][0]
+    assert (done["pairs"]["status"], done["pairs"]["leftovers"]) == ("repaired", [])
+
+
+@pytest.mark.slow
+def test_a_save_by_version_5_keeps_its_decoded_text_behind_a_byte_order_mark(tmp_path):
+    files = encode(edited(GPT2, CONFIG, backend="tokenizers", clean_up_tokenization_spaces=True))
+    [result] = repaired(tmp_path, {"m": files | {CONFIG: b"\xef\xbb\xbf" + files[CONFIG]}}).values()
+    assert result["reference"]["transformers"] == NEW
+    seen = observed([tmp_path / "out/m"])
+    assert seen[OLD] == seen[NEW]
+    assert seen[OLD][tmp_path / "out/m"]["decoded"][0] == "Our 3 cats didn't eat , and it 's 10:45 ."
 
 
 def test_every_mend_belongs_to_a_rule_that_says_so():

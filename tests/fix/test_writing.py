@@ -55,6 +55,14 @@ def test_in_place_keeps_a_backup_replaces_links_and_changes_nothing_the_second_t
     assert (again["edits"], again["other_tokenizers"], contents(folder)) == ([], [], once)
 
 
+def test_the_output_of_one_run_is_no_input_of_the_next(fix, tmp_path):
+    folder = write_folder(tmp_path / "m", SAVED_BY_5)
+    fix(folder, "--out", folder / "repaired", "--unsafe")
+    once = contents(folder)
+    fix(folder, "--out", folder / "repaired", "--unsafe")
+    assert contents(folder) == once
+
+
 def test_files_as_people_save_them_come_out_as_loaders_need_them(fix, tmp_path):
     clean = encode(t5("old", count=4))
     saved = clean | {CONFIG: b"\xef\xbb\xbf" + clean[CONFIG], MAP: clean[MAP].decode().encode("utf-16")}
@@ -72,6 +80,7 @@ def test_files_as_people_save_them_come_out_as_loaders_need_them(fix, tmp_path):
         (["m", "--out", "m"], "already has another tokenizer_config.json"),
         (["m", "--out", "other"], "already has another spiece.model"),
         (["m", "--out", "out", "--in-place"], "do not go together"),
+        (["m", "--out", "m/tokenizer.json"], "is a file"),
         (["m/tokenizer.json"], "needs its whole folder"),
         (["m", "--reference", "newest"], "not a version"),
         (["./nowhere"], "no such file or folder"),

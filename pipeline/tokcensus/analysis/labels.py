@@ -21,6 +21,7 @@ _IMAGE_KEY = "file_name"
 # Donut writes a label that has only this key as plain text, with no tags.
 _PLAIN_TEXT = "text_sequence"
 _MOST_BAD_LINES = 100
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*["}]')
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
@@ -102,9 +103,9 @@ def _keys_by_label(text: str, bad_lines: list[int]) -> Iterator[list[str]]:
 
 
 def _row_keys(row: object) -> Iterator[str]:
-    if isinstance(row, dict) and _IMAGE_KEY in row and row.keys().isdisjoint(_WRAPPERS):
-        # Its label is JSON in a string, in a column of any name; or else it is the other columns.
-        texts = [value for value in row.values() if isinstance(value, str) and re.match(r'\s*\{\s*"', value)]
+    if isinstance(row, dict) and row.keys().isdisjoint(_WRAPPERS):
+        # Its label is JSON in a string, in a column of any name; or else it is the columns themselves.
+        texts = [value for value in row.values() if isinstance(value, str) and _JSON_START.match(value)]
         row = list(map(json.loads, texts)) or {key: value for key, value in row.items() if key != _IMAGE_KEY}
     return _keys(row)
 

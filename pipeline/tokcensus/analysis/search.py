@@ -38,13 +38,13 @@ def search(survey: Survey, fields: list[str], limit: int) -> list[Row]:
         | {
             "link": survey.manifest.link(row["repo_id"], row["revision"], row["subfolder"]),
             "is_prompt_bare": row["task_prompt"] in _BARE_PROMPTS,
-            "usage": _usage(row),
+            "usage": _usage(row, is_on_hub=survey.manifest.has_hub_names),
         }
         for row in rows
     ]
 
 
-def _usage(row: Row) -> str | None:
+def _usage(row: Row, *, is_on_hub: bool) -> str | None:
     """Python that runs a Donut checkpoint. Strangers' text goes into it only as a literal."""
     if row["family"] != "donut" or row["is_broken"]:
         return None
@@ -56,4 +56,5 @@ def _usage(row: Row) -> str | None:
         remark = "  # only the start token: if the model card names a task prompt, use that"
     if {"question", "answer"} <= set(row["fields"]):
         prompt += "<s_question>What is the total?</s_question><s_answer>"
-    return _USAGE.format(source=", ".join([repr(row["repo_id"]), *options]), prompt=prompt, remark=remark)
+    name = row["repo_id"] if is_on_hub else f"./path/to/{row['repo_id']}"
+    return _USAGE.format(source=", ".join([repr(name), *options]), prompt=prompt, remark=remark)

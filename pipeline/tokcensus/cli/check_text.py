@@ -71,11 +71,11 @@ def _print_finding(finding: dict[str, Any]) -> None:
 
 
 def _print_coverage(like: dict[str, Any]) -> None:
-    missing, keys = like["missing"], f"{like['keys']:,} keys in your {like['labels']:,} labels"
+    missing, keys = like["missing"], f"{like['keys']:,} keys in your labels"
     say(f"No pair of tags for {len(missing):,} of the {keys}:" if missing else f"All {keys} have their tags.")
     for entry in missing[:_MOST_KEYS_SHOWN]:
         similar = f"; there are tags for {entry['similar_field']}" if entry["similar_field"] else ""
-        say(f"  {entry['key']}  (in {entry['labels']:,}{similar})")
+        say(f"  {entry['key']}  (in {entry['labels']:,} of {like['labels']:,}{similar})")
     if len(missing) > _MOST_KEYS_SHOWN:
         say(f"  and {len(missing) - _MOST_KEYS_SHOWN:,} more, which --format json lists")
     if missing:

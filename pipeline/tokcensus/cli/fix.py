@@ -56,9 +56,11 @@ def fix(
 
     if out and in_place:
         raise TokcensusError("--out and --in-place do not go together")
+    if out and out.exists() and not out.is_dir():
+        raise TokcensusError(f"--out takes a folder, and {out} is a file")
     user_texts, survey = read_texts(texts) if texts else [], Survey(store) if store else None
     _finish_earlier_runs(Path(target), in_place)
-    subjects, notes = read_subjects(target)
+    subjects, notes = read_subjects(target, out)
     for note in notes:
         warn(f"Note: {note}")
     if out:
@@ -78,7 +80,7 @@ def fix(
         (repair, summary)
         for repair, summary in zip(repairs, summaries, strict=True)
         if repair.status in ("sound", "repaired", "partial")
-        or (repair.status == "unproved" and (unsafe or not repair.edits))
+        or (repair.status == "unproved" and (unsafe if repair.edits else not has_fault(summary)))
     ]
     if out:
         write_out({out / repair.subject.where.place: repair.files for repair, _ in writable})

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
+from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
 from tokcensus.sql import Row
 
 _MOST_GAPS = 6
@@ -22,7 +23,10 @@ _VERDICTS = {
 def print_repair(summary: Row) -> None:
     say(f"{summary['repo_id']}/{summary['subfolder']}".rstrip("/"))
     verdict = _VERDICTS[summary["status"]].format(reason=summary["reason"])
-    _row("result", "No safe edit to make." if summary["status"] == "sound" and _left(summary) else verdict)
+    has_more = _left(summary) or summary["offers"] or summary["caveat"]
+    _row("result", "No safe edit to make." if summary["status"] == "sound" and has_more else verdict)
+    if summary["caveat"]:
+        _row("caveat", summary["caveat"])
     if reference := summary["reference"]:
         _row(
             "reference",
@@ -35,7 +39,7 @@ def print_repair(summary: Row) -> None:
             + (f" ({edit['code']})" if edit["code"] else ""),
         )
     if summary["edits"]:
-        _row("class", "Kept." if summary["keeps_class"] else "Given up, since no setting is enough.")
+        _row("class", "Kept." if summary["keeps_class"] else "Given up.")
     for cost in summary["costs"]:
         _row("cost", cost)
     _print_proof(summary)
@@ -116,6 +120,12 @@ def _print_findings(summary: Row) -> None:
         say(f"{finding['severity']} {finding['code']}: {finding['message']}")
         if finding["fix"] == "safe" and summary["status"] in ("sound", "repaired"):
             _row("no effect", "Real loads show the reference's behaviour all the same.")
+        elif (
+            finding["fix"]
+            and summary["status"] in ("failed", "partial")
+            and finding["code"] not in UNSAFE_MENDS
+        ):
+            continue  # its remedy is what was just tried
         elif finding["fix"] == "unsafe":
             _row(
                 "--unsafe", f"{finding['remedy']} That is yours to judge, so fix does it only with --unsafe."

@@ -10,7 +10,7 @@ import msgspec
 from tokcensus.crawl.tasks import all_of
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
-from tokcensus.fix.edits import Files
+from tokcensus.fix.edits import GENERIC_CLASSES, Files
 from tokcensus.texts import Text
 from tokcensus.verify.case import trouble_of
 from tokcensus.verify.environments import Build
@@ -19,6 +19,8 @@ from tokcensus.verify.held import CutOffError, Description, Form, Held, ask, enc
 from tokcensus.verify.sandbox import Crew
 
 _PLAIN_TEXTS = (Text("prose", "fox"), Text("figures", "1"), Text("prose", "A"))
+# The method by which a translation class puts a language code on each text.
+SWITCHES_LANGUAGE = "set_src_lang_special_tokens"
 _folder_numbers = count()
 
 
@@ -49,6 +51,10 @@ class Load(NamedTuple):
     # Why it does not work.
     trouble: str | None
     traits: Traits = Traits()
+
+    @property
+    def is_generic(self) -> bool:
+        return self.held.about.loaded_class in GENERIC_CLASSES
 
 
 class Bench:

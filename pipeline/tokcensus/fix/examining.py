@@ -35,6 +35,10 @@ class Examiner:
         reader = FolderReader(self._blobs.__getitem__)
         return reader.saved(reader.input(self._folder(files), self._subject.where.hub_name))
 
+    def readable(self, edits: list[Edit]) -> Files:
+        """The files with only those edits that let them be read, so that they still show what saved them."""
+        return applied(self._subject.files, (edit for edit in edits if edit.code == "UNREADABLE"))
+
     def safe_edits(self, *, is_provable: bool) -> list[Edit]:
         """With a reference to prove it by, any edit that lets a release load it is worth trying."""
 
@@ -48,7 +52,10 @@ class Examiner:
 
         misnamed = self._subject.misnamed
         renaming = Edit(
-            "Save the files under the names that loaders look for", lambda f: misnamed | f, is_wanted=True
+            "Save the files under the names that loaders look for",
+            lambda f: misnamed | f,
+            "UNREADABLE",
+            is_wanted=True,
         )
         return self._extended([renaming] if misnamed else [], edit_for)
 
@@ -56,7 +63,7 @@ class Examiner:
         """`edits`, and after them each unsafe one that clears its finding."""
 
         def edit_for(finding: Row) -> Edit | None:
-            if finding["fix"] != "unsafe":
+            if finding["fix"] != "unsafe" or finding["code"] not in SAFE_MENDS | UNSAFE_MENDS:
                 return None
             return _edit(finding)._replace(is_unsafe=True, is_wanted=True)
 

@@ -1,14 +1,14 @@
 """Edits that write down what the reference release does, so that the other release does it too."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
-from tokcensus.fix.bench import Traits
+from tokcensus.fix.bench import SWITCHES_LANGUAGE, Load, Traits
 from tokcensus.fix.edits import (
     GENERIC_CLASS,
     GENERIC_CLASSES,
@@ -24,13 +24,20 @@ from tokcensus.parse.steps import PARTS
 from tokcensus.releases.profile import current_profiles
 from tokcensus.releases.recipes import SENTENCEPIECE_SWITCHES
 
-CLEAN_UP = Edit(
-    "Have version 5 remove the space before punctuation when it decodes, as version 4 does",
-    partial(
-        with_values, values={"clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output": True}
+# Version 5 no longer removes the space before punctuation in a BPE tokenizer's decoded text.
+_FORCED_CLEAN_UP = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
+CLEAN_UPS = (
+    Edit(
+        "Have version 5 remove the space before punctuation, as version 4 does",
+        partial(with_values, values={_FORCED_CLEAN_UP: True}),
+    ),
+    Edit(
+        "Have version 4 keep the space before punctuation, as version 5 does",
+        partial(with_values, values={"clean_up_tokenization_spaces": False}),
     ),
 )
 _IDS = frozenset({"load", "ids", "decoding", "special tokens", "chat"})
+_TYPES = "token_type_ids"
 _WHISPER_TASKS = ("transcribe", "translate")
 
 
@@ -46,14 +53,22 @@ class Reference:
     traits: Traits
     # The tokens that it puts around an empty text.
     frame: list[str]
+    # It frames a pair with tokens of its own, and gives the second text another token type.
+    has_pair_types: bool
     # As tokenizer.json would hold it. None for a class that is written in Python.
     pipeline: JsonObject | None = None
     # The folder's own tokenizer.json in the same spelling, if it has one that reads.
     file_pipeline: JsonObject | None = None
+    may_fix_language: bool = False
+
+    @property
+    def switches_language(self) -> bool:
+        return SWITCHES_LANGUAGE in self.traits.own_methods
 
     @property
     def can_freeze(self) -> bool:
-        return self.pipeline is not None and not self.traits.needs_class
+        is_barred = self.traits.needs_class or (self.switches_language and not self.may_fix_language)
+        return self.pipeline is not None and not is_barred
 
 
 def class_keeping_options(reference: Reference, files: Files) -> list[Option]:
@@ -72,13 +87,24 @@ def frozen_options(reference: Reference) -> list[Option]:
     return [*_settings(reference), Option(KEEP_SPELLING)]
 
 
+def keep_token_types(reference: Reference, loads: Sequence[Load]) -> Edit | None:
+    """For a BERT that gets no token types under some release, and so takes a pair of texts for one."""
+    wanted = reference.traits.settings["model_input_names"]
+    is_lost = any(_TYPES not in load.traits.settings.get("model_input_names", [_TYPES]) for load in loads)
+    if _TYPES in wanted and is_lost and reference.has_pair_types:
+        return _setting(f"Give {_TYPES} under both releases", model_input_names=wanted)._replace(
+            is_wanted=True
+        )
+    return None
+
+
 def write_pipeline(reference: Reference) -> Edit:
     return Edit("Write the reference's pipeline into tokenizer.json", partial(_with_pipeline, reference))
 
 
 def freeze(reference: Reference) -> Edit:
     summary = f"Load the reference's pipeline from tokenizer.json as it stands, with {GENERIC_CLASS}"
-    return Edit(summary, partial(_frozen, reference), is_wanted=True)
+    return Edit(summary, partial(_frozen, reference), is_unsafe=reference.switches_language, is_wanted=True)
 
 
 def _setting(summary: str, **values: Any) -> Edit:
@@ -114,7 +140,7 @@ def _settings(reference: Reference) -> Iterator[Option]:
         yield Option(
             _setting(f"Write down the {key} that the class supplied", **{key: value}), frozenset(areas)
         )
-    yield Option(CLEAN_UP, frozenset({"decoding"}))
+    yield from (Option(edit, frozenset({"decoding"})) for edit in CLEAN_UPS)
     special = _IDS | {"all_special_tokens"}
     yield Option(
         Edit("Name the special tokens that the class supplied", partial(_with_named, traits)), special

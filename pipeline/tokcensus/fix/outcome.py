@@ -33,6 +33,7 @@ class Repair:
     leftovers: list[Gap] = field(default_factory=list)
     # What the unsafe edits change under the reference release.
     intended: list[Gap] = field(default_factory=list)
+    caveat: str | None = None
     # What --unsafe would do, besides the findings that it fixes.
     offers: list[str] = field(default_factory=list)
     # The result of `check` on `files`.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 
 from tokcensus.fix.bench import Bench, Load
-from tokcensus.parse.values import quoted
 from tokcensus.texts import Text
 from tokcensus.verify.causes import TIE, Mismatch, Moved
 from tokcensus.verify.compare import Difference, by_cause, find_mismatches, moved_token, other_randomness
@@ -44,6 +43,7 @@ class _Comparison(NamedTuple):
     excused: list[Mismatch]
     moved: Moved
     settings: list[Difference]
+    old_settings: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Standard:
         faults = [difference for difference in explained if difference.cause != TIE] + found.settings
         leftovers = [difference for difference in explained if difference.cause == TIE]
         leftovers += await by_cause(*sides, found.excused, found.moved, load.place.folder)
+        leftovers += found.old_settings
         if found.moved and not any(difference.aspect == "ids" for difference in faults):
             faults.append(moved_token(*sides, found.moved))
         if self._lacks_dropout_only(load):
@@ -90,12 +91,12 @@ class Standard:
         mismatches, moved = await find_mismatches(self.reference.held, load.held, self.texts)
         binding = [mismatch for mismatch in mismatches if not self._is_excused(mismatch, load)]
         excused = [mismatch for mismatch in mismatches if self._is_excused(mismatch, load)]
-        settings = self._other_settings(load)
+        settings, old_settings = self._other_settings(load)
         if self.reference.held.about.is_random != load.held.about.is_random and not self._lacks_dropout_only(
             load
         ):
             settings.append(other_randomness(self.reference.held, load.held))
-        return _Comparison(binding, excused, moved, settings)
+        return _Comparison(binding, excused, moved, settings, old_settings)
 
     def _lacks_dropout_only(self, load: Load) -> bool:
         """Only a frozen pipeline keeps dropout. Without it, a text splits in a way that training saw too."""
@@ -111,18 +112,21 @@ class Standard:
             return "".join(before.text.split()) == "".join(after.text.split())
         return trial.aspect == "pair" or (trial.aspect == "special tokens" and before.ids == [])
 
-    def _other_settings(self, load: Load) -> list[Difference]:
-        """Under another build, a setting may also stay what it was there."""
+    def _other_settings(self, load: Load) -> tuple[list[Difference], list[Difference]]:
+        """Those that an edit has to mend, and those that were the same under this build before any edit."""
         original = next(original for original in self.originals if original.build == load.build)
         wanted, found, earlier = (_settings(side) for side in (self.reference, load, original))
-        if load.build != self.reference.build:
-            # Its effect shows in decoding, and each release has its own idea of what else is special.
-            del wanted["clean_up_tokenization_spaces"], wanted["all_special_tokens"]
-        return [
-            Difference("setting", "class", f"another {key}", key, quoted(value), quoted(found[key]))
-            for key, value in wanted.items()
-            if found[key] != value and (original.trouble or found[key] != earlier[key])
-        ]
+        del wanted["clean_up_tokenization_spaces"]  # what it does shows in decoding
+        if load.build != self.reference.build:  # each release has its own idea of what else is special
+            del wanted["all_special_tokens"]
+        new: list[Difference] = []
+        old: list[Difference] = []
+        for key in (key for key, value in wanted.items() if found[key] != value):
+            difference = Difference(
+                "setting", "class", f"another {key}", key, _shown(wanted[key]), _shown(found[key])
+            )
+            (new if original.trouble or found[key] != earlier[key] else old).append(difference)
+        return new, old
 
 
 async def try_processors(
@@ -148,6 +152,10 @@ def _may_be_tie(mismatch: Mismatch) -> bool:
 def _settings(load: Load) -> dict[str, object]:
     traits = load.traits
     return traits.settings | {"all_special_tokens": sorted(traits.special), "text_target": traits.target_ids}
+
+
+def _shown(value: object) -> list[str] | str:
+    return list(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _gap(load: Load, difference: Difference) -> Gap:

@@ -6,23 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tokcensus.escaping import shortened
 from tokcensus.fix.bench import Bench, Load
 from tokcensus.fix.choosing import Choice, choose_reference
-from tokcensus.fix.costs import costs_of_freezing
-from tokcensus.fix.edits import GENERIC_CLASS, GENERIC_CLASSES, Edit, Files, applied
+from tokcensus.fix.edits import Edit, Files, applied
 from tokcensus.fix.examining import Examiner
-from tokcensus.fix.matching import CLEAN_UP, Reference
+from tokcensus.fix.explaining import costs_of_freezing, why_it_does_not_load, why_no_edit_serves
+from tokcensus.fix.matching import CLEAN_UPS, Reference, keep_token_types
 from tokcensus.fix.outcome import Repair
 from tokcensus.fix.own_texts import own_texts
 from tokcensus.fix.proof import Standard, try_processors
-from tokcensus.fix.search import Attempt, Search
+from tokcensus.fix.search import Search
 from tokcensus.fix.sources import Subject
 from tokcensus.fix.unsafe_mends import GENERATION_CODES
 from tokcensus.texts import Text
 from tokcensus.verify.environments import Build
-from tokcensus.verify.held import CutOffError, encoding
-from tokcensus.verify.samples import texts_for
+from tokcensus.verify.held import CutOffError, Trial, encoding
+from tokcensus.verify.samples import PAIRS, texts_for
 from tokcensus.verify.sandbox import Crew, Limits
 
 
@@ -57,14 +56,14 @@ class _Repairer:
             repair = await self._repair()
         except CutOffError as error:
             repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
+        if self._examiner.saved(repair.files).config.has_remote_code:
+            repair.caveat = "The folder names code of its own, and fix neither runs it nor copies it."
         return replace(repair, checked=self._examiner.check(repair.files))
 
     async def _repair(self) -> Repair:
         files = self._subject.files
         originals = self._as_saved = await self._bench.load(files, "reference")
         choice = self._choose(originals, files)
-        if choice is None and not all(load.trouble for load in originals):
-            return self._broken([load for load in originals if load.build.label == self._wishes.reference])
         standard = await self._standard(originals, choice, files) if choice else None
         mends = self._examiner.safe_edits(is_provable=choice is not None)
         if self._wishes.is_unsafe:
@@ -78,11 +77,13 @@ class _Repairer:
             (await standard.prove(await self._under_reference(standard, mended))).faults if standard else []
         )
         loads = await self._bench.load(mended, "reference") if mends else originals
-        new_choice = self._choose(loads, files, choice)
+        new_choice = self._choose(loads, self._examiner.readable(mends), choice)
         if new_choice is None:
             return self._broken(loads)
         if choice is None:
-            reason = "as saved it works under no release, so this is how the mended files load there"
+            reason = (
+                f"{new_choice.reason}, once mended. As saved it does not work there, so nothing came before"
+            )
             new_choice = new_choice._replace(reason=reason)
         repair = await self._keep(await self._standard(loads, new_choice, mended), new_choice, mends, [])
         if repair.status == "failed" and (edits := [edit for edit in mends if edit.code in GENERATION_CODES]):
@@ -105,49 +106,41 @@ class _Repairer:
     async def _keep(self, standard: Standard, choice: Choice, made: list[Edit], mends: list[Edit]) -> Repair:
         """The standard's loads are of the folder with the edits that are `made`."""
         reference = await self._describe(standard.reference)
+        types = keep_token_types(reference, standard.originals)
         search = Search(self._bench, standard, applied(self._subject.files, made))
-        attempt = await search.run(mends, reference)
+        attempt = await search.run([*mends, types] if types and self._wishes.is_unsafe else mends, reference)
         repair = Repair(self._subject, "sound", reference=choice, text_count=len(standard.texts))
         repair.builds = [load.build.label for load in attempt.loads]
         repair.faults, repair.leftovers = attempt.proof
-        if not repair.faults and attempt.edits == [CLEAN_UP] and not (made or self._wishes.is_unsafe):
-            # No id is at stake, and version 5 dropped that clean-up on purpose.
-            repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
-            return replace(repair, offers=[CLEAN_UP.summary])
-        if not repair.faults and (made or attempt.edits) and self._may_have_processor():
+        repair.edits = [*made, *attempt.edits]
+        if not repair.faults and not self._wishes.is_unsafe:
+            repair.offers = [types.summary] if types and keep_token_types(reference, attempt.loads) else []
+            if len(repair.edits) == 1 and repair.edits[0] in CLEAN_UPS:
+                # No id is at stake, and version 5 dropped that clean-up on purpose.
+                repair.offers.append(repair.edits.pop().summary)
+                repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
+        if not repair.faults and repair.edits and self._may_have_processor():
             repair.processors, repair.faults = await try_processors(
                 self._bench, self._as_saved, attempt.loads
             )
         if repair.faults:
             others = [load.build.label for load in standard.originals if not load.trouble]
             others.remove(choice.transformers)
-            hint = (
-                f". If the model does as well with the ids of {others[-1]}, try --reference {others[-1]}"
-                if others
-                else ""
-            )
-            return replace(repair, status="failed", reason=_why_not(reference, attempt) + hint, leftovers=[])
-        if made or attempt.edits:
-            repair.status, repair.edits = "repaired", [*made, *attempt.edits]
-            self._weigh_class(repair, attempt)
-        return repair
+            reason = why_no_edit_serves(reference, attempt.loads, others)
+            return Repair(self._subject, "failed", reason, choice, faults=repair.faults)
+        return self._with_costs(replace(repair, status="repaired"), attempt.loads) if repair.edits else repair
 
-    def _weigh_class(self, repair: Repair, attempt: Attempt) -> None:
+    def _with_costs(self, repair: Repair, loads: Sequence[Load]) -> Repair:
         losers = [
             before
-            for before, after in zip(self._as_saved, attempt.loads, strict=True)
-            if not before.trouble and _is_generic(after) and not _is_generic(before)
+            for before, after in zip(self._as_saved, loads, strict=True)
+            if not before.trouble and after.is_generic and not before.is_generic
         ]
-        if self._examiner.saved(repair.files).config.has_remote_code:
-            repair.costs = [
-                "The proof did not run the folder's own code, which trust_remote_code=True would."
-            ]
-        if losers:
-            methods = (method for load in losers for method in load.traits.own_methods)
-            repair.keeps_class = False
-            repair.costs += costs_of_freezing(
-                self._subject, losers[-1].held.about.loaded_class or "", methods
-            )
+        if not losers:
+            return repair
+        methods = (method for load in losers for method in load.traits.own_methods)
+        costs = costs_of_freezing(self._subject, losers[-1].held.about.loaded_class or "", methods)
+        return replace(repair, keeps_class=False, costs=costs)
 
     def _choose(self, loads: Sequence[Load], files: Files, earlier: Choice | None = None) -> Choice | None:
         working = [load.build.label for load in loads if not load.trouble]
@@ -162,38 +155,27 @@ class _Repairer:
         return Standard(reference, loads, [*texts, *await own_texts(reference.held)])
 
     async def _describe(self, load: Load) -> Reference:
-        [empty] = await load.held.run([encoding(Text("empty", ""))])
-        pipelines = await self._bench.pipelines(load)
-        return Reference(load.held.about.loaded_class or "", load.traits, empty.tokens or [], *pipelines)
+        pair = Trial("pair", "pairs", "", ("encode", *PAIRS[0]))
+        empty, paired = await load.held.run([encoding(Text("empty", "")), pair])
+        pipeline, file_pipeline = await self._bench.pipelines(load)
+        return Reference(
+            loaded_class=load.held.about.loaded_class or "",
+            traits=load.traits,
+            frame=empty.tokens or [],
+            has_pair_types=len(empty.tokens or ()) > 1 and any(paired.types or ()),
+            pipeline=pipeline,
+            file_pipeline=file_pipeline,
+            may_fix_language=self._wishes.is_unsafe,
+        )
 
     def _may_have_processor(self) -> bool:
         return any("processor_config" in name for name in self._subject.files)
 
     def _broken(self, loads: Sequence[Load]) -> Repair:
-        failed = [load for load in loads if load.trouble]
-        reason = "; ".join(
-            f"under {load.build.label}, {shortened(load.trouble or '', 120)}" for load in failed
-        )
+        reason = why_it_does_not_load(loads)
         if all(
             outcome["outcome"] is None for outcome in self._examiner.check(self._subject.files)["outcomes"]
         ):
             doubt = "it may need its own code or a further package, which a proof does without"
             return Repair(self._subject, "failed", f"{doubt}; {reason}")
         return Repair(self._subject, "broken", reason)
-
-
-def _is_generic(load: Load) -> bool:
-    return load.held.about.loaded_class in GENERIC_CLASSES
-
-
-def _why_not(reference: Reference, attempt: Attempt) -> str:
-    if reference.traits.needs_class:
-        return f"no setting is enough, and speech recognition does not run without {reference.loaded_class}"
-    if reference.pipeline is None:
-        return f"no setting is enough, and {reference.loaded_class} has no pipeline to freeze"
-    if forced := next((load for load in attempt.loads if not (load.trouble or _is_generic(load))), None):
-        return (
-            f"no setting is enough, and {forced.build.label} picks {forced.held.about.loaded_class} whatever "
-            f"tokenizer_config.json says. Load it with {GENERIC_CLASS}, and not with AutoTokenizer"
-        )
-    return "neither a setting nor a frozen pipeline gives the reference's behaviour"

@@ -19,7 +19,12 @@ from tokcensus.hub.errors import RefusedError, TransientError
 from tokcensus.hub.metadata import RemoteFile
 
 # No rule reads these, but a tokenizer or its processor does.
-_COMPANIONS = ("processor_config.json", "normalizer.json", "chat_template.json")
+_COMPANIONS = (
+    "processor_config.json",
+    "video_preprocessor_config.json",
+    "normalizer.json",
+    "chat_template.json",
+)
 _MORE_TEMPLATES = "additional_chat_templates/*.jinja"
 _LEAVES_THE_FOLDER = re.compile(r"^/|(^|/)\.\.(/|$)|[\\:\0]")
 
@@ -32,15 +37,25 @@ class Subject(NamedTuple):
     neighbours: Files
 
 
-def read_subjects(target: str) -> tuple[list[Subject], list[str]]:
-    """With notes on what was passed over."""
+def read_subjects(target: str, out: Path | None) -> tuple[list[Subject], list[str]]:
+    """With notes on what was passed over. What an earlier run wrote to `out` is no input."""
     if Path(target).is_file():
         raise TokcensusError(f"{target} is one file, and a repair needs its whole folder")
     read = read_target(target, exact=True, verb="fix")
-    subjects = [_subject(read, where, folder) for where, folder in read.folders if folder.reading != "single"]
+    subjects = [
+        _subject(read, where, folder)
+        for where, folder in read.folders
+        if folder.reading != "single" and not _is_output(where, target, out)
+    ]
     if not subjects:
         raise TokcensusError(f"cannot fix {target}: {'; '.join(read.notes) or 'it holds loose files only'}")
     return subjects, read.notes
+
+
+def _is_output(where: Whereabouts, target: str, out: Path | None) -> bool:
+    if out is None or where.on_disk is None or Path(target).resolve().is_relative_to(out.resolve()):
+        return False
+    return where.on_disk.resolve().is_relative_to(out.resolve())
 
 
 def _subject(read: Target, where: Whereabouts, folder: Folder) -> Subject:

@@ -35,6 +35,7 @@ def summarize(repair: Repair, survey: Survey | None) -> Row:
         "faults": msgspec.to_builtins(repair.faults),
         "leftovers": msgspec.to_builtins(repair.leftovers),
         "intended": msgspec.to_builtins(repair.intended),
+        "caveat": repair.caveat,
         "offers": repair.offers,
         "findings": checked["findings"],
         "donor": checked["donor"],

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from tokcensus.files import names
 from tokcensus.fix.choosing import choose_reference
-from tokcensus.fix.costs import costs_of_freezing
 from tokcensus.fix.edits import GENERIC_CLASS, Edit, Files, applied, with_values
 from tokcensus.fix.examining import Examiner
+from tokcensus.fix.explaining import costs_of_freezing
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.outcome import Repair
 from tokcensus.fix.sources import Subject
@@ -17,6 +17,9 @@ from tokcensus.parse.settings import OLD_LIST
 from tokcensus.releases.profile import current_profiles
 from tokcensus.sql import Row
 
+# The profiles do not record this.
+_PAD_ON_THE_LEFT = ("CodeLlama", "Cohere", "Gemma", "Llama", "XLNet")
+
 
 def propose(subject: Subject, why_unproved: str, *, is_unsafe: bool, named: str | None) -> Repair:
     examiner = Examiner(subject)
@@ -26,7 +29,10 @@ def propose(subject: Subject, why_unproved: str, *, is_unsafe: bool, named: str 
         edits = examiner.unsafe_edits(edits)
     files = applied(subject.files, edits)
     mended = examiner.check(files)
-    choice = choose_reference(_working(before) or _working(mended), before["save_era"], files, named)
+    era = examiner.check(examiner.readable(edits))["save_era"]
+    choice = choose_reference(
+        _working(mended) if named else _working(before) or _working(mended), era, files, named
+    )
     repair = Repair(subject, "unproved", why_unproved, choice, edits, checked=mended)
     needs_more = any(f["fix"] == "safe" and f["code"] not in SAFE_MENDS for f in mended["findings"])
     if needs_more and choice and (frozen := _freezing(examiner.saved(files), choice.transformers)):
@@ -52,6 +58,7 @@ def _freezing(saved: Saved, reference: str) -> Edit | None:
     values: dict[str, object] = {key: token.content for key, token in named_tokens(saved, loader).items()}
     values["model_input_names"] = ["input_ids", *["token_type_ids"] * is_bert_like, "attention_mask"]
     values |= {OLD_LIST: loader.appended} if loader.appended else {}
+    values |= {"padding_side": "left"} if (loader.choice.name or "").startswith(_PAD_ON_THE_LEFT) else {}
     supplied = {key: value for key, value in values.items() if key not in written}
 
     def apply(files: Files) -> Files:

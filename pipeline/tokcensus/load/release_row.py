@@ -39,6 +39,8 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     """The class is the generic one, which has no pipeline of its own"""
     is_class_forced: bool
     """The model type picks a class other than the generic one, whatever the files name"""
+    is_translation_class: bool
+    """The class puts the code of its `src_lang` on each text"""
     is_t5_class: bool | None
     """The class takes `extra_ids` and a vocabulary file"""
     is_byt5_class: bool | None
@@ -90,6 +92,7 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
     rejects = _rejects(loader)
     ordinary_tokens = _few_ordinary_tokens(saved, loader) if is_sure else None
     outcome = "stub" if source.outcome == "works" and ordinary_tokens is not None else source.outcome
+    traits = loader.traits
     model_type = loader.profile.model_types.get(saved.model.model_type or "")
     checked = loader.checked_list
     if checked is not None and loader.is_byt5:
@@ -103,6 +106,9 @@ def release_row(input_id: str, loaded: Loaded, loader: Loader) -> ReleaseRow:
         is_generic_class=choice.name == loader.profile.generic_class if is_sure else None,
         is_class_forced=bool(
             model_type and model_type.forced_class not in (None, loader.profile.generic_class)
+        ),
+        is_translation_class=any(
+            r and "src_lang" in r.switches for r in (traits.json_recipes, traits.own_recipes)
         ),
         is_t5_class=loader.is_t5 if is_sure else None,
         is_byt5_class=loader.is_byt5 if is_sure else None,
