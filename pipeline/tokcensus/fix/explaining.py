@@ -53,7 +53,7 @@ def why_no_edit_serves(reference: Reference, loads: Sequence[Load], other_refere
         obstacle = "a frozen pipeline would ignore src_lang. If one language is enough, pass --unsafe"
     elif forced:
         obstacle = (
-            f"{forced.build.label} picks {forced.held.about.loaded_class} whatever tokenizer_config.json says. "
+            f"{forced.build.label} picks {forced.held.about.loaded_class} whatever the files say. "
             f"Load it with {GENERIC_CLASS}, and not with AutoTokenizer"
         )
     else:
