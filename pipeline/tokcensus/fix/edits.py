@@ -1,5 +1,6 @@
 """A folder's files in memory, and edits of them."""
 
+import functools
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -22,6 +23,16 @@ class Edit(NamedTuple):
     is_unsafe: bool = False
     # It stays even if real loads are the same without it.
     is_wanted: bool = False
+
+
+def remembering(apply: Callable[[Files], Files], name: str) -> Callable[[Files], Files]:
+    """For a slow edit of that one file. A search makes each edit many times."""
+
+    @functools.lru_cache(2)
+    def edited(data: bytes | None) -> Files:
+        return apply({} if data is None else {name: data})
+
+    return lambda files: files | edited(files.get(name))
 
 
 def applied(files: Files, edits: Iterable[Edit]) -> Files:

@@ -1,9 +1,9 @@
 """Edits that write down what the reference release does, so that the other release does it too."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from tokcensus.files import names
@@ -15,6 +15,7 @@ from tokcensus.fix.edits import (
     Edit,
     Files,
     document,
+    remembering,
     with_document,
     with_values,
 )
@@ -60,6 +61,10 @@ class Reference:
     # The folder's own tokenizer.json in the same spelling, if it has one that reads.
     file_pipeline: JsonObject | None = None
     may_fix_language: bool = False
+
+    @cached_property
+    def write_tokenizer_json(self) -> Callable[[Files], Files]:
+        return remembering(partial(_with_differing_parts, self), names.TOKENIZER_JSON)
 
     @property
     def switches_language(self) -> bool:
@@ -191,15 +196,18 @@ def _content(token: object) -> object:
 
 
 def _with_pipeline(reference: Reference, files: Files) -> Files:
-    """Only the parts that differ are written, so that the rest keeps its bytes."""
+    if "added_tokens_decoder" in document(files):  # the two lists of added tokens must agree
+        files = _with_decoder(reference.traits, files)
+    return reference.write_tokenizer_json(files)
+
+
+def _with_differing_parts(reference: Reference, files: Files) -> Files:
+    """The rest of tokenizer.json keeps its bytes."""
     pipeline, in_file = reference.pipeline, reference.file_pipeline
     if pipeline is None:
         return files
-    if "added_tokens_decoder" in document(files):  # the two lists of added tokens must agree
-        files = _with_decoder(reference.traits, files)
     if in_file is None:
-        fresh = {name: data for name, data in files.items() if name != names.TOKENIZER_JSON}
-        return with_document(fresh, names.TOKENIZER_JSON, pipeline | {"truncation": None, "padding": None})
+        return with_document({}, names.TOKENIZER_JSON, pipeline | {"truncation": None, "padding": None})
     parts = {part: pipeline[part] for part in (*PARTS, "added_tokens") if pipeline[part] != in_file[part]}
     if not _is_same_model(pipeline["model"], in_file["model"]):
         parts["model"] = pipeline["model"]
