@@ -30,7 +30,7 @@ def test_latest_is_looked_up_anew_and_is_the_release_of_that_name(tmp_path, monk
     monkeypatch.setenv("UV_DEFAULT_INDEX", index.as_uri())
     monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "uv"))
     monkeypatch.setenv("TOKCENSUS_CACHE", str(tmp_path / "cache"))
-    for name in ("transformers", "sentencepiece", "protobuf", "jinja2"):
+    for name in ("transformers", "sentencepiece", "protobuf", "jinja2", "pillow"):
         publish(index, name, "1.0.0")
     first = prepare("latest")
     assert first == prepare("1.0.0")

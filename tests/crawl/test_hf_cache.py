@@ -136,9 +136,9 @@ def test_check_reads_a_cache_under_its_real_names(cache):
 def test_a_stray_file_does_not_stop_a_check(tmp_path):
     write_folder(tmp_path / "model", t5())
     write_folder(tmp_path / "blobs", {"0123": b'{"eos_token": '})
-    repos, _, notes = read_target(str(tmp_path), exact=False)
-    assert [repo.repo_id for repo in repos] == ["model"]
-    assert [note.startswith("not checked: blobs/0123: ") for note in notes] == [True]
+    target = read_target(str(tmp_path), exact=False)
+    assert [repo.repo_id for repo in target.repos] == ["model"]
+    assert [note.startswith("not checked: blobs/0123: ") for note in target.notes] == [True]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("", "is empty"), ("typo", "not a folder")])
