@@ -6,14 +6,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import analysis, crawling, limits, verifying
+from benchmarks import analysis, browsing, crawling, limits, verifying
 
 CASES = {
     case.__name__: case
     for case in (
         *(crawling.cold, crawling.quota, crawling.units, crawling.recrawl),
         *(crawling.faults, crawling.scale),
-        *(analysis.whole_hub, analysis.check, limits.limits_fit, verifying.verify),
+        *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit, verifying.verify),
     )
 }
 

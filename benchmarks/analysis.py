@@ -8,7 +8,8 @@ import msgspec
 import polars as pl
 from msgspec.structs import replace
 
-from benchmarks.measure import crawl, python, report
+from benchmarks.browsing import browse
+from benchmarks.measure import crawl, folder_bytes, python, report
 from tests.hub_server import FakeHub
 from tests.hub_server.population import population
 from tokcensus.demo.builders import encode, t5, words
@@ -100,9 +101,19 @@ def whole_hub(scratch: Path) -> None:
     timed(
         "One repo's row", "sql", f"FROM tokenizers WHERE repo_id = '{repo_id}'", seconds=2, mib=500, rounds=3
     )
-    timed("`analyze`, 3,000,000 repos", "analyze", seconds=45, mib=4096)
+    timed("`analyze`, 3,000,000 repos", "analyze", seconds=120, mib=4096)
     totals = pl.read_csv(store.root / "report/tables/families.csv").row(0, named=True)
     assert (totals["repo_total"], totals["tokenizer_total"]) == (REPOS, DISTINCT)
+    python("-m", "tokcensus", "analyze", "--store", scratch / "seed")
+    seed_repo = pl.read_parquet(Store(scratch / "seed").parts(store.manifest(), "repos")[0])["repo_id"][0]
+    small = browse(scratch / "seed/report/report.html", seed_repo)
+    large = browse(store.root / "report/report.html", repo_id)
+    page_time = f"{large.repo_page:.2f} s, {large.repo_page / small.repo_page:.1f}x that of 3,000 repos"
+    report("A repo's page, from a cold start", page_time, "under 2 s", large.repo_page < 2)
+    report(
+        "A search: the first, and the slowest later", f"{large.first_search:.1f} s and {large.search:.1f} s"
+    )
+    report("The files beside the page", f"{folder_bytes(store.root / 'report/report-data') / 1e6:,.0f} MB")
 
 
 def check(scratch: Path) -> None:

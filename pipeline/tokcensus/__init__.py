@@ -26,7 +26,10 @@ __all__ = ["Census", "TokcensusError", "__version__", "open"]
 
 
 def open(store: str | os.PathLike[str] = "data", snapshot: str | None = None) -> "Census":
-    """Open one crawl of a store: the latest, unless `snapshot` names another."""
+    """Open one crawl of a store: the latest, unless `snapshot` names another.
+
+    `store` may also be an export, on disk or as `hf://datasets/OWNER/NAME`.
+    """
     from tokcensus.census import Census
 
     return Census(store, snapshot)

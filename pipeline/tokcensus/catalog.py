@@ -11,16 +11,16 @@ from tokcensus.resources import resource
 _HEADER_FIELD = re.compile(r"^-- ([A-Z][a-z]+): (.*(?:\n--   .*)*)", re.MULTILINE)
 
 CHAPTERS = {
-    "coverage": "Coverage",
     "extra_ids": "extra_ids",
     "sentinels": "Sentinel order",
     "tags": "Custom tags",
     "donut": "Donut schemas",
-    "pipelines": "Saved pipelines",
-    "settings": "Other settings",
     "compatibility": "Compatibility",
     "lineage": "Duplication and lineage",
     "time": "Change over time",
+    "pipelines": "Saved pipelines",
+    "settings": "Other settings",
+    "coverage": "Coverage",
     "more": "Further questions",
 }
 
@@ -50,6 +50,10 @@ class Question:
     focus: str | None
     plot: str
     is_headline: bool
+    # Shown in full; the others are folded under their finding.
+    is_featured: bool
+    # The lookup that gives the repos of each row, if the query's own `answers` does not; or `changes`.
+    members: str | None
     sql: str
 
 
@@ -96,10 +100,18 @@ def questions() -> dict[str, Question]:
                 focus=header.get("Focus"),
                 plot=header.get("Plot", "bars"),
                 is_headline="Headline" in header,
+                is_featured="Featured" in header or "Chapter" not in header,
+                members=header.get("Members"),
                 sql=sql,
             )
         )
-    found.sort(key=lambda question: (list(CHAPTERS).index(question.chapter), question.order))
+    found.sort(
+        key=lambda question: (
+            list(CHAPTERS).index(question.chapter),
+            not question.is_featured,
+            question.order,
+        )
+    )
     return {question.name: question for question in found}
 
 

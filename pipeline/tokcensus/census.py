@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Census:
         )
 
     def sql(self, sql: str, parameters: list[Any] | dict[str, Any] | None = None) -> pl.DataFrame:
-        """Run SQL over the views, or a named query."""
+        """Run SQL over the views and named queries, or one of those by name."""
         import polars as pl
 
         with self._survey.user_sql(sql, parameters) as relation:
@@ -60,14 +61,39 @@ class Census:
 
     def query(self, name: str) -> pl.DataFrame:
         """The result of a named query."""
-        return self.sql(self._survey.question(name).sql)
+        return self.sql(self._survey.question(name).name)
 
-    def plot(self, name: str) -> Figure:
-        """The report's plot of a named query."""
-        from tokcensus.report.figures import answer
-        from tokcensus.report.plots import draw
+    def shares(self, sql: str, parameters: list[Any] | dict[str, Any] | None = None) -> pl.DataFrame:
+        """Count the answers of your own SQL as a named query does: by four weights, with intervals.
 
-        return draw(answer(self._survey, self._survey.question(name)))
+        The SQL gives `repo_id` and `answer`, and `subfolder` if the answer is about one tokenizer. Its rows
+        are the population, apart from training checkpoints. A null answer counts as `unknown`.
+        """
+        from tokcensus.analysis.own_shares import own_shares
+
+        return own_shares(self._survey, sql, parameters)
+
+    def plot(
+        self,
+        name: str | pl.DataFrame,
+        *,
+        size: float | tuple[float, float] | None = None,
+        title: str | None = None,
+        weights: str | Sequence[str] | None = None,
+    ) -> Figure:
+        """Plot a named query as the report does, or a frame from `shares` or `query`.
+
+        `size` is a width, or a width and a height, in inches. `weights` are any of `repos`, `tokenizers`,
+        `owners` and `downloads`; the first gets the bars.
+        """
+        from tokcensus.report.figures import answer, own_answer
+        from tokcensus.report.plots import choose_look, draw
+
+        if isinstance(name, str):
+            found = answer(self._survey, self._survey.question(name))
+        else:
+            found = own_answer(self._survey.manifest, name.columns, name.to_dicts())
+        return draw(found, choose_look(found, size, title, weights))
 
     def close(self) -> None:
         self._survey.connection.close()

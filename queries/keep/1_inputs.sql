@@ -44,10 +44,7 @@ SELECT
     list_contains(getvariable('families'), family) AS is_surveyed,
     predicted,
     coalesce(fired, []) AS finding_codes,
-    coalesce(unchecked, []) AS unchecked_codes,
-    -- The short id keeps apart two schemas that begin alike.
-    concat(left(array_to_string(fields[:4], ', '), 80), ' and ' || nullif(greatest(len(fields) - 4, 0), 0) || ' more')
-    || ' [' || left(schema_id, 8) || ']' AS schema_label
+    coalesce(unchecked, []) AS unchecked_codes
 FROM known_facts
 JOIN input_keys USING (input_id)
 JOIN known_predicted_changes USING (input_id)

@@ -71,7 +71,8 @@ based AS (
             WHEN root_key != placement_key THEN 'same vocabulary'
             WHEN root_key = placement_key THEN 'oldest of its vocabulary'
             ELSE 'unknown'
-        END AS base_basis
+        END AS base_basis,
+        false AS has_hidden_base -- an export sets it
     FROM tokenizer_folders
     LEFT JOIN declared USING (base_model, family)
     LEFT JOIN vocabulary_roots USING (vocabulary_id)

@@ -34,12 +34,14 @@ SELECT input_key, tokenizer_key, placement_key, repo_id, subfolder, revision
 FROM placements
 WHERE placement_key IN (SELECT min(placement_key) FROM placements WHERE NOT is_copy GROUP BY input_key);
 
--- The number of repos with each tracked trait, by the year of their creation.
+-- The number of repos with each tracked trait, by the year of their creation. As in the question on sentinel
+-- order, that trait is of T5 repos only. The view `input_traits` names the same traits.
 CREATE TABLE yearly_traits AS
 WITH per_repo AS (
     SELECT
         year(created_at) AS year,
-        bool_or(sentinel_order = 'reversed') AS is_reversed,
+        bool_or(family = 't5') AS is_t5,
+        bool_or(family = 't5' AND sentinel_order = 'reversed') AS is_reversed,
         bool_or(tag_pair_count > 0) AS has_tags,
         bool_or(fails_v4) AS fails_v4,
         bool_or(fails_v5) AS fails_v5
@@ -57,6 +59,6 @@ SELECT
     unnest([
         count(*) FILTER (is_reversed), count(*) FILTER (has_tags), count(*) FILTER (fails_v4), count(*) FILTER (fails_v5)
     ]) AS repos,
-    count(*) AS repo_total
+    unnest([count(*) FILTER (is_t5), count(*), count(*), count(*)]) AS repo_total
 FROM per_repo
 GROUP BY year;

@@ -1,6 +1,6 @@
 -- Question: Which of the changes since the previous crawl reach the most users?
--- Grain: one of the 50 most downloaded changes
-SELECT location(repo_id, subfolder) AS tokenizer, change, detail, downloads
+-- Grain: one of the 20 most downloaded changes
+SELECT repo_id, location(repo_id, subfolder) AS tokenizer, change, detail, downloads, count(*) OVER () AS change_total
 FROM changes
-ORDER BY downloads DESC NULLS LAST, tokenizer
-LIMIT 50
+ORDER BY downloads DESC NULLS LAST, tokenizer, change
+LIMIT 20

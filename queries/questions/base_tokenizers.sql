@@ -3,7 +3,7 @@
 -- Chapter: lineage
 -- Order: 2
 -- Population: repos with a surveyed tokenizer
--- Finding: Commonest base vocabulary: {answer} ({share} of repos)
+-- Finding: {share} of repos have the same vocabulary {answer}
 WITH answers AS (
     SELECT coalesce('as in ' || root, 'unknown') AS answer, input_key
     FROM counted_inputs

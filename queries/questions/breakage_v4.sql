@@ -3,7 +3,7 @@
 -- Chapter: compatibility
 -- Order: 6
 -- Population: repos with a surveyed tokenizer
--- Finding: Top predicted failure on 4.57: {answer} ({share} of repos)
+-- Finding: {answer} is predicted to stop {share} of repos from loading under 4.57
 WITH answers AS (
     SELECT code AS answer, input_key
     FROM counted_inputs

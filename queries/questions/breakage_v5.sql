@@ -3,7 +3,7 @@
 -- Chapter: compatibility
 -- Order: 8
 -- Population: repos with a surveyed tokenizer
--- Finding: Top predicted failure on 5: {answer} ({share} of repos)
+-- Finding: {answer} is predicted to stop {share} of repos from loading under transformers 5
 WITH answers AS (
     SELECT code AS answer, input_key
     FROM counted_inputs

@@ -1,9 +1,10 @@
 -- Question: Which warnings and errors are commonest?
 -- Grain: a rule; a repo may fire several
 -- Chapter: compatibility
--- Order: 9
+-- Order: 3
 -- Population: repos with a surveyed tokenizer
--- Finding: Commonest fault: {answer} ({share} of repos)
+-- Finding: The commonest fault is {answer}, in {share} of repos
+-- Featured: yes
 WITH answers AS (
     SELECT code AS answer, input_key
     FROM counted_inputs

@@ -4,7 +4,6 @@
 -- Order: 1
 -- Population: repos with a surveyed tokenizer
 -- Finding: One tokenizer accounts for {share} of repos
--- Headline: yes
 WITH namesakes AS (
     SELECT tokenizer_key, arg_min(location(repo_id, subfolder), placement_key) AS answer
     FROM input_examples

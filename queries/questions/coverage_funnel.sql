@@ -5,7 +5,6 @@
 -- Population: repos considered
 -- Finding: {share} of the repos considered were parsed
 -- Focus: parsed
--- Headline: yes
 WITH answers AS (
     SELECT
         CASE WHEN status != 'ok' THEN status WHEN is_parsed THEN 'parsed' ELSE 'unreadable' END AS answer,

@@ -1,9 +1,9 @@
--- Question: Which class tokens do they define?
+-- Question: Which class tokens do Donut checkpoints define?
 -- Grain: a class token; a repo may have several
 -- Chapter: donut
 -- Order: 4
 -- Population: repos with a Donut tokenizer
--- Finding: Commonest class token: {answer} ({share} of Donut repos)
+-- Finding: The commonest class tokens are {leaders}
 WITH answers AS (
     SELECT answer, input_key
     FROM counted_inputs

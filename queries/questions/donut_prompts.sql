@@ -1,9 +1,10 @@
--- Question: Which task prompts do they expect?
+-- Question: Which task prompts do Donut checkpoints expect?
 -- Grain: a task prompt
 -- Chapter: donut
 -- Order: 2
 -- Population: repos with a Donut tokenizer
--- Finding: Commonest task prompt: {answer} ({share} of Donut repos)
+-- Finding: {share} of Donut repos expect the task prompt {answer}
+-- Featured: yes
 WITH answers AS (
     SELECT coalesce(task_prompt, 'unknown') AS answer, input_key FROM counted_inputs WHERE family = 'donut'
 )

@@ -5,6 +5,7 @@
 -- Population: repos with a T5-family tokenizer
 -- Finding: extra_ids equals the sentinel count in {share} of T5 repos
 -- Focus: equal
+-- Featured: yes
 WITH answers AS (
     SELECT
         CASE

@@ -1,10 +1,11 @@
--- Question: Where do vocabulary, sentinels and custom tokens sit in the commonest layouts?
+-- Question: Where do sentinels and tags lie among the ids?
 -- Grain: a layout of ids
 -- Chapter: sentinels
--- Order: 5
+-- Order: 2
 -- Population: repos whose vocabulary size is known
--- Finding: Commonest id layout: {answer} ({share} of repos)
+-- Finding: {share} of repos have the layout “{answer}”
 -- Plot: layouts
+-- Featured: yes
 WITH layouts AS (
     SELECT
         input_key,

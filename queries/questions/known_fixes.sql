@@ -5,6 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: A safe fix is known for {share} of repos
 -- Focus: safe fix
+-- Plot: stack
 WITH by_input AS (
     SELECT
         input_key,

@@ -3,7 +3,7 @@
 -- Chapter: settings
 -- Order: 1
 -- Population: repos with a T5-family tokenizer
--- Finding: Commonest legacy setting: {answer} ({share} of T5 repos)
+-- Finding: {share} of T5 repos set legacy to {answer}
 WITH answers AS (
     SELECT coalesce(legacy::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, input_key
     FROM counted_inputs

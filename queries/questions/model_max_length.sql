@@ -3,7 +3,7 @@
 -- Chapter: settings
 -- Order: 2
 -- Population: repos with a surveyed tokenizer
--- Finding: Commonest model_max_length: {answer} ({share} of repos)
+-- Finding: {share} of repos set model_max_length to {answer}
 WITH answers AS (
     SELECT coalesce(model_max_length::VARCHAR, if(has_tokenizer_config IS NULL, 'unknown', 'unset')) AS answer, input_key
     FROM counted_inputs

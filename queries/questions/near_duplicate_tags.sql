@@ -3,7 +3,8 @@
 -- Chapter: tags
 -- Order: 8
 -- Population: repos with paired tags
--- Finding: Commonest near-duplicate: {answer} ({share} of tagged repos)
+-- Finding: {share} of tagged repos have both {answer}
+-- Empty: No two tag names differ only so.
 WITH answers AS (
     SELECT spellings AS answer, input_key
     FROM counted_inputs

@@ -1,11 +1,11 @@
 -- Question: Which tokenizers work under transformers 5, which load as a stub, and which fail?
 -- Grain: an outcome, predicted unless a real load has verified it
 -- Chapter: compatibility
--- Order: 2
+-- Order: 4
 -- Population: repos with a surveyed tokenizer
 -- Finding: {share} of repos have a tokenizer that works under transformers 5
 -- Focus: works
--- Headline: yes
+-- Plot: stack
 WITH answers AS (
     SELECT coalesce(outcome, 'unknown') AS answer, input_key
     FROM counted_inputs

@@ -1,7 +1,7 @@
 -- Question: Under which profiled releases do tokenizers fail, load as a stub, or have no known outcome?
 -- Grain: a release and an outcome other than works
 -- Chapter: compatibility
--- Order: 3
+-- Order: 4
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest trouble: {answer} ({share} of repos)
 -- Empty: Every tokenizer works under every profiled release.

@@ -1,9 +1,9 @@
 -- Question: Does the saved list of names run the same way as the ids?
 -- Grain: a pair of id order and list order
 -- Chapter: sentinels
--- Order: 2
+-- Order: 5
 -- Population: T5-family repos with sentinels
--- Finding: Commonest orders: {answer} ({share} of repos with sentinels)
+-- Finding: {share} of repos with sentinels have {answer}
 WITH answers AS (
     SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, input_key
     FROM counted_inputs

@@ -6,6 +6,8 @@
 -- Finding: {share} of T5 repos number their sentinels in reverse
 -- Focus: reversed
 -- Headline: yes
+-- Plot: stack
+-- Featured: yes
 WITH answers AS (
     SELECT sentinel_order AS answer, input_key FROM counted_inputs WHERE family = 't5'
 )

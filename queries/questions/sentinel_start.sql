@@ -3,7 +3,7 @@
 -- Chapter: sentinels
 -- Order: 3
 -- Population: T5-family repos with sentinels
--- Finding: Commonest lowest sentinel id: {answer} ({share} of repos with sentinels)
+-- Finding: The sentinels start at id {answer} in {share} of the repos that have them
 WITH answers AS (
     SELECT coalesce(sentinel_first_id::VARCHAR, 'unknown') AS answer, input_key
     FROM counted_inputs

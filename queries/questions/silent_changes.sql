@@ -3,9 +3,10 @@
 -- Chapter: compatibility
 -- Order: 2
 -- Population: repos with a tokenizer that may work under both releases
--- Finding: Ordinary text gets other ids under transformers 5 in {share} of repos
+-- Finding: Ordinary text gets other ids under transformers 5 in {share} of the repos that may work under both
 -- Focus: ordinary text
--- Headline: yes
+-- Plot: stack
+-- Featured: yes
 WITH answers AS (
     SELECT coalesce(ids_change, 'unknown') AS answer, input_key
     FROM counted_inputs

@@ -1,9 +1,12 @@
 -- Question: Which names do paired tags carry most often?
 -- Grain: a tag name; a repo has many
 -- Chapter: tags
--- Order: 3
+-- Order: 0
 -- Population: repos with paired tags
--- Finding: Commonest tag name: {answer} ({share} of tagged repos)
+-- Finding: The commonest paired tags are {leaders}
+-- Headline: yes
+-- Empty: No tokenizer of this crawl has paired tags.
+-- Featured: yes
 WITH answers AS (
     SELECT name AS answer, input_key
     FROM counted_inputs

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 7
 -- Population: repos with paired tags
--- Finding: Commonest tag flags: {answer} ({share} of tagged repos)
+-- Finding: In {share} of tagged repos, the tags are {answer}
 WITH token_set_answers AS (
     SELECT
         token_set_id,

@@ -3,8 +3,10 @@
 -- Chapter: time
 -- Order: 3
 -- Population: repos that changed
--- Finding: Commonest change: {answer} ({share} of changed repos)
--- Empty: Nothing changed, or this is the first crawl.
+-- Finding: {share} of the repos that changed are listed as “{answer}”
+-- Empty: Nothing changed, or there is no earlier crawl to compare with.
+-- Members: changes
+-- Featured: yes
 WITH answers AS (
     SELECT
         change AS answer,

@@ -5,6 +5,9 @@ CREATE MACRO release_order(release) AS string_split(release, '.')::INTEGER[];
 
 CREATE MACRO verdict_label(loads) AS CASE WHEN loads THEN 'loads' WHEN NOT loads THEN 'fails' ELSE 'unknown' END;
 
+-- The short id tells two schemas apart where a plot has room only for their ends.
+CREATE MACRO schema_label(fields, schema_id) AS array_to_string(fields, ', ') || ' [' || left(schema_id, 8) || ']';
+
 CREATE MACRO flag_label(flag, is_on_all, is_on_any) AS CASE
     WHEN is_on_all THEN flag
     WHEN is_on_any THEN 'partly ' || flag

@@ -26,6 +26,7 @@ SELECT
     own.*,
     finding.* EXCLUDE (input_key),
     CASE
+        WHEN has_hidden_base THEN 'unknown'
         WHEN base_key IS NULL THEN 'no base'
         WHEN in_base.code IS NULL THEN 'introduced'
         WHEN in_base.fires THEN 'inherited'
@@ -34,6 +35,16 @@ SELECT
 FROM placements AS own
 JOIN input_findings AS finding USING (input_key)
 LEFT JOIN rule_results AS in_base ON in_base.input_key = base_input_key AND in_base.code = finding.code;
+
+-- The traits that `yearly_traits` counts.
+CREATE VIEW input_traits AS
+SELECT input_key, unnest(list_filter([
+    if(family = 't5' AND sentinel_order = 'reversed', 'reversed sentinels', NULL),
+    if(tag_pair_count > 0, 'paired tags', NULL),
+    if(NOT loads_v4, 'a predicted failure on 4.57', NULL),
+    if(NOT loads_v5, 'a predicted failure on 5', NULL)
+], lambda name: name IS NOT NULL)) AS trait
+FROM counted_inputs;
 
 -- These two need other crawls, so they are replaced only once a query names them.
 CREATE VIEW kept_changes AS

@@ -107,4 +107,5 @@ FROM (
     SELECT period, answer, sum(repos)::BIGINT AS repos, sum(repo_total)::BIGINT AS repo_total
     FROM query_table(periods)
     GROUP BY period, answer
-);
+)
+WHERE repo_total > 0;

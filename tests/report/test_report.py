@@ -14,7 +14,7 @@ from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import questions
 from tokcensus.report.figures import answer
 from tokcensus.report.formats import percent
-from tokcensus.report.plot_text import drawable
+from tokcensus.report.plots.text import drawable
 
 
 def test_every_question_has_a_table_and_two_plots(demo_store):

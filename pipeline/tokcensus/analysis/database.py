@@ -11,7 +11,16 @@ from tokcensus.derive.crawls import changes, crawl_folder, crawl_tables, crawl_t
 from tokcensus.derive.kept import kept, table_path, tables_in
 from tokcensus.derive.tables import create_crawl_views
 from tokcensus.files.records import digest
-from tokcensus.sql import Connection, connect, create_table, create_view, parquet, set_variables
+from tokcensus.sql import (
+    Connection,
+    connect,
+    create_table,
+    create_view,
+    parquet,
+    set_variables,
+    short_message,
+)
+from tokcensus.store.exports import Export
 from tokcensus.store.history import previous_crawl, trend_crawls
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
@@ -30,6 +39,7 @@ PUBLIC_VIEWS = (
     "changes",
     "snapshots",
 )
+_HISTORY = {"kept_changes", "crawl_traits"}
 
 
 class _VerifiedVariant(msgspec.Struct):
@@ -40,17 +50,36 @@ class _VerifiedVariant(msgspec.Struct):
 
 def open_views(store: Store, shown: Manifest) -> Connection:
     folder, manifests = crawl_tables(store, shown), store.manifests()
-    connection = connect()
-    set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
-    set_variables(connection, has_hub_names=shown.has_hub_names)
-    report_builds(connection, [])
+    connection = _connect(shown, manifests)
     for table in tables_in(folder):
         create_view(connection, table, [table_path(folder, table)])
     create_crawl_views(connection, store, shown)
-    create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
     add_verifications(connection, store, shown)
     for sql in scripts("views"):
         connection.execute(sql)
+    return connection
+
+
+def open_export_views(export: Export) -> Connection:
+    connection, tables = _connect(export.manifest(), export.manifests()), export.tables()
+    try:
+        for table in tables.keys() - _HISTORY:
+            create_view(connection, table, [tables[table]])
+        for sql in scripts("views"):
+            connection.execute(sql)
+        for table in tables.keys() & _HISTORY:  # in place of the empty ones that the views begin with
+            create_view(connection, table, [tables[table]])
+    except (duckdb.CatalogException, duckdb.BinderException) as error:
+        raise DamagedStoreError(f"the export {export.root} is damaged: {short_message(error)}") from None
+    return connection
+
+
+def _connect(shown: Manifest, manifests: list[Manifest]) -> Connection:
+    connection = connect()
+    set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
+    set_variables(connection, has_hub_names=shown.has_hub_names, snapshot_id=shown.snapshot_id)
+    report_builds(connection, [])
+    create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
     return connection
 
 

@@ -29,7 +29,7 @@ def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[st
     try:
         where_matches = connection.view("tokenizers")
         if where is not None:
-            survey.prepare(where)
+            survey.prepare_own(where)
             where_matches = where_matches.filter(duckdb.SQLExpression(where))  # never a whole statement
         matches = where_matches
         if codes:

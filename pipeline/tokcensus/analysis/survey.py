@@ -4,38 +4,67 @@ import contextlib
 import difflib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import duckdb
 
-from tokcensus.analysis.database import PUBLIC_VIEWS, add_changes, add_traits, open_views
+from tokcensus.analysis.database import PUBLIC_VIEWS, add_changes, add_traits, open_export_views, open_views
 from tokcensus.catalog import Question, lookup, questions
 from tokcensus.derive.crawls import changes, naming_failures
 from tokcensus.derive.versions import sql_words
 from tokcensus.errors import TokcensusError
 from tokcensus.sql import Row, fetch_rows, parquet, short_message
-from tokcensus.store.layout import Store
+from tokcensus.store.exports import Export
+from tokcensus.store.history import previous_crawl
+from tokcensus.store.layout import ONLY_READ, Store, open_to_read
 from tokcensus.store.manifest import Manifest
 
 
 class Survey:
     def __init__(self, store: str | os.PathLike[str], snapshot: str | None = None) -> None:
-        self.store = Store(store)
-        self.manifest = self.store.manifest(snapshot)
-        with naming_failures(self.store):
-            self.connection = open_views(self.store, self.manifest)
+        self.source = open_to_read(store)
+        self.manifest = self.source.manifest(snapshot)
         # The views that need other crawls, and are filled only when a query first names them.
-        self._waiting = {"changes": add_changes, "crawl_traits": add_traits}
+        self._waiting: dict[str, Callable[[], None]] = {}
+        with naming_failures(self.source.root):
+            if isinstance(self.source, Export):
+                self.connection = open_export_views(self.source)
+            else:
+                self.connection = open_views(self.source, self.manifest)
+                for view, add in {"changes": add_changes, "crawl_traits": add_traits}.items():
+                    self._waiting[view] = partial(add, self.connection, self.source, self.manifest)
+
+    @property
+    def store(self) -> Store:
+        """For work that needs raw files, or writes."""
+        if isinstance(self.source, Export):
+            raise TokcensusError(f"{self.source.root} {ONLY_READ}")
+        return self.source
+
+    @property
+    def previous(self) -> Manifest | None:
+        """The crawl that `changes` is held against."""
+        if isinstance(self.source, Export):
+            return self.source.contents.previous
+        return previous_crawl(self.source.manifests(), self.manifest)
 
     def prepare(self, sql: str) -> None:
-        named = {word.strip("'\"").lower() for word in sql_words(sql)}
-        for view in named & self._waiting.keys():
-            self._waiting[view](self.connection, self.store, self.manifest)
+        for view in _words(sql) & self._waiting.keys():
+            self._waiting[view]()
             del self._waiting[view]
 
+    def prepare_own(self, sql: str) -> None:
+        """A user's SQL may also read named queries. They have a schema that the user's own tables outrank."""
+        self.prepare(sql)
+        for name in sorted(_words(sql) & questions().keys()):
+            self.prepare(questions()[name].sql)
+            self.connection.execute("CREATE SCHEMA IF NOT EXISTS named; SET search_path = 'main,named'")
+            self.connection.execute(f"CREATE VIEW IF NOT EXISTS named.{name} AS\n{questions()[name].sql}")
+
     def rows(self, sql: str, parameters: dict[str, Any] | None = None) -> list[Row]:
-        with naming_failures(self.store):
+        with naming_failures(self.source.root):
             self.prepare(sql)
             return fetch_rows(self.connection, sql, parameters)
 
@@ -44,6 +73,8 @@ class Survey:
         return self.rows(lookup(name).over(given or {}), parameters or None)
 
     def changes_since(self, older: Manifest) -> list[Row]:
+        if isinstance(self.source, Export):
+            return self.lookup("diff", {"found": "FROM kept_changes"})
         return self.lookup("diff", {"found": f"FROM {parquet([changes(self.store, older, self.manifest)])}"})
 
     @staticmethod
@@ -57,13 +88,19 @@ class Survey:
     @contextlib.contextmanager
     def user_sql(self, text: str, parameters: object = None) -> Iterator[duckdb.DuckDBPyRelation | None]:
         """SQL, or the name of a query or view. Relations are lazy, so errors are caught around their use."""
-        text = text.strip()
+        text, prepare = text.strip(), self.prepare
         if text in PUBLIC_VIEWS:
             text = f"FROM {text} ORDER BY ALL"
         elif re.fullmatch(r"[\w-]*", text):
             text = self.question(text).sql
+        else:
+            prepare = self.prepare_own
         try:
-            self.prepare(text)
+            prepare(text)
             yield self.connection.sql(text, params=parameters)
         except duckdb.Error as error:
             raise TokcensusError(f"the query failed: {short_message(error)}") from None
+
+
+def _words(sql: str) -> set[str]:
+    return {word.strip("'\"").lower() for word in sql_words(sql)}

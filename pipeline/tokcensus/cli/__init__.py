@@ -8,7 +8,7 @@ import sys
 import typer
 
 from tokcensus.cli import check, crawl, explore, fix, periodic, profile, reports, search, snapshots, verify
-from tokcensus.cli.options import spread_values
+from tokcensus.cli.options import shield_sql, spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
 from tokcensus.version import __version__
@@ -60,7 +60,7 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        app(args=spread_values(sys.argv[1:]), prog_name="tokcensus")
+        app(args=spread_values(shield_sql(sys.argv[1:])), prog_name="tokcensus")
     finally:
         try:
             print(end="", flush=True)  # left until the exit, a closed pipe would be reported

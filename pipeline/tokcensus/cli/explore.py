@@ -1,5 +1,6 @@
 """The commands that ask a store a question."""
 
+import sys
 from dataclasses import asdict
 from enum import StrEnum
 from itertools import chain, groupby
@@ -25,7 +26,8 @@ from tokcensus.cli.options import (
 from tokcensus.cli.output import print_json, print_records, print_rows, say, warn
 from tokcensus.errors import TokcensusError
 from tokcensus.report.formats import part_of, percent
-from tokcensus.store.layout import Store
+from tokcensus.store.exports import Export
+from tokcensus.store.layout import open_to_read
 
 
 def sql(
@@ -34,9 +36,10 @@ def sql(
     form: TableFormatOption = TableFormat.table,
     snapshot: SnapshotOption = None,
 ) -> None:
-    """Run SQL over the views, or a named query."""
+    """Run SQL over the views and named queries, or one of those by name. `-` reads standard input."""
     from tokcensus.analysis.survey import Survey
 
+    query = sys.stdin.read() if query == "-" else query
     survey = Survey(store, snapshot)
     try:
         with survey.user_sql(query) as relation:
@@ -63,7 +66,7 @@ class ReferenceFormat(StrEnum):
 def rules(form: Annotated[ReferenceFormat, typer.Option("--format")] = ReferenceFormat.table) -> None:
     """List the rules that findings come from."""
     if form is ReferenceFormat.markdown:
-        from tokcensus.report.pages import template
+        from tokcensus.report.templating import template
 
         print(template("rules.md").render(rules=catalog.rules().values()), end="")
     else:
@@ -74,7 +77,7 @@ def rules(form: Annotated[ReferenceFormat, typer.Option("--format")] = Reference
 def columns(form: Annotated[ReferenceFormat, typer.Option("--format")] = ReferenceFormat.table) -> None:
     """List the columns of the public views, with their types and meanings."""
     from tokcensus.report.dictionary import public_views, rule_tables
-    from tokcensus.report.pages import template
+    from tokcensus.report.templating import template
 
     if form is ReferenceFormat.markdown:
         print(template("columns.md").render(views=public_views(), rule_tables=rule_tables()), end="")
@@ -92,11 +95,19 @@ def diff(
     """What changed between two crawls."""
     from tokcensus.analysis.survey import Survey
 
-    newer = Store(store).manifest(new)
-    earlier = [manifest for manifest in Store(store).manifests() if manifest.sequence < newer.sequence]
-    if old is None and not earlier:
+    source = open_to_read(store)
+    newer = source.manifest(new)
+    if isinstance(source, Export):
+        older = source.contents.previous
+        if older and old not in (None, older.snapshot_id):
+            raise TokcensusError(f"this export holds only the changes since {older.snapshot_id}")
+    else:
+        earlier = (
+            manifest for manifest in reversed(source.manifests()) if manifest.sequence < newer.sequence
+        )
+        older = source.manifest(old) if old else next(earlier, None)
+    if older is None:
         raise TokcensusError(f"a diff needs two crawls, and {store} holds only one")
-    older = Store(store).manifest(old) if old else earlier[-1]
     warn(f"From {older.summary}")
     warn(f"To   {newer.summary}")
     changes = Survey(store, newer.snapshot_id).changes_since(older)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from enum import StrEnum
 from itertools import zip_longest
 from pathlib import Path
@@ -14,6 +15,7 @@ _TAKE_SEVERAL = frozenset(
     {"--repo", "--path", "--family", "--transformers", "--verify", "--finding", "--author", "--hf-cache"}
 )
 _HF_CACHE = "--hf-cache"
+_OPENING_COMMENT = re.compile(r"--[^=\s]*\s")
 
 
 class TableFormat(StrEnum):
@@ -27,7 +29,12 @@ class TextFormat(StrEnum):
     json = "json"
 
 
-StoreOption = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store.")]
+StoreOption = Annotated[
+    Path,
+    typer.Option(
+        "--store", metavar="DIR", help="The store. To read only, also an export or hf://datasets/OWNER/NAME."
+    ),
+]
 SnapshotOption = Annotated[
     str | None, typer.Option("--snapshot", metavar="ID", help="A crawl other than the latest.")
 ]
@@ -60,6 +67,11 @@ def parse_share(text: str) -> float:
     if not 0 < share <= 1:
         raise TokcensusError(f"--cover takes a share above 0 and up to 1, such as 0.9 or 90%, not {text!r}")
     return share
+
+
+def shield_sql(arguments: list[str]) -> list[str]:
+    """SQL that opens with a comment would pass for an option."""
+    return [f" {argument}" if _OPENING_COMMENT.match(argument) else argument for argument in arguments]
 
 
 def spread_values(arguments: list[str]) -> list[str]:

@@ -94,9 +94,9 @@ def periodic(
                 report_builds(survey.connection, _follow_releases(survey, specs, budget))
         except TokcensusError as error:  # a release that does not install must not cost the crawl its report
             problem = error
-        answers = publish_report(survey, reports)
+        headlines = publish_report(survey, reports)
         note_reported(target, reported_crawls(reports))
-    print_headlines(manifest, answers, reports / "latest")
+    print_headlines(manifest, headlines, reports / "latest")
     if problem:
         warn(f"tokcensus: the report is out, but nothing new was verified: {problem}")
         raise typer.Exit(1)

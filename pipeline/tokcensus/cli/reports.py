@@ -9,11 +9,12 @@ import typer
 
 from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption
 from tokcensus.cli.output import say
+from tokcensus.store.exports import hub_address
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 
 if TYPE_CHECKING:
-    from tokcensus.report.figures import Answer
+    from tokcensus.report.pages import Headline
 
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="[default: STORE/report]")]
 
@@ -25,7 +26,8 @@ def analyze(
     from tokcensus.analysis.survey import Survey
     from tokcensus.report.build import build_report
 
-    survey, out = Survey(store, snapshot), out or store / "report"
+    survey = Survey(store, snapshot)
+    out = out or (Path() if hub_address(store) else store) / "report"
     print_headlines(survey.manifest, build_report(survey, out), out)
 
 
@@ -37,12 +39,12 @@ def demo(store: StoreOption = DEFAULT_STORE / "demo", out: OutOption = None) -> 
     analyze(store, out)
 
 
-def print_headlines(manifest: Manifest, answers: list[Answer], out: Path) -> None:
+def print_headlines(manifest: Manifest, headlines: list[Headline], out: Path) -> None:
     say(f"Crawl {manifest.summary}")
-    for found in answers:
-        if found.question.is_headline and found.rows:
-            say()
-            say(f"* {found.title}")
-            say(f"  {found.sentence}")
+    for headline in headlines:
+        say()
+        say(f"* {headline.title}")
+        for line in filter(None, (headline.sentence, headline.definition)):
+            say(f"  {line}")
     say()
     say(f"Report: {out / 'report.html'}")

@@ -7,7 +7,7 @@ import typer
 
 from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TableFormat, TableFormatOption
 from tokcensus.cli.output import print_rows, say, warn
-from tokcensus.store.layout import Store
+from tokcensus.store.layout import Store, open_to_read
 
 _COLUMNS = (
     "snapshot_id",
@@ -22,7 +22,9 @@ _COLUMNS = (
 
 def snapshots(store: StoreOption = DEFAULT_STORE, form: TableFormatOption = TableFormat.table) -> None:
     """List the finished crawls, oldest first."""
-    rows = [[getattr(manifest, column) for column in _COLUMNS] for manifest in Store(store).manifests()]
+    rows = [
+        [getattr(manifest, column) for column in _COLUMNS] for manifest in open_to_read(store).manifests()
+    ]
     print_rows(_COLUMNS, rows, form)
 
 
@@ -51,7 +53,7 @@ def export(
         bool, typer.Option("--include-private", help="Keep the private repos, which are otherwise left out.")
     ] = False,
 ) -> None:
-    """Write one crawl as flat Parquet, with a dataset card and checksums."""
+    """Write one crawl as flat Parquet that also opens as a store, with a dataset card and checksums."""
     from tokcensus.analysis.survey import Survey
     from tokcensus.report.export import export_snapshot
 

@@ -37,7 +37,7 @@ def crawl_tables(store: Store, manifest: Manifest) -> Path:
             check_invariants(connection, store.snapshots / manifest.snapshot_id)
             write_tables(connection, draft)
 
-    with naming_failures(store):
+    with naming_failures(store.root):
         return kept(store, crawl_folder(manifest) / "tables", make)
 
 
@@ -59,15 +59,15 @@ def changes(store: Store, old: Manifest, new: Manifest) -> Path:
         with make_changes(store, *sides) as connection:
             write_tables(connection, draft)
 
-    with naming_failures(store):
+    with naming_failures(store.root):
         return table_path(kept(store, name, make), "changes")
 
 
 @contextlib.contextmanager
-def naming_failures(store: Store) -> Iterator[None]:
+def naming_failures(root: Path) -> Iterator[None]:
     """DuckDB's own words name the file, or the full disk."""
     try:
         yield
     except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
         hint = ". If `prune` was running on it, try again." if "No files found" in str(error) else ""
-        raise TokcensusError(f"cannot use the store {store.root}: {short_message(error)}{hint}") from None
+        raise TokcensusError(f"cannot use the store {root}: {short_message(error)}{hint}") from None

@@ -1,39 +1,72 @@
 """Runs every question and writes the tables, the plots and the two reports."""
 
+import io
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import questions
+from tokcensus.report.chunks import Chunks
 from tokcensus.report.figures import Answer, answer
-from tokcensus.report.pages import render_reports
+from tokcensus.report.formats import write_csv
+from tokcensus.report.lookup_data import add_lookup_data
+from tokcensus.report.members import has_lists, row_links
+from tokcensus.report.pages import FUNNEL, Headline, Pictures, headlines, render_reports
 from tokcensus.store.parts import write_atomically
 from tokcensus.workers import worker_pool
 
+_SMALL_WIDTH, _SMALL_ROWS = 2.9, 6
 
-def build_report(survey: Survey, out: Path) -> list[Answer]:
+
+class _Drawing(NamedTuple):
+    found: Answer
+    folder: Path
+    snapshot_id: str
+
+
+def build_report(survey: Survey, out: Path) -> list[Headline]:
     for folder in ("tables", "plots"):
         (out / folder).mkdir(parents=True, exist_ok=True)
-    answers, drawings = [], []
+    answers, drawings = [], {}
     # Drawing takes most of the time, so it runs beside the queries.
     with worker_pool() as pool:
         for question in questions().values():
-            found = answer(survey, question)
-            (out / "tables" / f"{question.name}.csv").write_bytes(found.csv.encode())
-            answers.append(found)
-            drawings.append(pool.submit(_write_plots, replace(found, csv=""), out / "plots"))
-        images = {
-            found.question.name: drawing.result() for found, drawing in zip(answers, drawings, strict=True)
-        }
-    for name, page in render_reports(survey, answers, images).items():
+            answers.append(found := answer(survey, question))
+            _write_table(found, out / "tables" / f"{question.name}.csv")
+            job = _Drawing(replace(found, all_rows=[]), out / "plots", survey.manifest.snapshot_id)
+            drawings[question.name] = pool.submit(_draw, job)
+        chunks = Chunks(survey.manifest, out)
+        index = add_lookup_data(survey, [found for found in answers if found.columns], chunks)
+        pictures = {name: drawing.result() for name, drawing in drawings.items()}
+    leading = headlines(survey, answers)
+    for name, page in render_reports(survey, answers, leading, pictures, index, chunks.finish()).items():
         write_atomically(out / name, page.encode())
-    return answers
+    return leading
 
 
-def _write_plots(found: Answer, folder: Path) -> bytes:
-    from tokcensus.report.plots import render_both  # only the plotting processes need matplotlib
+def _write_table(found: Answer, path: Path) -> None:
+    text = io.StringIO()
+    if found.columns:
+        write_csv(text, found.columns, (row.values() for row in found.all_rows))
+    path.write_bytes(text.getvalue().encode())
 
-    images = render_both(found)
-    for kind, image in images.items():
-        (folder / f"{found.question.name}.{kind}").write_bytes(image)
-    return images["svg"]
+
+def _draw(job: _Drawing) -> Pictures:
+    # Only the plotting processes need matplotlib.
+    from tokcensus.report.plots import Look, draw
+    from tokcensus.report.plots.canvas import render
+    from tokcensus.report.plots.inline import inline_svg
+
+    found, name = job.found, job.found.question.name
+    link = row_links(found, job.snapshot_id) if has_lists(found.question) else lambda _: None
+    plot = draw(found, Look())
+    files = {kind: render(plot, kind) for kind in ("png", "svg")}
+    for kind, image in files.items():
+        (job.folder / f"{name}.{kind}").write_bytes(image)
+    whole, small = inline_svg(files["svg"], plot, found, name, link), ""
+    if found.is_drawable and (found.question.is_headline or name == FUNNEL):
+        rows = _SMALL_ROWS if name == FUNNEL or found.question.plot == "stack" else _SMALL_ROWS - 1
+        plot = draw(found.with_fewer_rows(rows), Look(_SMALL_WIDTH, weights=("repo",), is_bare=True))
+        small = inline_svg(render(plot, "svg"), plot, found, f"small-{name}", link)
+    return Pictures(whole, small)

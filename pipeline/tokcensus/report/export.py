@@ -1,4 +1,4 @@
-"""Writes one snapshot as a flat dataset, ready to upload to the Hub."""
+"""Writes one snapshot as a flat dataset, ready to upload to the Hub and to open as a store."""
 
 import contextlib
 import hashlib
@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
-from msgspec.structs import replace
+import msgspec
 
+from tokcensus.analysis.database import open_export_views
 from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import script
 from tokcensus.errors import TokcensusError
-from tokcensus.report.pages import template
-from tokcensus.sql import Row, short_message
-from tokcensus.store.manifest import Manifest
+from tokcensus.report.citation import citation
+from tokcensus.report.shareable import select_shareable
+from tokcensus.report.templating import template
+from tokcensus.sql import Connection, short_message
+from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export
+from tokcensus.store.parts import Part, checksum
 from tokcensus.version import __version__
 
 _SORT_KEYS = {
@@ -26,6 +29,8 @@ _SORT_KEYS = {
     "tokens": "repo_id, subfolder, token_id, token",
     "findings": "repo_id, subfolder, code",
     "unchecked": "repo_id, subfolder, code",
+    "lineage": "repo_id, subfolder",
+    "verified": "repo_id, subfolder, transformers",
 }
 _CARD, _CHECKSUMS = "README.md", "SHA256SUMS"
 
@@ -38,18 +43,13 @@ class Exported(NamedTuple):
 def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False) -> Exported:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise TokcensusError(f"{out} is not an empty folder; an export never overwrites")
-    owners = survey.lookup("private_by_owner")
-    private_count = sum(owner["private_repos"] for owner in owners)
-    manifest, schema = survey.manifest, "main"
-    if private_count and not includes_private:
-        if private_count == manifest.repo_count:
-            raise TokcensusError("every repo of this crawl is private; --include-private exports them")
-        survey.connection.execute(script("without_private"))
-        manifest, schema = _public_part(manifest, owners), "shareable"
     try:
+        shared = select_shareable(survey, includes_private=includes_private)
         with _all_or_nothing(out):
-            counts = _write(survey, schema, manifest, out)
-        return Exported(counts, 0 if includes_private else private_count)
+            tables = [_write_table(survey.connection, name, out) for name in shared.tables]
+            contents = Contents(manifest=shared.manifest, previous=shared.previous, tables=tables)
+            counts = _write_for_people(Export(out.absolute(), contents))
+        return Exported(counts, survey.manifest.repo_count - shared.manifest.repo_count)
     except OSError as error:
         raise TokcensusError(f"cannot export to {out}: {error.strerror}") from None
     except duckdb.Error as error:
@@ -57,21 +57,6 @@ def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False
         number = re.search(r'"errno":"(\d+)"', str(error))
         cause = os.strerror(int(number[1])) if number else short_message(error)
         raise TokcensusError(f"cannot export to {out}: {cause}") from None
-
-
-def _public_part(manifest: Manifest, owners: list[Row]) -> Manifest:
-    """What the card may say. Any figure in a caveat or a reason may count private repos."""
-    hidden = {owner["owner"].lower() for owner in owners if not owner["public_repos"]}
-    authors = tuple(author for author in manifest.scope.authors if author.lower() not in hidden)
-    return replace(
-        manifest,
-        scope=replace(manifest.scope, authors=authors, sees_private=False),
-        kind=manifest.kind if authors or not manifest.scope.authors else "named",
-        repo_count=manifest.repo_count - sum(owner["private_repos"] for owner in owners),
-        private_count=0,
-        incomplete_reason=manifest.incomplete_reason and "not all that was asked for could be read",
-        caveats=tuple(caveat for caveat in manifest.caveats if not re.search(r"\d", caveat)),
-    )
 
 
 @contextlib.contextmanager
@@ -82,21 +67,38 @@ def _all_or_nothing(out: Path) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        for name in (*(f"{view}.parquet" for view in _SORT_KEYS), _CARD, _CHECKSUMS):
+        for name in (*(f"{view}.parquet" for view in _SORT_KEYS), _CARD, _CHECKSUMS, CONTENTS):
             (out / name).unlink(missing_ok=True)
+        for table in out.glob(f"{TABLE_PREFIX}*.parquet"):
+            table.unlink()
         if is_new:
             out.rmdir()
         raise
 
 
-def _write(survey: Survey, schema: str, manifest: Manifest, out: Path) -> dict[str, int]:
-    counts = {}
-    for view, keys in _SORT_KEYS.items():
-        relation = survey.connection.sql(f"FROM {schema}.{view}")
-        relation.order(keys).write_parquet(str((out / f"{view}.parquet").absolute()), compression="zstd")
-        counts[view] = relation.shape[0]
-    card = template("dataset_card.md").render(manifest=manifest, counts=counts, version=__version__)
+def _write_table(connection: Connection, name: str, out: Path) -> Part:
+    relation, path = connection.sql(f"FROM exported.{name}"), out / f"{TABLE_PREFIX}{name}.parquet"
+    relation.write_parquet(str(path.absolute()), compression="zstd")
+    return Part(path.name, relation.shape[0], checksum(path))
+
+
+def _write_for_people(export: Export) -> dict[str, int]:
+    """The flat files come from the export's own tables, so they cannot say more than those."""
+    counts, out, manifest = {}, export.root, export.manifest()
+    with open_export_views(export) as connection:
+        for view, keys in _SORT_KEYS.items():
+            relation = connection.view(view)
+            relation.order(keys).write_parquet(str(out / f"{view}.parquet"), compression="zstd")
+            counts[view] = relation.shape[0]
+    card = template("dataset_card.md").render(
+        manifest=manifest,
+        previous=export.contents.previous,
+        counts=counts,
+        version=__version__,
+        citation=citation(manifest),
+    )
     (out / _CARD).write_text(card, encoding="utf-8")
+    (out / CONTENTS).write_bytes(msgspec.json.format(msgspec.json.encode(export.contents)))
     lines = []
     for path in sorted(out.iterdir()):
         with path.open("rb") as file:

@@ -1,71 +1,98 @@
-"""Fills the HTML and Markdown templates."""
+"""Fills the HTML and Markdown reports."""
 
 import base64
 import hashlib
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import jinja2
 import msgspec
 from markupsafe import Markup
 
 from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import CHAPTERS
-from tokcensus.escaping import markdown_text, shortened, visible
-from tokcensus.report.figures import WEIGHTS, Answer, interval, weight_cells
-from tokcensus.report.formats import cell_text
-from tokcensus.store.history import previous_crawl
+from tokcensus.catalog import CHAPTERS, rules
+from tokcensus.releases.profile import current_profiles
+from tokcensus.report.chunks import FOLDER
+from tokcensus.report.citation import citation
+from tokcensus.report.figures import Answer
+from tokcensus.report.members import has_lists, row_links
+from tokcensus.report.templating import TEMPLATES, template
+from tokcensus.report.terms import definitions
+from tokcensus.report.wording import WEIGHTS, interval, weight_cells
+from tokcensus.sql import Row
 from tokcensus.store.parts import DamagedStoreError
 from tokcensus.version import __version__
 
-_TEMPLATES = Path(__file__).parent / "templates"
-_EXPLORER_ROWS = 50_000
-_EXPLORER_BYTES = 6 * 2**20
-_EMBEDDED_CSV_BYTES = 48 * 1024
+FUNNEL = "population_funnel"
+_SCRIPTS = ("text", "data", "widgets", "search", "list_view", "repo_view", "table_views", "router")
 
 
-def template(name: str) -> jinja2.Template:
-    """Every value is escaped for the kind of page, unless it is marked safe."""
-    is_html = name.endswith(".html")
-
-    def finalize(value: object) -> object:
-        if isinstance(value, Markup):
-            return value
-        return visible(cell_text(value)) if is_html else markdown_text(cell_text(value))
-
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=is_html,
-        finalize=finalize,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {"shortened": shortened, "thousands": lambda n: "" if n is None else f"{n:,}"}
-    return environment.get_template(name)
+class Headline(NamedTuple):
+    name: str
+    title: str
+    sentence: str
+    # Of the terms that it is the first to use.
+    definition: str
+    out_of: str
 
 
-def render_reports(survey: Survey, answers: list[Answer], images: dict[str, bytes]) -> dict[str, str]:
+class Pictures(NamedTuple):
+    """As SVG for the page. Only the first screen's figures have a small one."""
+
+    whole: str
+    small: str
+
+
+def headlines(survey: Survey, answers: list[Answer]) -> list[Headline]:
+    defined = definitions(survey)
+    return [
+        Headline(
+            found.question.name,
+            found.title,
+            found.sentence,
+            defined.get(found.question.name, ""),
+            f"Of {found.subject['repo_total']:,} {found.question.population}",
+        )
+        for found in answers
+        if found.question.is_headline and found.subject
+    ]
+
+
+def render_reports(
+    survey: Survey,
+    answers: list[Answer],
+    leading: list[Headline],
+    pictures: dict[str, Pictures],
+    index: Row,
+    chunks: dict[str, str],
+) -> dict[str, str]:
     manifest = survey.manifest
-    script = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8")
-    chapters = {key: [found for found in answers if found.question.chapter == key] for key in CHAPTERS}
+    ordered = sorted(answers, key=lambda found: not (found.question.is_featured and found.subject))
+    chapters = {key: [found for found in ordered if found.question.chapter == key] for key in CHAPTERS}
+    codes = {row["code"] for row in survey.rows("SELECT DISTINCT code FROM rule_results")}
     context = {
         "manifest": manifest,
         "version": __version__,
-        "headlines": [found for found in answers if found.question.is_headline and found.rows],
+        "headlines": leading,
+        "funnel": next((found for found in answers if found.question.name == FUNNEL and found.rows), None),
         "chapters": [(key, CHAPTERS[key], members) for key, members in chapters.items() if members],
+        "rules": [rule for code, rule in rules().items() if code in codes],
+        "citation": citation(manifest),
         **_recent_changes(survey),
         "weights": WEIGHTS.values(),
         "weight_cells": weight_cells,
         "interval": interval,
     }
+    script = "".join((TEMPLATES / "script" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     for_html = {
-        "images": {name: _data_url("image/svg+xml", image) for name, image in images.items()},
-        "csv_links": {found.question.name: _csv_link(found) for found in answers},
+        "pictures": {name: Pictures(*map(Markup, pair)) for name, pair in pictures.items()},
+        "links": {
+            found.question.name: row_links(found, manifest.snapshot_id)
+            for found in answers
+            if has_lists(found.question)
+        },
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        **_explorer(survey),
+        "index": _script_data(index | _crawl_facts(survey, is_in_page=bool(chunks))),
+        "chunks": {name: Markup(text) for name, text in chunks.items()},
     }
     return {
         "report.md": template("report.md").render(context),
@@ -75,35 +102,21 @@ def render_reports(survey: Survey, answers: list[Answer], images: dict[str, byte
 
 def _recent_changes(survey: Survey) -> dict[str, Any]:
     try:
-        changes = survey.lookup("recent_changes")
+        return {"changes": survey.lookup("recent_changes"), "previous": survey.previous}
     except DamagedStoreError:  # the question on changes says so
-        return {"previous": None, "changes": []}
-    return {"previous": previous_crawl(survey.store.manifests(), survey.manifest), "changes": changes}
+        return {"changes": [], "previous": None}
 
 
-def _data_url(media_type: str, data: bytes) -> Markup:
-    return Markup(f"data:{media_type};base64,{base64.b64encode(data).decode()}")
+def _crawl_facts(survey: Survey, *, is_in_page: bool) -> Row:
+    return {
+        "crawl": survey.manifest.snapshot_id,
+        "population": survey.manifest.population,
+        "endpoint": survey.manifest.scope.endpoint,
+        "folder": None if is_in_page else FOLDER,
+        "releases": [profile.release for profile in current_profiles()[-2:]],
+    }
 
 
-def _csv_link(found: Answer) -> str:
-    data = found.csv.encode()
-    return (
-        _data_url("text/csv", data)
-        if len(data) <= _EMBEDDED_CSV_BYTES
-        else f"tables/{found.question.name}.csv"
-    )
-
-
-def _explorer(survey: Survey) -> dict[str, Any]:
-    rows = survey.lookup("distinct_tokenizers", limit=_EXPLORER_ROWS)
-    total = rows[0]["tokenizer_total"] if rows else 0
-    encoded, size = [], 0
-    for row in rows:
-        cells = [visible(shortened(v, 300)) if isinstance(v, str) else v for v in list(row.values())[:-1]]
-        # With no "<" left, nothing in the data can end the script element that holds it.
-        encoded.append(msgspec.json.encode(cells).replace(b"<", b"\\u003c"))
-        size += len(encoded[-1])
-        if size > _EXPLORER_BYTES:
-            break
-    data = Markup("[" + b",".join(encoded).decode() + "]")
-    return {"explorer_data": data, "explorer_shown": len(encoded), "explorer_total": total}
+def _script_data(data: Row) -> Markup:
+    """With no "<" left, nothing in it can end the script element that holds it."""
+    return Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode())

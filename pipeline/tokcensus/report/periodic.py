@@ -12,8 +12,9 @@ import msgspec
 from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
 from tokcensus.report.build import build_report
-from tokcensus.report.figures import Answer
-from tokcensus.report.pages import template
+from tokcensus.report.crawl_links import link_reports
+from tokcensus.report.pages import Headline
+from tokcensus.report.templating import template
 from tokcensus.store.parts import write_atomically
 
 _SUMMARY = "summary.json"
@@ -47,15 +48,15 @@ def reported_crawls(reports: Path) -> set[str]:
     return {path.parent.name for path in reports.glob(f"[0-9]*/{_SUMMARY}")}
 
 
-def publish_report(survey: Survey, reports: Path) -> list[Answer]:
+def publish_report(survey: Survey, reports: Path) -> list[Headline]:
     """The link moves last, so a failure at any step leaves it on the last good report."""
     manifest = survey.manifest
     draft = reports / ".draft"
     shutil.rmtree(draft, ignore_errors=True)
-    answers = build_report(survey, draft)
-    headlines = [found.title for found in answers if found.question.is_headline and found.rows]
+    headlines = build_report(survey, draft)
+    titles = [headline.title for headline in headlines]
     summary = _Summary(
-        manifest.snapshot_id, manifest.finished_at, manifest.sequence, manifest.population, headlines
+        manifest.snapshot_id, manifest.finished_at, manifest.sequence, manifest.population, titles
     )
     write_atomically(draft / _SUMMARY, msgspec.json.encode(summary))
     draft.rename(reports / manifest.snapshot_id)
@@ -64,9 +65,10 @@ def publish_report(survey: Survey, reports: Path) -> list[Answer]:
         msgspec.json.decode(path.read_bytes(), type=_Summary) for path in reports.glob(f"[0-9]*/{_SUMMARY}")
     ]
     summaries.sort(key=lambda entry: (entry.finished_at, entry.sequence), reverse=True)
+    link_reports(reports, [entry.snapshot_id for entry in reversed(summaries)])
     write_atomically(reports / "index.html", template("index.html").render(summaries=summaries).encode())
     _point(reports / "latest", manifest.snapshot_id)
-    return answers
+    return headlines
 
 
 def _point(link: Path, target: str) -> None:

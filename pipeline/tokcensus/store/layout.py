@@ -1,15 +1,18 @@
 """Where things lie in a store, and which of its snapshots are whole."""
 
 import os
+import re
 from pathlib import Path
 
 import msgspec
 
 from tokcensus.errors import TokcensusError
+from tokcensus.store.exports import Export, is_export, open_export
 from tokcensus.store.manifest import FORMAT_VERSION, Manifest
 from tokcensus.store.parts import DamagedStoreError, flaw
 
 MANIFEST = "manifest.json"
+ONLY_READ = "is an export. It has no raw files and can only be read; this command needs a store of your own"
 _REPOS_IN_AN_OLD_PART = 20_000
 
 
@@ -19,6 +22,8 @@ class _Versioned(msgspec.Struct):
 
 class Store:
     def __init__(self, root: str | os.PathLike[str]) -> None:
+        if is_export(root):
+            raise TokcensusError(f"{re.sub('^hf:/+', 'hf://', os.fspath(root))} {ONLY_READ}")
         self.root = Path(root).expanduser().absolute()
         self.blobs = self.root / "blobs"
         self.snapshots = self.root / "snapshots"
@@ -89,6 +94,10 @@ class Store:
             except msgspec.DecodeError as error:
                 garbled[path.parent.name] = _damaged_snapshot(f"{path} is not a manifest ({error})")
         return sorted(found, key=lambda manifest: manifest.sequence), garbled
+
+
+def open_to_read(store: str | os.PathLike[str]) -> Store | Export:
+    return open_export(store) if is_export(store) else Store(store)
 
 
 def _old_flaw(path: Path) -> str | None:

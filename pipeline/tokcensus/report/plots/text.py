@@ -58,7 +58,8 @@ def fitted(text: str, width: float) -> str:
     text = drawable(text if len(text) < 400 else text[:200] + text[-200:])
     if ems(text) <= width:
         return text
-    return _leading(text, width - 8) + "…" + _leading(text[::-1], 7)[::-1]
+    end = min(7, width / 3)
+    return _leading(text, width - end - 1) + "…" + _leading(text[::-1], end)[::-1]
 
 
 def wrapped(text: str, width: float) -> list[str]:

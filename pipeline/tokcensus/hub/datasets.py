@@ -1,0 +1,48 @@
+"""Fetches an export from a Hub dataset into huggingface_hub's cache."""
+
+import re
+from pathlib import Path
+
+import httpx2
+from huggingface_hub import errors, hf_hub_download
+
+from tokcensus.errors import TokcensusError
+from tokcensus.store.exports import CONTENTS, Export, read_contents
+
+_ADDRESS = re.compile(r"datasets/(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?(?:/(?P<folder>.*?))?/*")
+# The first that fits names the cause.
+_CAUSES = {
+    errors.GatedRepoError: "it is gated; ask for access, and set HF_TOKEN",
+    errors.RepositoryNotFoundError: "there is no such dataset, or it is private and needs HF_TOKEN",
+    errors.RevisionNotFoundError: "it has no such revision",
+    errors.LocalEntryNotFoundError: "the Hub could not be asked, and it is not in the cache",
+    errors.EntryNotFoundError: "it has no {name}, so it is not a whole export of tokcensus",
+}
+
+
+def fetch_export(address: str) -> Export:
+    """Only the tables that queries read are fetched, and all at one commit."""
+    if not (match := _ADDRESS.fullmatch(address)):
+        raise TokcensusError(
+            f"hf://{address} is not of the form hf://datasets/OWNER/NAME[@REVISION][/FOLDER]"
+        )
+    folder = match["folder"] or None
+
+    def fetch(name: str, revision: str | None) -> Path:
+        try:
+            return Path(
+                hf_hub_download(match["repo"], name, subfolder=folder, repo_type="dataset", revision=revision)
+            )
+        except (OSError, ValueError, httpx2.HTTPError, errors.EntryNotFoundError) as error:
+            known = (cause.format(name=name) for kind, cause in _CAUSES.items() if isinstance(error, kind))
+            raise TokcensusError(
+                f"cannot open hf://{address}: {next(known, ' '.join(str(error).split()))}"
+            ) from None
+
+    listed = fetch(CONTENTS, match["revision"])
+    contents = read_contents(listed)
+    # The cache keeps each commit's files in a folder of that name.
+    commit = listed.parents[len(Path(folder or "").parts)].name
+    for table in contents.tables:
+        fetch(table.name, commit)
+    return Export(listed.parent, contents)

@@ -1,0 +1,33 @@
+"""How to cite one crawl."""
+
+import re
+from typing import NamedTuple
+
+from tokcensus.store.manifest import Manifest
+from tokcensus.version import __version__
+
+_AUTHOR = "The tokcensus project"
+
+
+class Citation(NamedTuple):
+    text: str
+    bibtex: str
+
+
+def citation(manifest: Manifest) -> Citation:
+    year, title = manifest.finished_at[:4], f"Tokenizer census, crawl {manifest.snapshot_id}"
+    of_hub = f"Crawl of {manifest.scope.endpoint}" if manifest.scope.endpoint else "Crawl"
+    state = "" if manifest.is_complete else " It is incomplete."
+    note = (
+        f"{of_hub} on {manifest.finished_at[:10]}: {manifest.population}.{state} "
+        f"Analysed by tokcensus {__version__}"
+    )
+    fields = {"author": f"{{{_AUTHOR}}}", "title": f"{{{_tex(title)}}}", "year": year, "note": _tex(note)}
+    lines = [f"  {name} = {{{value}}}," for name, value in fields.items()]
+    bibtex = "\n".join([f"@misc{{tokcensus-{manifest.snapshot_id},", *lines, "}"])
+    return Citation(f"{_AUTHOR} ({year}). {title}. {note}.", bibtex)
+
+
+def _tex(text: str) -> str:
+    """What is left can neither run in TeX nor close a fence in Markdown."""
+    return re.sub(r"[_%&#]", r"\\\g<0>", re.sub(r"[^\w ,.:;/()%&#+-]", " ", text))

@@ -1,0 +1,216 @@
+"""The plots that give each answer a row. Their y axis is in inches, downwards."""
+
+from collections.abc import Sequence
+from itertools import cycle, pairwise
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from tokcensus.report.figures import Answer
+from tokcensus.report.formats import percent
+from tokcensus.report.plots.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    MUTED,
+    ORANGE,
+    PURPLE,
+    SKY,
+    TRACK,
+    VERMILION,
+    Canvas,
+    Key,
+    Plot,
+    room_for_body,
+    swatch,
+)
+from tokcensus.report.plots.look import Look
+from tokcensus.report.plots.text import ems, fitted
+from tokcensus.sql import Row
+
+# Hollow and of three sizes, so that equal shares do not hide each other.
+_HOLLOW = {"markerfacecolor": "none", "markeredgewidth": 1.1, "linestyle": ""}
+MARKERS: dict[str, dict[str, Any]] = {
+    "repo": {"marker": "v", "markersize": 6, "color": BLUE, **_HOLLOW},
+    "tokenizer": {"marker": "o", "markersize": 5, "color": INK, **_HOLLOW},
+    "owner": {"marker": "s", "markersize": 7.5, "color": ORANGE, **_HOLLOW},
+    "download": {"marker": "D", "markersize": 3.5, "color": VERMILION, "linestyle": ""},
+}
+# The answers whose colour means something.
+_COLOUR_OF = {
+    **dict.fromkeys(("works", "keeps its ids", "no fault found", "reversed"), SKY),
+    **dict.fromkeys(("fails", "breaks", "ordinary text", "a fault with no known fix"), VERMILION),
+    **dict.fromkeys(("stub", "silently changes", "edge cases", "unsafe fix only", "ascending"), ORANGE),
+    **dict.fromkeys(("starts to work", "safe fix"), GREEN),
+    "works under neither": PURPLE,
+    "unknown": GREY,
+}
+_LABEL, _AXIS = 0.17, 0.26
+
+
+def bars(answer: Answer, look: Look) -> Plot:
+    """The main weight is a bar with its interval. The others have a lane of their own below it."""
+    main, *others = look.weights_of(answer)
+    has_interval = main == "repo" and answer.rows[0].get("repo_share_low") is not None
+    keys = [swatch(f"{main}s", SKY), *[Key("95% interval", {"color": INK})] * has_interval]
+    keys += [Key(f"{weight}s", MARKERS[weight]) for weight in others]
+    pitch, footer = 0.5 if others else 0.31, 0 if look.is_bare else _AXIS
+    answer, canvas, axes, tops = _rows(answer, look, pitch, footer, [] if look.is_bare else keys)
+    rows, lane = answer.rows, [top + _LABEL + 0.06 for top in tops]
+    _label_rows(axes, look, rows, tops)
+    colours = [GREY if row["answer"] == "unknown" else SKY for row in rows]
+    axes.hlines(lane, 0, 1, color=TRACK, linewidth=7)
+    axes.hlines(lane, 0, [row[f"{main}_share"] or 0 for row in rows], color=colours, linewidth=7)
+    if has_interval:
+        lows, highs = ([row[f"repo_share_{side}"] for row in rows] for side in ("low", "high"))
+        axes.hlines(lane, lows, highs, color=INK, linewidth=1.3, label="95% interval")
+    for weight in others:
+        shares = [row[f"{weight}_share"] for row in rows]
+        axes.plot(shares, [y + 0.125 for y in lane], label=f"{weight}s", clip_on=False, **MARKERS[weight])
+    if not look.is_bare:
+        _share_axis(axes)
+    return canvas.figure
+
+
+def stack(answer: Answer, look: Look) -> Plot:
+    """One whole bar for each weight, above the list of its parts."""
+    if answer.rows[0].get("repo_share_low") is not None or len(answer.rows) < answer.row_count:
+        return bars(answer, look)  # a stack has no room for intervals, nor for rows that are left out
+    rows, weights = answer.rows, look.weights_of(answer)
+    bar_pitch, row_pitch = 0.38 if len(weights) == 1 else 0.26, 0.2
+    body = bar_pitch * len(weights) + row_pitch * len(rows) + 0.05
+    if (room := room_for_body(answer, look, 0, [])) is not None and room < body:
+        return bars(answer, look)
+    canvas = Canvas(answer, look, body)
+    axes = _inch_axes(canvas)
+    taken = {_COLOUR_OF.get(row["answer"]) for row in rows}
+    spare = cycle([colour for colour in (SKY, GREEN, PURPLE, BLUE, MUTED) if colour not in taken])
+    colours = [_COLOUR_OF.get(row["answer"]) or next(spare) for row in rows]
+    left = 0 if look.is_bare else 0.85 / look.inner_width
+    for place, weight in enumerate(weights):
+        shares, y = [row[f"{weight}_share"] or 0 for row in rows], (place + 0.45) * bar_pitch
+        # A repo or an owner may be in several rows, so the shares can add up to more than all.
+        edges = [left + (1 - left) * sum(shares[:at]) / max(sum(shares), 1) for at in range(len(rows) + 1)]
+        axes.hlines([y] * len(rows), edges[:-1], edges[1:], color=colours, linewidth=bar_pitch * 54)
+        if not look.is_bare:
+            axes.text(0, y, f"{weight}s", va="center_baseline", color=MUTED)
+    tops = [bar_pitch * len(weights) + 0.05 + place * row_pitch for place in range(len(rows))]
+    indent = 0.2 / look.inner_width
+    axes.hlines([top + 0.1 for top in tops], 0, indent * 0.6, color=colours, linewidth=8.5)
+    _label_rows(axes, look, rows, tops, indent, weights[0])
+    for row, top in zip(rows, tops, strict=True):
+        canvas.mark_row(row, top, row_pitch)
+    return canvas.figure
+
+
+def layouts(answer: Answer, look: Look) -> Plot:
+    """Each row is a tokenizer's ids from first to last, with the ids of each block written below."""
+    colours = {"vocabulary": GREY, "sentinel": BLUE, "custom": ORANGE}
+    keys = [
+        swatch("vocabulary", GREY),
+        swatch("sentinels", BLUE),
+        swatch("tags and other added tokens", ORANGE),
+    ]
+    answer, canvas, axes, tops = _rows(answer, look, 0.62, 0.2, keys)
+    canvas.text(0, canvas.top + canvas.body + 0.1, "Small blocks are widened.", color=MUTED)
+    names = [row | {"answer": row["answer"].partition(", ")[0]} for row in answer.rows]
+    _label_rows(axes, look, names, tops, weight=look.weights_of(answer)[0])
+    for row, top in zip(answer.rows, tops, strict=True):
+        widths, kinds = zip(*_blocks(row), strict=True)
+        edges = [sum(widths[:at]) for at in range(len(widths) + 1)]
+        lane = [top + _LABEL + 0.08] * len(kinds)
+        axes.hlines(lane, edges[:-1], edges[1:], color=[colours[kind] for kind in kinds], linewidth=10)
+        ranges = fitted(row["answer"].partition(", ")[2], look.ems())
+        axes.text(1, top + _LABEL + 0.3, ranges, ha="right", color=MUTED)
+    return canvas.figure
+
+
+def paths(answer: Answer, look: Look) -> Plot:
+    """A column for each release, and a row of outcomes for each path through them."""
+    answer, canvas, axes, tops = _rows(answer, look, 0.27, 0.22, [])
+    releases, main = answer.rows[0]["releases"], look.weights_of(answer)[0]
+    counts = [_count(row, main) for row in answer.rows]
+    step = (1 - (max(map(ems, counts)) + 0.5) / look.ems()) / len(releases)
+    starts = [place * step for place in range(len(releases))]
+    for start, release in zip(starts, releases, strict=True):
+        axes.text(start + step / 2, canvas.body + 0.13, release, ha="center", weight="bold")
+    for row, top, count in zip(answer.rows, tops, counts, strict=True):
+        outcomes, y = row["answer"].split(" → "), top + 0.135
+        colours, stops = [_COLOUR_OF[outcome] for outcome in outcomes], [x + step - 0.01 for x in starts]
+        axes.hlines([y] * len(starts), starts, stops, color=colours, linewidth=16, alpha=0.55)
+        for start, outcome in zip(starts, outcomes, strict=True):
+            word = "?" if ems(outcome) > look.ems() * step else outcome
+            axes.text(start + step / 2, y, word, ha="center", va="center_baseline")
+        axes.text(1, y, count, ha="right", va="center_baseline", color=MUTED)
+    return canvas.figure
+
+
+def _rows(
+    answer: Answer, look: Look, pitch: float, footer: float, keys: Sequence[Key]
+) -> tuple[Answer, Canvas, Axes, list[float]]:
+    """A height that is too small for all rows gets fewer of them, and never smaller ones."""
+    while len(answer.rows) > 1:
+        room = room_for_body(answer, look, footer, keys)
+        if room is None or room >= pitch * len(answer.rows):
+            break
+        answer = answer.with_fewer_rows(len(answer.rows) - 1)
+    canvas = Canvas(answer, look, pitch * len(answer.rows), footer, keys)
+    pitch = canvas.body / len(answer.rows)
+    tops = [place * pitch for place in range(len(answer.rows))]
+    for row, top in zip(answer.rows, tops, strict=True):
+        canvas.mark_row(row, top, pitch)
+    return answer, canvas, _inch_axes(canvas), tops
+
+
+def _inch_axes(canvas: Canvas) -> Axes:
+    axes = canvas.axes()
+    axes.set(xlim=(0, 1), ylim=(canvas.body, 0))
+    axes.set_axis_off()
+    return axes
+
+
+def _share_axis(axes: Axes) -> None:
+    """Drawn by hand, so that the outer labels stay inside a plot with narrow margins."""
+    bottom = axes.get_ylim()[0]
+    axes.vlines([0, 0.25, 0.5, 0.75, 1], bottom, bottom + 0.04, color=MUTED, linewidth=0.8, clip_on=False)
+    axes.hlines(bottom, 0, 1, color=MUTED, linewidth=0.8, clip_on=False)
+    for share, side in ((0, "left"), (0.5, "center"), (1, "right")):
+        axes.text(share, bottom + 0.18, f"{share:.0%}", ha=side, color=MUTED)
+
+
+def _count(row: Row, weight: str) -> str:
+    count = row.get(f"{weight}s")
+    return "n/a" if count is None else f"{count:,} ({percent(row[f'{weight}_share'])})"
+
+
+def _label_rows(
+    axes: Axes, look: Look, rows: list[Row], tops: list[float], indent: float = 0, weight: str | None = None
+) -> None:
+    """Each label stands above its bar, so that long names and tiny shares both stay readable."""
+    weight = weight or next(w for w in look.weights if any(row.get(f"{w}_share") is not None for row in rows))
+    for row, top in zip(rows, tops, strict=True):
+        count = _count(row, weight)
+        label = fitted(str(row["answer"]), look.ems() * (1 - indent) - ems(count) - 1)
+        axes.text(indent, top + 0.145, label)
+        axes.text(1, top + 0.145, count, ha="right", color=MUTED)
+
+
+def _blocks(row: Row) -> list[tuple[float, str]]:
+    """The id range as consecutive blocks. At true scale 100 sentinels of 32,100 would be a hairline."""
+    size = row["highest_id"] + 1
+    spans = {
+        name: range(row[f"{name}_first_id"], row[f"{name}_last_id"] + 1)
+        for name in ("sentinel", "custom")
+        if row[f"{name}_first_id"] is not None
+    }
+    edges = sorted({0, size, *(edge for span in spans.values() for edge in (span.start, span.stop))})
+    blocks = [
+        (
+            max((stop - start) / size, 0.05),
+            next((name for name, span in spans.items() if start in span), "vocabulary"),
+        )
+        for start, stop in pairwise(edges)
+    ]
+    total = sum(width for width, _ in blocks)
+    return [(width / total, name) for width, name in blocks]

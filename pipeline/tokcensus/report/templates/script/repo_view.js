@@ -1,0 +1,149 @@
+// One repo's page.
+const WHY_UNREAD = {
+  no_tokenizer: "It has no tokenizer files",
+  gated: "It is gated, so its files could not be read",
+  disabled: "The Hub has disabled it",
+  gone: "The Hub no longer has it, or does not show it",
+  failed: "Fetching it failed, which says nothing about its tokenizer",
+  too_large: "Its files are past the limits of tokcensus",
+  lost_file: "The Hub names a file that its storage does not serve",
+  unreadable: "The file could not be read as a tokenizer's",
+};
+const IDS_CHANGES = {
+  "none": "None of the probe texts gets other ids.",
+  "edge cases": "Edge cases get other ids: white space, text around added tokens, code or rare characters.",
+  "ordinary text": "Ordinary text gets other ids.",
+};
+// The rules whose message gives a text with its tokens before and after.
+const CHANGE_CODES = ["STEPS_REBUILT", "MODEL_REBUILT", "BOS_EOS_CHANGE", "ADDED_TOKENS_CHANGE"];
+const MOST_NAMES = 1000;
+const MOST_OPEN_FOLDERS = 3;
+
+function definitions(pairs) {
+  const known = Object.entries(pairs).filter(([, value]) => value !== null && value !== undefined && value !== "");
+  const shown = (value) => (typeof value === "number" ? thousands(value) : typeof value === "boolean" ? String(value) : value);
+  return element("dl", { className: "facts" }, known.map(([name, value]) =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, shown(value)))));
+}
+
+function hubLink({ repo_id, revision }, subfolder, text) {
+  if (!INDEX.endpoint || !revision) return text;
+  const path = [repo_id, "tree", revision, subfolder].filter(Boolean).join("/");
+  return element("a", { href: `${INDEX.endpoint}/${path.split("/").map(encodeURIComponent).join("/")}` }, text);
+}
+
+function outcomesPart({ outcomes }) {
+  const rows = outcomes.map(({ release, outcome, basis, reason }) =>
+    [`transformers ${release}`, verdict(outcome ?? "unknown"), basis, withRuleLinks(reason ?? "")]);
+  return [element("h3", {}, "Outcomes"), table(["Release", "Outcome", "Basis", "Reason"], rows)];
+}
+
+function idsPart({ ids_change, ids_change_basis, ids_change_reason, seen_change: seen, findings }) {
+  const [before, after] = INDEX.releases;
+  const told = ids_change ? `${IDS_CHANGES[ids_change]} This is ${ids_change_basis}.` : `Not compared: ${ids_change_reason}.`;
+  const predicted = ids_change && ids_change !== "none" && findings.find(({ code }) => CHANGE_CODES.includes(code));
+  const tokens = (side) => JSON.stringify(String(seen.before) === String(seen.after) ? seen[`${side}_ids`] : seen[side]);
+  const example = seen
+    ? `${JSON.stringify(seen.text)} is ${tokens("before")} under ${before} and ${tokens("after")} under ${after}`
+    : predicted?.message;
+  return [
+    element("h3", {}, `Ids from ${before} to ${after}`),
+    element("p", {}, told),
+    example && element("p", { className: "quoted" }, example),
+  ];
+}
+
+function findingsPart({ findings, unchecked }) {
+  const parts = findings.map(({ code, severity, message, fix }) => element("div", { className: "finding" },
+    element("p", {}, ruleLink(code), " ", verdict(severity)),
+    element("p", { className: "quoted" }, message),
+    ruleText(code),
+    fix && note(element("code", {}, fix === "safe" ? "tokcensus fix" : "tokcensus fix --unsafe"), " knows an edit for this.")));
+  return [
+    element("h3", {}, "Findings"),
+    parts.length ? parts : element("p", {}, "No rule fired."),
+    unchecked.length > 0 && note("Not checked, for lack of their input: ", joined(unchecked.map(ruleLink)), "."),
+  ];
+}
+
+function namesPart(heading, names, toNode) {
+  const cut = names.length > MOST_NAMES && note(`The first ${thousands(MOST_NAMES)} are shown.`);
+  const chips = element("p", { className: "chips" }, joined(names.slice(0, MOST_NAMES).map(toNode), " "));
+  return names.length > 0 && [element("h3", {}, `${heading} (${thousands(names.length)})`), chips, cut];
+}
+
+function relativesPart({ twins }, entry) {
+  const base = entry.base_repo_id && [repoLink(entry.base_repo_id), entry.base_subfolder && `/${entry.base_subfolder}`];
+  const lone = entry.base_basis === "unknown" ? "Its base is not known." : "It is the oldest of its vocabulary in this crawl.";
+  const others = (twins?.names ?? []).filter((name) => name !== entry.repo_id).slice(0, 5);
+  const all = twins && link({ same: entry.repo_id, folder: entry.subfolder || null }, `List all ${thousands(twins.repos)}`);
+  return [
+    element("h3", {}, "Base"),
+    element("p", {}, base ? [base, ` (${entry.base_basis})`] : lone),
+    element("h3", {}, "Repos with the same tokenizer"),
+    element("p", {}, twins ? ["The most downloaded: ", joined(others.map(repoLink)), ". ", all] : "No other in this crawl."),
+  ];
+}
+
+async function folderParts(entry) {
+  const facts = await factsOf(entry.input);
+  if (!facts.has_tokenizer) return [element("p", {}, "It has a model config and no tokenizer."), outcomesPart(facts)];
+  return [
+    entry.is_copy ? note("A training checkpoint, which shares and lists leave out.") : null,
+    outcomesPart(facts),
+    idsPart(facts),
+    namesPart("Fields", facts.fields, (field) => link({ q: field }, field)),
+    namesPart("Class tokens", facts.class_tokens, (token) => element("span", {}, token)),
+    facts.prompt && [element("h3", {}, "Task prompt"), element("p", {}, link({ q: facts.prompt }, facts.prompt), ` (${facts.prompt_basis})`)],
+    element("h3", {}, "Facts"),
+    definitions(facts.facts),
+    findingsPart(facts),
+    !entry.is_copy && relativesPart(facts, entry),
+  ];
+}
+
+// Checkpoints and further folders are folded, and read only when opened.
+async function folderSection(entry, position, entries) {
+  const name = entry.subfolder ? breakable(entry.subfolder) : "The root folder";
+  if (position < MOST_OPEN_FOLDERS && !entry.is_copy) {
+    const isNamed = entries.length > 1 || entry.subfolder;
+    return element("section", {}, isNamed && element("h2", {}, hubLink(entry, entry.subfolder, name)), await folderParts(entry));
+  }
+  const folded = element("details", { className: "folded" }, element("summary", {}, name));
+  const fill = () => folderParts(entry).then((parts) => folded.append(element("div", {}, parts)), showError);
+  folded.addEventListener("toggle", fill, { once: true });
+  return folded;
+}
+
+async function repoView(state, onProgress) {
+  const asked = state.repo.trim();
+  let entries = await entriesOf(state.repo);
+  if (!entries.length) {
+    // The Hub ignores case, and people paste URLs.
+    const [best] = await findRepos({ q: asked }, () => true, onProgress);
+    const name = best?.part.repo_id[best.places[0]];
+    if (name?.toLowerCase() === withoutUrl(asked).toLowerCase()) entries = await entriesOf(name);
+  }
+  if (!entries.length) {
+    const why = `The crawl did not consider this repo. The report describes ${INDEX.population}.`;
+    return [backToReport(), element("h1", {}, breakable(asked)), element("p", {}, why), link({ q: asked.split("/").at(-1) }, "Search for the name")];
+  }
+  const [repo] = entries;
+  const why = [WHY_UNREAD[repo.status] ?? repo.status, repo.reason].filter(Boolean).join(": ");
+  return [
+    backToReport(),
+    element("h1", {}, breakable(repo.repo_id)),
+    definitions({
+      "Commit": repo.revision && hubLink(repo, "", element("code", {}, repo.revision)),
+      "Downloads in 30 days": repo.downloads,
+      "Created": repo.created,
+      "Licence": repo.license,
+      "Declared base model": repo.base_model,
+      "Private": repo.is_private,
+      "Status": repo.status ? repo.status.replace("_", " ") : repo.reason,
+    }),
+    repo.status && element("p", { className: "caveat" }, `${why}.`),
+    await Promise.all(entries.filter((entry) => entry.input !== null).map(folderSection)),
+  ];
+}
+

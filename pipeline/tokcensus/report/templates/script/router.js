@@ -1,0 +1,94 @@
+// The URL's fragment is the whole state. One with "=" in it is a view; any other is a place in the report.
+const [report, lookup, searchBox] = ["report", "lookup", "search"].map(byId);
+const REPORT_TITLE = document.title;
+let latestRoute = 0;
+
+const currentState = () => (location.hash.includes("=") ? Object.fromEntries(new URLSearchParams(location.hash.slice(1))) : null);
+
+function viewOf(state) {
+  if (state.repo) return repoView;
+  if ("changes" in state) return changesView;
+  return state.figure && !("row" in state) ? figureView : listView;
+}
+
+function show(...parts) {
+  lookup.replaceChildren(element("div", {}, parts));
+  [report.hidden, lookup.hidden] = [true, false];
+}
+
+function showError(error) {
+  show(backToReport(), element("p", { className: "caveat", role: "alert" }, error.message));
+}
+
+function showReport() {
+  [report.hidden, lookup.hidden, document.title] = [false, true, REPORT_TITLE];
+  lookup.replaceChildren();
+  const target = byId(location.hash.slice(1));
+  if (target?.tagName === "DETAILS") target.open = true;
+  if (target && history.state?.scrolled === undefined) target.scrollIntoView();
+  else scrollTo(0, history.state?.scrolled ?? 0);
+}
+
+async function route() {
+  const [state, thisRoute] = [currentState(), ++latestRoute];
+  const isLatest = () => thisRoute === latestRoute;
+  if (searchBox.value !== (state?.q ?? "")) searchBox.value = state?.q ?? "";
+  if (!state) return showReport();
+  const focused = lookup.contains(document.activeElement) && document.activeElement.id;
+  const onProgress = (share) => {
+    if (INDEX.folder && isLatest()) show(element("p", { role: "status" }, `Reading the repos: ${Math.round(share * 100)}%`));
+    return isLatest();
+  };
+  lookup.ariaBusy = true;
+  try {
+    const parts = await viewOf(state)(state, onProgress);
+    if (isLatest()) show(parts);
+  } catch (error) {
+    if (isLatest()) showError(error);
+  }
+  if (!isLatest()) return;
+  lookup.ariaBusy = false;
+  document.title = [lookup.querySelector("h1")?.textContent.slice(0, 100), REPORT_TITLE].filter(Boolean).join(" · ");
+  scrollTo(0, history.state?.scrolled ?? 0);
+  if (focused) byId(focused)?.focus();
+}
+
+// The browser would restore the place before the view is drawn.
+function rememberScroll() {
+  history.replaceState({ scrolled: scrollY }, "");
+}
+
+// Typing is one step for Back, however many keys it takes. In a list, it narrows that list.
+function search() {
+  const state = currentState();
+  const isInList = state && viewOf(state) === listView;
+  const target = address({ ...(isInList && state), q: searchBox.value, page: null });
+  if (!isInList) rememberScroll();
+  history[isInList && "q" in state ? "replaceState" : "pushState"](null, "", target);
+  route();
+}
+
+function onClick(event) {
+  const anchor = event.target.closest("a");
+  if (anchor?.dataset.figure) {
+    event.preventDefault();
+    saveFigure(anchor.dataset.figure).catch(showError);
+  } else if (anchor) {
+    rememberScroll();
+  }
+}
+
+function unfoldForPrint() {
+  const folded = [...document.querySelectorAll("details:not([open], .sql)")];
+  folded.forEach((details) => { details.open = true; });
+  addEventListener("afterprint", () => folded.forEach((details) => { details.open = false; }), { once: true });
+}
+
+searchBox.addEventListener("input", search);
+searchBox.addEventListener("keydown", (event) => event.key === "Enter" && search());
+document.addEventListener("click", onClick);
+addEventListener("hashchange", route);
+addEventListener("beforeprint", unfoldForPrint);
+if (location.hash) route();
+// So that the first search need not wait for them.
+if (!INDEX.folder) ["kinds", ...INDEX.firstEntries.map((_, number) => `repos-${number}`)].forEach(chunk);

@@ -1,0 +1,51 @@
+// The whole of the tables that the report shows the top of.
+const WEIGHTS = { repo: "Repos", tokenizer: "Distinct tokenizers", owner: "Owners", download: "Downloads" };
+
+async function saveFigure(name) {
+  const { columns, rows } = await chunk(`figure-${name}`);
+  saveCsv(name, columns, rows);
+}
+
+function weightCell(row, weight) {
+  const [count, total] = [row[`${weight}s`], row[`${weight}_total`]];
+  return total && count !== null ? `${thousands(count)} of ${thousands(total)} (${percent(count / total)})` : "";
+}
+
+async function figureView(state) {
+  const rows = await figureRows(state.figure);
+  const { question, grain, lists } = byId(`q-${state.figure}`).dataset;
+  const cellsAt = (at) => {
+    const row = rows[at];
+    const hasList = lists && (state.figure !== "trend" || row.period === INDEX.crawl);
+    const target = lists === "changes" ? { changes: row.key } : { figure: state.figure, row: row.key };
+    const [repos, ...others] = Object.keys(WEIGHTS).map((weight) => weightCell(row, weight));
+    return [withRuleLinks(row.label), hasList ? link(target, repos) : repos, ...others];
+  };
+  return [
+    element("p", {}, element("a", { href: `#q-${state.figure}` }, "← The figure")),
+    element("h1", {}, question),
+    note(`One row for ${grain}.`),
+    paged(state, rows.length, "row", ["Answer", ...Object.values(WEIGHTS)], cellsAt, () => saveFigure(state.figure)),
+  ];
+}
+
+async function changesView(state) {
+  const parts = await Promise.all(Array.from({ length: INDEX.changeChunks }, (_, number) => chunk(`changes-${number}`)));
+  const columns = ["repo_id", "subfolder", "change", "detail", "downloads", "has_page"];
+  const rows = parts
+    .flatMap((part) => part.change.map((_, at) => columns.map((column) => part[column][at])))
+    .filter(([, , change]) => !state.changes || change === state.changes);
+  const cellsAt = (at) => {
+    const [repoId, subfolder, change, detail, downloads, hasPage] = rows[at];
+    const name = [hasPage ? repoLink(repoId) : breakable(repoId), subfolder && note(breakable(subfolder))];
+    return [name, change, withRuleLinks(detail ?? ""), thousands(downloads)];
+  };
+  const save = () => saveCsv("changes", columns.slice(0, -1), rows.map((row) => row.slice(0, -1)));
+  return [
+    element("p", {}, element("a", { href: "#q-what_changed" }, "← The figure")),
+    element("h1", {}, "Changes since the previous crawl", state.changes && `: ${state.changes}`),
+    note(`In ${counted(new Set(rows.map(([repoId]) => repoId)).size, "repo")}.`),
+    paged(state, rows.length, "change", ["Repo", "Change", "Detail", "Downloads"], cellsAt, save),
+  ];
+}
+

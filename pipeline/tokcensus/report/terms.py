@@ -1,0 +1,30 @@
+"""Defines the report's terms, each beside the headline that first uses it."""
+
+from tokcensus.analysis.survey import Survey
+from tokcensus.escaping import shortened
+
+# For a crawl that has no example of its own.
+_WELL_KNOWN = {
+    "reversed": ("the original T5", ["32099", "32000"]),
+    "paired tag": ("Donut for receipts", ["<s_total>", "</s_total>"]),
+}
+
+
+def definitions(survey: Survey) -> dict[str, str]:
+    """By the name of a question."""
+    examples = _WELL_KNOWN | {
+        row["term"]: (shortened(row["tokenizer"], 60), [shortened(text, 40) for text in row["shown"]])
+        for row in survey.lookup("term_examples")
+    }
+    (t5, (first_id, last_id)), (tagged, (opener, closer)) = examples["reversed"], examples["paired tag"]
+    return {
+        "extra_ids": "A sentinel is a placeholder token such as <extra_id_0>, which stands for a masked span "
+        "in T5. The setting extra_ids declares how many there are.",
+        "sentinel_order": "Reversed means that ids fall as the number rises, which is T5's norm. "
+        f"In {t5}, <extra_id_0> is {first_id} and the last sentinel is {last_id}.",
+        "tag_fields": f"A paired tag is two added tokens that enclose a value, such as {opener} and {closer} "
+        f"in {tagged}. In Donut, each pair is a field to extract.",
+        "upgrade_effects": "A tokenizer breaks if it works under 4.57 and not under 5. It silently changes "
+        "if it works under both and gives some text other ids. "
+        "Both are predicted unless a real load has run.",
+    }

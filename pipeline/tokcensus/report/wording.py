@@ -1,0 +1,89 @@
+"""Puts a question's result into a title and a sentence, for the terminal and both reports alike."""
+
+import re
+from collections import defaultdict
+
+from tokcensus.catalog import Question
+from tokcensus.escaping import shortened
+from tokcensus.report.formats import part_of, percent
+from tokcensus.sql import Row
+
+WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners", "download": "downloads"}
+# Answers that only say what is lacking. They keep their rows, and are never what a title is about.
+_ABSENCE = re.compile(r"\bunknown\b|^(not declared|not verified|no fields|unset)$")
+_LEADERS = 3
+
+
+def subject(question: Question, rows: list[Row]) -> Row | None:
+    """The row that the title is about; None if no row says anything."""
+    told = [row for row in rows if not _is_absence(row)]
+    if not told:
+        return None
+    if question.focus is None:
+        return next((row for row in told if row.get("is_subject")), told[0])
+    zeros = {f"{weight}s": 0 for weight in WEIGHTS} | {"repo_share": 0, "repo_share_low": None}
+    absent = rows[0] | zeros | {"answer": question.focus}
+    return next((row for row in reversed(rows) if row["answer"] == question.focus), absent)
+
+
+def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple[str, str]:
+    if row is None:
+        return question.question, _counts(question, rows[0])
+    shares = defaultdict(
+        lambda: percent(0), {other["answer"]: percent(other["repo_share"]) for other in rows}
+    )
+    told = [other for other in rows if not _is_absence(other)]
+    title = question.finding.format_map(
+        row
+        | {"answer": _label(row), "share": percent(row["repo_share"]), "shares": shares}
+        | {"leaders": _leaders(told)}
+    )
+    is_of_one_answer = question.focus is None and "{answer}" in question.finding and "is_subject" not in row
+    if is_of_one_answer and (ties := sum(other["repos"] == row["repos"] for other in told) - 1):
+        title += f", in a tie with {ties:,} more"
+    sentence = _counts(question, row)
+    unknown = next((other for other in rows if other["answer"] == "unknown"), None)
+    if unknown:
+        sentence += f" Unknown for {unknown['repos']:,}."
+    # A title is often quoted alone. With a focus, its share is only a floor; without, more may be lacking.
+    larger = (other for other in rows if _is_absence(other) and other["repos"] >= row["repos"])
+    if lacking := unknown if question.focus else next(larger, None):
+        title += f"; {_label(lacking)} for {percent(lacking['repo_share'])}"
+    return title, sentence
+
+
+def weight_cells(row: Row) -> list[str]:
+    return [part_of(row.get(f"{weight}s"), row.get(f"{weight}_total")) for weight in WEIGHTS]
+
+
+def interval(row: Row) -> str:
+    low, high = row.get("repo_share_low"), row.get("repo_share_high")
+    return "" if low is None else f"{percent(low)} to {percent(high)}"
+
+
+def _is_absence(row: Row) -> bool:
+    return bool(_ABSENCE.search(str(row["answer"])))
+
+
+def _label(row: Row) -> str:
+    return shortened(str(row["answer"]), 70)
+
+
+def _leaders(rows: list[Row]) -> str:
+    *others, last = (f"“{shortened(str(row['answer']), 30)}”" for row in rows[:_LEADERS])
+    ties = sum(row["repos"] == rows[:_LEADERS][-1]["repos"] for row in rows[_LEADERS:])
+    names = f"{', '.join(others)} and {last}" if others else f"just one, {last}"
+    return names + (f", in a tie with {ties:,} more" if ties else "")
+
+
+def _counts(question: Question, row: Row) -> str:
+    parts = [
+        part_of(
+            row.get(f"{weight}s"), row[f"{weight}_total"], question.population if weight == "repo" else noun
+        )
+        for weight, noun in WEIGHTS.items()
+        if row.get(f"{weight}_total") and row.get(f"{weight}s") is not None
+    ]
+    if bounds := interval(row):
+        parts[0] += f", 95% interval {bounds}"
+    return f"“{_label(row)}”: {'; '.join(parts)}."

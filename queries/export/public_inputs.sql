@@ -1,0 +1,40 @@
+-- Stands in for keep/1_inputs.sql when a crawl's tables are made again without its private repos.
+-- Inputs are numbered anew, since a gap would show where one was.
+CREATE TABLE crawl_repos AS
+SELECT * REPLACE (
+    if(lower(base_model) IN (SELECT lower(repo_id) FROM main.crawl_repos WHERE is_private), NULL, base_model) AS base_model
+)
+FROM main.crawl_repos
+WHERE NOT is_private;
+
+CREATE TEMPORARY TABLE folder_inputs AS
+SELECT repo_id, subfolder, is_copy, input_id
+FROM (SELECT repo_id, subfolder, input_key FROM main.placements UNION ALL SELECT repo_id, subfolder, input_key FROM main.bare_models)
+JOIN main.crawl_folders USING (repo_id, subfolder)
+JOIN main.inputs USING (input_key)
+SEMI JOIN exported.crawl_repos USING (repo_id);
+
+CREATE TEMPORARY TABLE public_keys AS
+SELECT input_key, row_number() OVER (ORDER BY input_key)::INTEGER AS new_key, NOT bool_and(is_copy) AS has_original
+FROM folder_inputs
+JOIN main.inputs USING (input_id)
+GROUP BY input_key;
+
+CREATE TABLE inputs AS
+SELECT whole.* REPLACE (
+    new_key AS input_key,
+    dense_rank() OVER (ORDER BY tokenizer_key)::INTEGER AS tokenizer_key,
+    has_tokenizer AND has_original AS is_candidate
+)
+FROM main.inputs AS whole
+JOIN public_keys USING (input_key);
+
+CREATE TABLE rule_results AS
+SELECT whole.* REPLACE (new_key AS input_key) FROM main.rule_results AS whole JOIN public_keys USING (input_key);
+
+CREATE TABLE predictions AS
+SELECT whole.* REPLACE (new_key AS input_key) FROM main.predictions AS whole JOIN public_keys USING (input_key);
+
+CREATE TABLE token_sets AS FROM main.token_sets SEMI JOIN exported.inputs USING (token_set_id);
+CREATE TABLE tag_names AS FROM main.tag_names SEMI JOIN exported.inputs USING (token_set_id);
+CREATE TABLE near_duplicate_names AS FROM main.near_duplicate_names SEMI JOIN exported.inputs USING (token_set_id);

@@ -1,0 +1,21 @@
+-- The results of `verify` that speak for an exported tokenizer. A store holds those of other crawls too.
+CREATE TABLE exported.crawl_folders AS
+SELECT repo_id, subfolder, fileset_id, is_copy
+FROM main.crawl_folders
+SEMI JOIN exported.crawl_repos USING (repo_id)
+WHERE repo_id IN (SELECT repo_id FROM main.verifications UNION ALL SELECT repo_id FROM main.comparisons);
+
+CREATE TABLE exported.verified_variants AS
+FROM temp.verified_variants
+WHERE variant_id IN (SELECT variant_id FROM exported.inputs) OR read_files_id IN (SELECT read_files_id FROM exported.inputs);
+
+CREATE TABLE exported.verifications AS
+FROM main.verifications
+SEMI JOIN exported.verified_variants USING (fileset_id)
+WHERE repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders);
+
+-- A comparison on the user's own texts quotes them.
+CREATE TABLE exported.comparisons AS
+FROM main.comparisons
+SEMI JOIN exported.verified_variants USING (fileset_id)
+WHERE texts_id IS NULL AND (repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders));

@@ -1,0 +1,64 @@
+-- Question: What does a repo's page say of each input?
+-- Grain: an input, as JSON
+WITH finding_lists AS (
+    SELECT
+        input_key,
+        list(
+            {'code': code, 'severity': severity, 'message': message, 'fix': fix}
+            ORDER BY list_position(['error', 'warning', 'info'], severity), code
+        ) AS findings
+    FROM input_findings
+    GROUP BY input_key
+),
+
+twins AS (
+    SELECT tokenizer_key, {'repos': count(*), 'names': min_by(repo_id, repo_key, 6)} AS twins
+    FROM (SELECT DISTINCT tokenizer_key, repo_key, repo_id FROM placements WHERE NOT is_copy)
+    GROUP BY tokenizer_key
+    HAVING count(*) > 1
+),
+
+-- Real loads may show a change that no finding predicts.
+seen_changes AS (
+    SELECT variant_id, arg_max(difference, (verified_at, difference)) AS seen_change
+    FROM (
+        SELECT
+            variant_id,
+            verified_at,
+            list_filter(differences::JSON[], lambda d: (d ->> 'aspect') = 'ids')[1] AS difference
+        FROM comparisons
+        JOIN verified_variants USING (fileset_id)
+        WHERE texts_id IS NULL AND repo_id IS NULL AND release_version(before) IS NOT NULL AND release_version(after) IS NOT NULL
+            AND release_of(before) = newest(4) AND release_of(after) = newest(5)
+    )
+    GROUP BY variant_id
+)
+
+SELECT to_json({
+    'has_tokenizer': has_tokenizer,
+    'facts': {
+        'Family': family, 'Variant': nullif(variant, family), 'Class': tokenizer_class, 'Model type': model_type,
+        'Saved by transformers': save_era, 'extra_ids': extra_ids::VARCHAR, 'Sentinels': sentinel_count,
+        'Sentinel order': sentinel_order, 'Id of <extra_id_0>': sentinel_0_id::VARCHAR, 'Paired tags': tag_pair_count,
+        'Kind of model': tokenizer_model, 'Vocabulary': vocabulary_size, 'Added tokens': added_token_count,
+        'model_max_length': model_max_length::VARCHAR, 'legacy': legacy, 'Files': array_to_string(files, ', ')
+    },
+    'outcomes': outcomes,
+    'ids_change': ids_change,
+    'ids_change_basis': ids_change_basis,
+    'ids_change_reason': ids_change_reason,
+    'seen_change': if(ids_change_basis = 'verified' AND ids_change != 'none', seen_change, NULL),
+    'findings': coalesce(findings, []),
+    'unchecked': unchecked_codes,
+    'fields': coalesce(fields, []),
+    'class_tokens': coalesce(class_tokens, []),
+    'prompt': task_prompt,
+    'prompt_basis': task_prompt_basis,
+    'twins': twins
+})::VARCHAR AS facts
+FROM page_inputs
+JOIN inputs USING (input_key, tokenizer_key, has_tokenizer)
+LEFT JOIN finding_lists USING (input_key)
+LEFT JOIN twins USING (tokenizer_key)
+LEFT JOIN seen_changes USING (variant_id)
+ORDER BY input

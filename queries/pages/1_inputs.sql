@@ -1,0 +1,29 @@
+-- The scripts of this folder make the tables behind the report's lookup.
+
+-- Inputs that are alike get neighbouring numbers, so that they compress well.
+CREATE OR REPLACE TEMPORARY TABLE page_inputs AS
+WITH outcome_lists AS (
+    SELECT
+        input_key,
+        list({'release': release, 'outcome': outcome, 'basis': basis, 'reason': reason} ORDER BY release_order(release)) AS outcomes
+    FROM input_outcomes
+    GROUP BY input_key
+)
+
+SELECT
+    (row_number() OVER (ORDER BY family, variant, schema_id, finding_codes, save_era, tokenizer_key, input_key) - 1)::INTEGER
+        AS input,
+    input_key, tokenizer_key, has_tokenizer, outcomes, ids_change, ids_change_basis, ids_change_reason,
+    -- What a search or a filter goes by, and what a list shows.
+    to_json({
+        'family': if(has_tokenizer, family, NULL),
+        'variant': if(has_tokenizer, variant, NULL),
+        'outcomes': [coalesce(o.outcome, 'unknown') || ' under ' || o.release FOR o IN outcomes],
+        'ids_change': ids_change,
+        'codes': if(has_tokenizer, finding_codes, []),
+        'fields': coalesce(fields, []),
+        'prompt': task_prompt
+    })::VARCHAR AS kind
+FROM inputs
+JOIN outcome_lists USING (input_key)
+JOIN input_ids_changes USING (input_key);

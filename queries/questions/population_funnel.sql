@@ -1,0 +1,28 @@
+-- Question: Which repos are the shares taken of?
+-- Grain: a population; the last three are parts of the one before them, and may overlap
+-- Chapter: coverage
+-- Order: 0
+-- Population: repos considered
+-- Finding: {share} of the repos considered have a tokenizer of a surveyed family
+-- Focus: of a surveyed family
+WITH populations AS (
+    SELECT
+        placement_key,
+        [
+            'with a tokenizer',
+            if(is_counted, 'of a surveyed family', NULL),
+            if(is_counted AND family = 't5', 'T5', NULL),
+            if(is_counted AND family = 'donut', 'Donut', NULL),
+            if(is_counted AND tag_pair_count > 0, 'with paired tags', NULL)
+        ] AS names
+    FROM candidates
+),
+
+answers AS (
+    SELECT unnest(list_filter(['considered'] || coalesce(names, []), lambda name: name IS NOT NULL)) AS answer, crawled.*
+    FROM crawled
+    LEFT JOIN populations USING (placement_key)
+)
+
+FROM shares('answers')
+ORDER BY list_position(['considered', 'with a tokenizer', 'of a surveyed family', 'T5', 'Donut', 'with paired tags'], answer)
