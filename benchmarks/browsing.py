@@ -15,7 +15,8 @@ from tests.hub_server.population import population
 _SEARCHES = ("o", "model-1", "donut field_7", "STEPS_REBUILT", "no-such-name")
 # From a keystroke to the frame that shows its result, in milliseconds.
 _TIME_A_SEARCH = """async (text) => {
-  const [box, lookup, start] = [document.getElementById("search"), document.getElementById("lookup"), performance.now()];
+  const [box, lookup] = ["search", "lookup"].map((id) => document.getElementById(id));
+  const start = performance.now();
   box.value = text;
   box.dispatchEvent(new Event("input"));
   while (lookup.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve));

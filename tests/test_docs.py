@@ -55,6 +55,7 @@ def test_the_public_surface_is_what_was_promised():
         "queries",
         "sql",
         "query",
+        "shares",
         "plot",
         "close",
     }

@@ -105,13 +105,7 @@ def questions() -> dict[str, Question]:
                 sql=sql,
             )
         )
-    found.sort(
-        key=lambda question: (
-            list(CHAPTERS).index(question.chapter),
-            not question.is_featured,
-            question.order,
-        )
-    )
+    found.sort(key=lambda question: (list(CHAPTERS).index(question.chapter), question.order))
     return {question.name: question for question in found}
 
 

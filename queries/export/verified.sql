@@ -6,7 +6,7 @@ SEMI JOIN exported.crawl_repos USING (repo_id)
 WHERE repo_id IN (SELECT repo_id FROM main.verifications UNION ALL SELECT repo_id FROM main.comparisons);
 
 CREATE TABLE exported.verified_variants AS
-FROM temp.verified_variants
+FROM verified_variants
 WHERE variant_id IN (SELECT variant_id FROM exported.inputs) OR read_files_id IN (SELECT read_files_id FROM exported.inputs);
 
 CREATE TABLE exported.verifications AS

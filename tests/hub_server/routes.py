@@ -10,7 +10,8 @@ EXPANDABLE |= {"baseModels", "author", "lastModified", "library_name", "likes"}
 FINE_GRAINED_REFUSAL = "Please enable access to public gated repositories in your fine-grained token settings"
 _INFO = re.compile(r"/api/models/([^/]+(?:/[^/]+)??)(?:/(revision|tree)/([^/]+)/?)?")
 _CACHE = re.compile(r"/api/resolve-cache/models/([^/]+/[^/]+)/([^/]+)/(.+)")
-_RESOLVE = re.compile(r"/([^/]+(?:/[^/]+)??)/resolve/([^/]+)/(.+)")
+# A dataset is a repo whose id begins with "datasets/".
+_RESOLVE = re.compile(r"/((?:datasets/)?[^/]+(?:/[^/]+)??)/resolve/([^/]+)/(.+)")
 
 
 def kind_of(path):

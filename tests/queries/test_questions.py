@@ -101,6 +101,21 @@ def test_the_funnel_adds_up(census):
         # Both have 40 words. T5 adds 3 core tokens, and Donut 5 of them, <sep/> and 2 base prompts.
         ("id_layouts", {"t5: 143 ids, sentinels 43-142": 4, "donut: 52 ids, custom 48-51": 1}),
         ("verified_loads", {"not verified": 5}),
+        (
+            "population_funnel",
+            {"considered": 9, "with a tokenizer": 7, "of a surveyed family": 5, "T5": 4, "Donut": 1}
+            | {"with paired tags": 1},
+        ),
+        ("concentration", {"top 1": 2, "top 2": 3, "top 5": 5}),
+        ("field_pairs", {"date and total": 1}),
+        (
+            "upgrade_effects",
+            {"starts to work": 2, "works under neither": 1, "keeps its ids": 2},
+        ),
+        (
+            "outcome_paths",
+            {"works → works → works": 2, "fails → fails → works": 2, "fails → fails → fails": 1},
+        ),
     ],
 )
 def test_answers(census, name, expected):
@@ -134,7 +149,7 @@ def test_traits_by_the_year_of_creation(census):
         ("2023", "a predicted failure on 4.57", 2, 4),
         ("2023", "a predicted failure on 5", 1, 4),
         ("2023", "paired tags", 1, 4),
-        ("2023", "reversed sentinels", 2, 4),
+        ("2023", "reversed sentinels", 2, 3),
     ]
 
 
@@ -145,8 +160,8 @@ MT5, MT5_SLOW, BYT5 = 8, 2, 4
 DONUT_BASE, RECEIPTS, INVOICES, QUESTIONS, CLASSES = 3, 8, 5, 3, 2
 OLD, NEW = BASE + NO_SENTINELS + MT5 + DONUT_BASE, VERSION_5 + RESAVED
 DONUT_SCHEMAS = {
-    "count, menu, name, price and 3 more": RECEIPTS,
-    "client, due date, due_date, iban and 4 more": INVOICES,
+    "count, menu, name, price, subtotal, tax, total": RECEIPTS,
+    "client, due date, due_date, iban, invoice_date, invoice_no, seller, total": INVOICES,
     "answer, question": QUESTIONS,
     "class": CLASSES,
 }
@@ -176,9 +191,10 @@ DEMO_ANSWERS = {
         "all paired (a lone prompt aside)": MARKUP + AWKWARD + RECEIPTS + INVOICES + QUESTIONS,
         "a closer has no opener": CLASSES,
     },
+    "lone_markers": {"<hl>": MARKUP, "[/INST]": AWKWARD},
     "near_duplicate_tags": {"due date and due_date": INVOICES},
     "tag_sets": DONUT_SCHEMAS
-    | {"answer, context, question": MARKUP, "$x$, =1+1, a|b, script and 2 more": AWKWARD},
+    | {"answer, context, question": MARKUP, "$x$, =1+1, a|b, script, ยอดรวม, 合計": AWKWARD},
     "donut_schemas": DONUT_SCHEMAS | {"no fields": DONUT_BASE},
     "donut_class_tokens": {"<yes/>": QUESTIONS, "<no/>": QUESTIONS, "<letter/>": CLASSES, "<form/>": CLASSES},
     "donut_prompts": {
@@ -213,6 +229,18 @@ def test_answers_on_the_demo(demo, name):
     assert without_ids == DEMO_ANSWERS[name]
 
 
+def test_the_effects_of_an_upgrade_agree_with_the_public_views(demo):
+    effects, tokenizers = repos_by_answer(demo, "upgrade_effects"), demo.tokenizers
+    changed = tokenizers.filter(tokenizers["ids_change"] != "none")
+    assert (effects["breaks"], effects["silently changes"]) == (MT5_SLOW, changed.height)
+    assert sum(effects.values()) == T5 + DONUT
+
+
 def test_the_demo_fills_every_other_question(demo):
     empty = [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()]
-    assert empty == ["split_regexes", "models_without_tokenizer", "release_changes", "release_change_causes"]
+    assert set(empty) == {
+        "split_regexes",
+        "models_without_tokenizer",
+        "release_changes",
+        "release_change_causes",
+    }

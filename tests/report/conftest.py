@@ -1,8 +1,8 @@
 import pytest
 
-from tests.helpers import crawl, made_once, run_cli
+from tests.helpers import MODEL, crawl, edited, made_once, run_cli
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.demo.builders import donut, t5
+from tokcensus.demo.builders import donut, pairs, t5
 
 AWKWARD = [
     "</script><script>alert(1)</script>",
@@ -25,10 +25,17 @@ def awkward_report(tmp_path_factory):
 
 def analyze_awkward_repos(store):
     repos = [
-        FakeRepo(f"o/d{number}", donut([token], start=token), tags=("donut",))
+        FakeRepo(f"o/d{number}", donut([token, *pairs("\x1b[31m")], start=token), tags=("donut",))
         for number, token in enumerate(AWKWARD)
     ]
-    repos += [FakeRepo(f"o/t{n:02}", t5(count=n + 1), downloads=n) for n in range(30)]
+    repos += [FakeRepo(f"o/t{n:02}", t5(count=n + 1), downloads=n) for n in range(60)]
+    twin = t5(count=99)
+    repos += [
+        FakeRepo("o/twin", twin, downloads=1),
+        FakeRepo("o/bad-config", edited(twin, MODEL, d_model=512.0)),
+        FakeRepo("o/gated", twin, gated=True),
+        FakeRepo("o/bare", {MODEL: twin[MODEL]}),
+    ]
     repos += [
         FakeRepo(
             f"o/x{n}", {f"<img src=x onerror=alert(1)>\x1b/{name}": value for name, value in t5().items()}

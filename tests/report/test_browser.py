@@ -1,66 +1,224 @@
-import os
+import csv
 import shutil
+from urllib.parse import quote
 
+import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ("google-chrome", "chromium", "chromium-browser"))), None
-)
+from tests.browser import CHROMIUM, launch
+from tests.helpers import call_cli, crawl_paths, write_folder
+from tokcensus.catalog import questions
+from tokcensus.demo.builders import donut, pairs, t5
+
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH; install one or set CHROMIUM")
 
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        yield launch(playwright)
 
 
 @pytest.fixture
-def page(browser, awkward_report, tmp_path):
-    """The report alone in a folder, on a phone. Any request, dialog or error fails the test."""
-    alone = shutil.copy(awkward_report[0] / "report.html", tmp_path / "alone.html").as_uri()
-    page, events = browser.new_page(viewport={"width": 360, "height": 740}), []
-    page.on(
-        "request",
-        lambda request: request.url == alone or request.url.startswith("data:") or events.append(request),
-    )
-    for event in ("dialog", "pageerror", "console"):
-        page.on(event, lambda what: events.append(what))
-    page.goto(alone)
-    yield page
-    page.close()
+def tab(browser):
+    """A phone. Any request to the network, dialog or error fails the test."""
+    tab, events = browser.new_page(viewport={"width": 390, "height": 740}), []
+    tab.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or events.append(sent))
+    for event in ("dialog", "pageerror"):
+        tab.on(event, lambda what: events.append(what))
+    tab.on("console", lambda said: "FILE_NOT_FOUND" in said.text or events.append(said))
+    yield tab
+    tab.close()
     assert events == []
 
 
-def first_column(page):
-    return page.locator("#explorer tbody td:first-child").all_inner_texts()
+@pytest.fixture
+def page(tab, awkward_report, tmp_path):
+    """The report, alone in a folder."""
+    tab.goto(shutil.copy(awkward_report[0] / "report.html", tmp_path / "alone.html").as_uri())
+    return tab
 
 
-def test_the_page_is_whole_and_fits_a_phone(page):
-    assert page.evaluate(
-        "[...document.images].every(image => image.naturalWidth > 0 && image.alt.length > 20)"
-    )
-    assert page.evaluate(
-        "[...document.querySelectorAll('a[href^=\"#\"]')].every(a => document.querySelector(a.hash))"
+def visit(page, fragment):
+    """As a link from elsewhere would."""
+    address = f"{page.url.partition('#')[0]}#{fragment}"
+    page.goto("about:blank")
+    page.goto(address)
+    expect(page.locator("#lookup")).to_have_attribute("aria-busy", "false")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    return " ".join(page.inner_text("#lookup").split())
+
+
+def expect_listed(page, names):
+    expect(page.locator("#lookup tbody td:first-child > a")).to_have_text(names)
+
+
+def downloaded(page, selector):
+    with page.expect_download() as download:
+        page.click(selector)
+    with download.value.path().open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_page_is_whole_and_legible_on_a_phone(page):
+    assert (
+        page.evaluate("""[...document.querySelectorAll('a[href^="#"]')].map(a => a.getAttribute('href'))
+        .filter(href => !href.includes('=') && href !== '#' && !document.querySelector(href))""")
+        == []
     )
     page.evaluate("document.querySelectorAll('details').forEach(details => { details.open = true })")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator("h2").first.inner_text() == "Headline findings"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    sizes = """[...document.querySelectorAll('.plot text')]
+        .map(text => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a)"""
+    assert min(page.evaluate(sizes)) >= 11
 
 
-def test_tokens_stay_text(page):
-    cells = page.locator("td").all_text_contents()
-    assert {"</script><script>alert(1)</script>", "$x^$", r"\x1b[31m", "合計ยอดรวม"} <= set(cells)
-    assert first_column(page)[0] == r"o/x0/<img src=x onerror=alert(1)>\x1b"
+def test_the_first_screen_has_the_findings_and_follows_the_theme(tab, demo_store):
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.goto((demo_store / "report/report.html").as_uri())
+    cards, markdown = tab.locator(".headlines section").all(), (demo_store / "report/report.md").read_text()
+    assert [card.locator("svg").count() for card in cards] == [1] * 4
+    assert all((box := card.bounding_box())["y"] + box["height"] < 800 for card in cards)
+    assert all(f"**{card.locator('h2').inner_text()}.**" in markdown for card in cards)
+    assert "In example/t5-awkward-tags, <extra_id_0> is 2102" in cards[1].inner_text()
+    ink = "getComputedStyle(document.querySelector('.plot text')).fill"
+    assert tab.evaluate(ink) == "rgb(27, 31, 35)"
+    tab.emulate_media(color_scheme="dark")
+    assert tab.evaluate(ink) == "rgb(232, 235, 238)"
 
 
-def test_the_table_sorts_filters_and_pages(page):
-    assert page.inner_text("#explorer-count") == "1–25 of 39"
-    page.click("#explorer-next")
-    assert len(first_column(page)) == 14
-    for _ in range(2):
-        page.click("#explorer th:has-text('downloads')")
-    assert first_column(page)[:2] == ["o/t29", "o/t28"]
-    page.fill("#explorer-filter", "SINGLE t5")
-    assert first_column(page) == ["o/t00"]
+def test_every_row_of_every_figure_lists_as_many_repos_as_it_counts(tab, demo_store):
+    tab.goto((demo_store / "report/report.html").as_uri())
+    compare = """async (names) => {
+        const counts = [];
+        for (const figure of names) for (const row of await figureRows(figure)) {
+            if (figure === "trend" && row.period !== INDEX.crawl) continue;
+            const { isMember } = await figureRow({ figure, row: row.key });
+            counts.push([figure, row.label, row.repos, (await findRepos({}, isMember, () => true)).length]);
+        }
+        return counts;
+    }"""
+    counts = tab.evaluate(compare, [name for name in questions() if name != "what_changed"])
+    assert len(counts) > 250
+    assert [row for row in counts if row[2] != row[3]] == []
+
+    tab.locator("#q-what_changed svg a[href='#changes=removed']").click()
+    expect(tab.locator("#count")).to_have_text("2 changes")
+    assert downloaded(tab, "#lookup button")[0]["repo_id"] == "example/withdrawn"
+
+
+def test_a_picture_leads_to_a_repo_and_back(page):
+    page.locator(".headlines a[href='#figure=sentinel_order&row=reversed']").click()
+    expect(page.locator("#count")).to_have_text("1–50 of 63 repos")
+    rows = downloaded(page, "#lookup button")
+    assert (len(rows), rows[0]["repo_id"], rows[0]["downloads"], len(rows[0]["revision"])) == (
+        63,
+        "o/t59",
+        "59",
+        40,
+    )
+    page.locator("#lookup a:text('Next')").first.click()
+    expect(page.locator("#count")).to_have_text("51–63 of 63 repos")
+    page.click("#lookup a[href='#repo=o/t05']")
+    expect(page.locator("#lookup h1")).to_have_text("o/t05")
+    page.go_back()
+    page.reload()
+    expect(page.locator("#count")).to_have_text("51–63 of 63 repos")
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#headlines")).to_be_visible()
+    assert page.evaluate("scrollY") > 0
+
+
+def test_repos_that_share_a_tokenizer_have_their_own_verdicts(page):
+    shown = visit(page, "repo=o/bad-config")
+    assert all(part in shown for part in ("transformers 5.27 fails", "BAD_CONFIG_VALUE", "Remedy."))
+    page.click("#lookup a:text('List all 2')")
+    expect_listed(page, ["o/twin", "o/bad-config"])
+    assert [row["outcome_v5"] for row in downloaded(page, "#lookup button")] == ["works", "fails"]
+    page.click("#lookup a.code:text('BAD_CONFIG_VALUE')")
+    expect(page.locator("#rule-BAD_CONFIG_VALUE .remedy")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("repo", "said"),
+    [
+        ("o/gated", "It is gated"),
+        ("o/bare", "a model config and no tokenizer"),
+        ("o/nowhere", "did not consider"),
+        ("O/D0", "Task prompt </script><script>alert(1)</script>"),
+        ("o/d7", "w" * 300),
+        ("o/x0", r"<img src=x onerror=alert(1)>\x1b"),
+    ],
+)
+def test_every_repo_has_a_page(page, repo, said):
+    assert said in visit(page, f"repo={repo}")
+
+
+def test_a_page_shows_how_ids_change(tab, demo_store):
+    tab.goto((demo_store / "report/report.html").as_uri())
+    shown = visit(tab, "repo=example/t5-markup")
+    assert "Edge cases get other ids" in shown
+    assert "] under 4.57 and [" in shown
+    assert "Fields (3) answer context question" in shown
+    assert "Base example/t5-base (declared base model)" in shown
+
+
+def test_a_search_and_filters_combine_and_live_in_the_url(page):
+    page.locator("#search").press_sequentially("o/t5")
+    expect(page.locator("#count")).to_have_text("10 repos")
+    page.go_back()
+    expect(page.locator("#headlines")).to_be_visible()
+    for text, names in {
+        "https://huggingface.co/o/twin/blob/main/tokenizer.json?x=1": ["o/twin"],
+        "合計": ["o/d6"],
+        "donut </SCRIPT>": ["o/d0"],
+        "bad_config_value": ["o/bad-config"],
+    }.items():
+        page.fill("#search", text)
+        expect_listed(page, names)
+    visit(page, "q=o/")
+    for name, value, count in (
+        ("family", "t5", "1–50 of 64 repos"),
+        ("outcome", "fails under 5.27", "1 repo"),
+    ):
+        page.select_option(f"#filter-{name}", value)
+        expect(page.locator("#count")).to_have_text(count)
+    page.reload()
+    expect_listed(page, ["o/bad-config"])
+    assert "0 repos" in visit(page, "family=donut&finding=BAD_CONFIG_VALUE")
+    assert "no such figure" in visit(page, "figure=../x&row=1")
+
+
+def test_tokens_stay_text_in_tables_and_downloads(page, awkward_report):
+    hostile = {"</script><script>alert(1)</script>", "$x^$", r"\x1b[31m", "合計ยอดรวม"}
+    assert hostile <= set(page.locator("#q-donut_prompts td").all_text_contents())
+    visit(page, "figure=donut_prompts")
+    assert hostile <= set(page.locator("#lookup td").all_text_contents())
+    saved = pl.DataFrame(downloaded(page, "#lookup button")).select("answer", "repos", "example_revision")
+    written = pl.read_csv(awkward_report[0] / "tables/donut_prompts.csv", infer_schema=False)
+    assert saved.equals(written.select(saved.columns))
+
+
+def test_a_large_report_loads_its_data_from_files_beside_it(tab, store, tmp_path, monkeypatch):
+    monkeypatch.setattr("tokcensus.report.chunks._MOST_REPOS_IN_A_PAGE", 0)
+    monkeypatch.setattr("tokcensus.report.lookup_data.ENTRIES_A_CHUNK", 1)
+    # The last two are in another order in UTF-16 than in UTF-8.
+    names = ["=1+1", "<img src=x onerror=alert(1)>", "a b&c=d#e%41+", "__proto__", "ｚ", "😀"]
+    for name in names:
+        write_folder(tmp_path / "in" / name, donut(pairs("total")) if name == "ｚ" else t5())
+    crawl_paths(store, tmp_path / "in")
+    call_cli("analyze", "--store", store, figures=["families"])
+    tab.goto((store / "report/report.html").as_uri())
+    for name in names:
+        assert f"The report {name} " in visit(tab, f"repo={quote(name)}")
+        assert tab.locator("#lookup h3:text('Outcomes')").count() == 1
+    visit(tab, "q=<s_total>")
+    expect_listed(tab, ["ｚ"])
+    visit(tab, "figure=families&row=t5")
+    assert "'=1+1" in [row["repo_id"] for row in downloaded(tab, "#lookup button")]
+    tab.click("#lookup a:text('a b&c')")
+    expect(tab.locator("#lookup h1")).to_have_text(names[2])
+    shutil.rmtree(store / "report/report-data")
+    assert "That folder must lie beside this page" in visit(tab, "q=")

@@ -35,6 +35,11 @@ def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, sto
             if row["answer"].endswith("4.57")
         ]
     assert trend == [(first, "0.0"), (second, "0.5")]
+    for name in ("report.html", "report.md"):
+        links = [
+            re.findall(r"\.\./([\w/.-]+)", (reports / crawl / name).read_text()) for crawl in (first, second)
+        ]
+        assert links == [["index.html", f"{second}/{name}"], ["index.html", f"{first}/{name}"]]
     page = (reports / "latest/report.md").read_text()
     assert "| o/deleted | removed |" in page
     assert re.search(r"\| o/edited \| edited \|.*loads_v4: true -\\> false", page)

@@ -10,9 +10,7 @@ from markdown_it import MarkdownIt
 
 import tokcensus
 from tests.helpers import call_cli, crawl, run_cli
-from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import questions
-from tokcensus.report.figures import answer
 from tokcensus.report.formats import percent
 from tokcensus.report.plots.text import drawable
 
@@ -31,9 +29,12 @@ def test_the_demo_says_that_it_is_constructed(demo_store, page):
 @pytest.mark.slow
 def test_a_snapshot_gives_the_same_bytes_again(demo_store, store):
     shutil.copytree(demo_store, store, ignore=shutil.ignore_patterns("derived", "report"))
-    survey = Survey(store)
-    again = {name: answer(survey, question).csv.encode() for name, question in questions().items()}
-    assert again == {path.stem: path.read_bytes() for path in demo_store.glob("report/tables/*")}
+    run_cli("analyze", "--store", store)
+    first, again = (
+        {path.name: path.read_bytes() for path in (root / "report").rglob("*.*")}
+        for root in (demo_store, store)
+    )
+    assert [name for name in first if first[name] != again[name]] == []
 
 
 @pytest.mark.slow
@@ -50,7 +51,7 @@ def test_tokens_stay_text_in_csv_plots_and_the_terminal(awkward_report):
         assert {"'=1+1", "a|b", r"\x1b[31m"} <= {row["answer"] for row in csv.DictReader(file)}
     drawn = {element.text for element in ElementTree.parse(report / "plots/donut_prompts.svg").iter()}
     assert {"$x^$", "</script><script>alert(1)</script>", r"\x1b[31m"} <= drawn
-    assert r"onerror=alert(1)>\x1b" in terminal
+    assert r"“\x1b[31m”" in terminal
     assert "\x1b" not in terminal
 
 
@@ -68,7 +69,7 @@ def test_tokens_stay_text_in_markdown(awkward_report):
 
 def test_a_long_label_stops_short_of_its_count(awkward_report):
     figure = tokcensus.open(awkward_report[0].parent).plot("donut_prompts")
-    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts if text.get_text()[-1] != "%"]
     assert all(label.x1 < count.x0 for label, count in zip(boxes[::2], boxes[1::2], strict=True))
 
 
@@ -87,6 +88,7 @@ def test_an_export_holds_the_views_a_card_and_checksums(demo_store, tmp_path):
     card = (tmp_path / "out/README.md").read_text()
     assert card.startswith("---\npretty_name:")
     assert "data_files: tokens.parquet" in card
+    assert "@misc{tokcensus-20260706T060000Z," in card
     sums = dict(line.split()[::-1] for line in (tmp_path / "out/SHA256SUMS").read_text().splitlines())
     files = [path for path in (tmp_path / "out").iterdir() if path.name != "SHA256SUMS"]
     assert sums == {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}

@@ -1,0 +1,139 @@
+"""Named queries as tables, the weights of a user's own SQL, and the options of a plot."""
+
+import io
+from itertools import combinations
+
+import pytest
+
+import tokcensus
+from tests.helpers import call_json, crawl
+from tests.hub_server import FakeHub, FakeRepo
+from tokcensus.catalog import questions
+from tokcensus.demo.builders import t5
+from tokcensus.errors import TokcensusError
+
+ORDERS = "SELECT repo_id, subfolder, sentinel_order AS answer FROM tokenizers WHERE family = ?"
+
+
+@pytest.fixture(scope="module")
+def demo(demo_store):
+    return tokcensus.open(demo_store)
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    """Six repos, each with a checkpoint that has no sentinels. Half of them set legacy."""
+    checkpoint = {f"checkpoint-1/{name}": value for name, value in t5(count=0).items()}
+    repos = [
+        FakeRepo(f"o{n % 2}/m{n}", (t5(legacy=True) if n < 3 else t5()) | checkpoint, downloads=n)
+        for n in range(6)
+    ]
+    store = tmp_path_factory.mktemp("sample")
+    with FakeHub(repos) as hub:
+        crawl(hub, store, sample=6, seed=1)
+    return tokcensus.open(store)
+
+
+def test_a_named_query_is_a_table(demo):
+    joined = "SELECT a.repos, max(t.repos) FROM Sentinel_Order a, trend t WHERE a.answer = 'reversed' "
+    assert demo.sql(joined + "AND t.answer = 'reversed sentinels' GROUP BY ALL").rows() == [(105, 105)]
+    # A column of that name is still the column, and a table of the user's own comes first.
+    assert demo.sql("SELECT count(*) FROM tokenizers WHERE sentinel_order = 'reversed'").item() == 105
+    demo.sql("CREATE TABLE copies AS SELECT 7")
+    assert demo.sql("FROM copies").rows() == [(7,)]
+
+
+def test_sql_as_the_report_shows_it_runs(demo, demo_store, monkeypatch):
+    expected, sql = demo.query("legacy").to_dicts(), questions()["legacy"].sql
+    assert sql.startswith("-- ")
+    assert call_json("sql", sql, "--store", demo_store) == expected
+    monkeypatch.setattr("sys.stdin", io.StringIO(sql))
+    assert call_json("sql", "-", "--store", demo_store) == expected
+
+
+def test_own_sql_is_weighed_as_a_named_query_is(demo, sample):
+    for census in (demo, sample):
+        assert census.shares(ORDERS, ["t5"]).equals(census.query("sentinel_order"))
+
+
+def test_a_null_answer_is_unknown_and_a_sample_has_intervals(sample):
+    shares = sample.shares("SELECT repo_id, subfolder, legacy FROM tokenizers")
+    assert shares.select("answer", "repos", "tokenizers", "owners", "downloads").rows() == [
+        ("true", 3, 1, 2, 0 + 1 + 2),
+        ("unknown", 3, 1, 2, 3 + 4 + 5),
+    ]
+    assert shares.select("repo_share_low", "repo_share_high").row(0) == pytest.approx(
+        (0.1876, 0.8124), abs=1e-4
+    )
+
+
+def test_an_answer_about_a_repo_counts_those_with_no_tokenizer(demo):
+    shares = demo.shares("SELECT repo_id, status AS answer FROM repos")
+    assert shares.select("answer", "repos", "tokenizers").rows() == [
+        ("ok", 134, 22),
+        ("no_tokenizer", 5, 0),
+        ("gated", 2, 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ask", "cause"),
+    [
+        (
+            lambda census: census.shares("SELECT family FROM tokenizers"),
+            "needs the columns repo_id and answer",
+        ),
+        (lambda census: census.shares("SELECT repo_id, nope FROM repos"), "nope"),
+        (lambda census: census.plot(census.repos), "the frame lacks answer"),
+        (lambda census: census.plot("legacy", weights=["likes"]), "weights are any of"),
+        (lambda census: census.plot("trend", weights="downloads"), "no shares by downloads"),
+        (lambda census: census.plot("legacy", size=(800, 600)), "inches"),
+        (lambda census: census.plot("legacy", size=(3, 0.5)), "needs a height of"),
+    ],
+)
+def test_a_mistake_is_named(demo, ask, cause):
+    with pytest.raises(TokcensusError, match=cause):
+        ask(demo)
+
+
+def texts_of(figure):
+    figure.draw_without_rendering()
+    ticks = [label for axes in figure.axes if axes.axison for label in axes.get_xticklabels()]
+    found = [*figure.texts, *ticks, *(text for axes in figure.axes for text in axes.texts)]
+    return [text for text in found if text.get_text()]
+
+
+def test_a_frame_is_plotted_with_a_size_a_title_and_weights(demo):
+    figure = demo.plot(
+        demo.shares(ORDERS, ["t5"]), size=(3.3, 3), title="$Mine$", weights=["downloads", "owners"]
+    )
+    written = [text.get_text() for text in texts_of(figure)]
+    assert tuple(figure.get_size_inches()) == pytest.approx((3.3, 3))
+    assert {"$Mine$", "downloads", "owners", "unknown", "68,781 (79.1%)"} <= set(written)
+    assert "tokenizers" not in written
+    assert any("3 of 5 rows" in " ".join(text.split()) for text in written)
+
+
+@pytest.mark.parametrize("plot", sorted({question.plot for question in questions().values()}))
+def test_each_kind_of_plot_is_legible_at_the_width_of_a_column(demo, plot):
+    name = next(name for name, question in reversed(questions().items()) if question.plot == plot)
+    figure = demo.plot(name, size=3.25)
+    texts = texts_of(figure)
+    boxes = [text.get_window_extent().padded(-1) for text in texts]
+    assert min(text.get_size() for text in texts) >= 7
+    assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_an_interval_runs_through_no_marker(sample):
+    (axes,) = sample.plot("legacy", size=3.25).axes
+    (intervals,) = (lines for lines in axes.collections if lines.get_label() == "95% interval")
+    heights = [segment[0][1] for segment in intervals.get_segments()]
+    gaps = [
+        abs(y - height) * 72 - line.get_markersize() * 0.75
+        for line in axes.lines
+        for y in line.get_ydata()
+        for height in heights
+    ]
+    assert len(gaps) == 3 * 2 * 2
+    assert min(gaps) > 1

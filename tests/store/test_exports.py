@@ -1,0 +1,138 @@
+"""An export, opened as a store."""
+
+import json
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import tokcensus
+from tests.helpers import call_cli, call_json, made_once, run_cli, write_folder
+from tests.hub_server import FakeRepo
+from tokcensus.analysis.database import PUBLIC_VIEWS
+from tokcensus.catalog import questions
+from tokcensus.demo.builders import t5
+from tokcensus.errors import TokcensusError
+from tokcensus.store.exports import EXPORT_FORMAT
+
+HERE = Path(__file__).parent
+SAMPLE = HERE / f"export-{EXPORT_FORMAT}"
+
+
+@pytest.fixture(scope="session")
+def demo_export(tmp_path_factory, demo_store):
+    return made_once(tmp_path_factory, "export", lambda out: call_cli("export", out, "--store", demo_store))
+
+
+def differing(store, export, names):
+    with tokcensus.open(store) as whole, tokcensus.open(export) as exported:
+        return [name for name in names if not whole.sql(name).equals(exported.sql(name))]
+
+
+def test_every_view_and_query_gives_what_the_store_gives(demo_store, demo_export):
+    # An export holds one crawl, and the demo three.
+    assert differing(demo_store, demo_export, [*PUBLIC_VIEWS, *questions()]) == ["snapshots"]
+    assert [row["snapshot_id"] for row in call_json("snapshots", "--store", demo_export)] == [
+        "20260706T060000Z"
+    ]
+
+
+@pytest.mark.parametrize(
+    "command", [["diff"], ["search", "total"], ["impact", "--finding", "COUNT_MISMATCH"]]
+)
+def test_a_command_that_reads_gives_what_the_store_gives(demo_store, demo_export, command):
+    assert call_json(*command, "--store", demo_export) == call_json(*command, "--store", demo_store)
+
+
+def test_check_and_analyze_take_an_export(demo_store, demo_export, tmp_path):
+    folder = write_folder(tmp_path / "model", t5(extra_ids=96))
+    findings = call_json("check", folder, "--store", demo_export, code=1)["findings"]
+    assert findings[0]["prevalence"]["repos"] == 5
+    call_cli("analyze", "--store", demo_export, "--out", tmp_path, figures=["trend", "what_changed"])
+    assert (tmp_path / "tables/trend.csv").read_text() == (demo_store / "report/tables/trend.csv").read_text()
+    assert "| example/withdrawn | removed |" in (tmp_path / "report.md").read_text()
+
+
+def test_verified_results_go_with_it_except_those_of_private_repos(store, tmp_path):
+    shutil.copytree(HERE / "format-4", store)
+    whole, public = tmp_path / "whole", tmp_path / "public"
+    call_cli("export", whole, "--store", store, "--include-private")
+    assert differing(store, whole, ["verified", "outcomes", "tokenizers", "release_changes", "changes"]) == []
+
+    call_cli("export", public, "--store", whole)
+    verified = pl.read_parquet(public / "verified.parquet")
+    assert verified["repo_id"].to_list() == ["example/large"] * 2 + ["naver-clova-ix/donut-base"] * 2
+    assert pl.read_parquet(public / "store-verifications.parquet").height == 4
+    tables = "".join(pl.read_parquet(path).write_json() for path in public.glob("*.parquet"))
+    assert "example/private" not in tables + (public / "store.json").read_text()
+    with tokcensus.open(public) as census:
+        assert census.query("families")["repo_total"][0] == census.query("trend")["repo_total"].max() == 2
+
+
+def test_an_export_in_format_1_opens_whole():
+    with tokcensus.open(HERE / "export-1") as census:
+        assert all(census.sql(name).width for name in [*PUBLIC_VIEWS, *questions()])
+        assert dict(census.query("families").select("answer", "repos").rows()) == {"t5": 2, "donut": 1}
+        assert census.tokenizers["ids_change_basis"].to_list() == ["verified"] * 3
+        assert census.sql("SELECT repo_id, change FROM changes").rows() == [("example/private", "new")]
+
+
+@pytest.mark.parametrize("target", [SAMPLE, "hf://datasets/o/census"])
+def test_a_command_that_writes_is_refused(target, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder, before = write_folder(tmp_path / "model", t5()), sorted(SAMPLE.iterdir())
+    for command in (["crawl", "--path", folder], ["prune", "--keep", 1], ["verify", "--transformers", "5"]):
+        assert f"{target} is an export" in call_cli(*command, "--store", target, code=2).stderr
+    assert (sorted(SAMPLE.iterdir()), list(tmp_path.iterdir())) == (before, [folder])
+
+
+def edit_contents(change):
+    def edit(export):
+        contents = json.loads((export / "store.json").read_text())
+        change(contents)
+        (export / "store.json").write_text(json.dumps(contents))
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda export: (export / "store-inputs.parquet").unlink(), "store-inputs.parquet is missing"),
+        (lambda export: (export / "store-crawled.parquet").write_text("version"), "not as it was written"),
+        (lambda export: (export / "store.json").unlink(), "an older tokcensus"),
+        (lambda export: (export / "store.json").write_text("{"), "store.json cannot be read"),
+        (edit_contents(lambda found: found.update(export_format=99)), "upgrade tokcensus"),
+        (edit_contents(lambda found: found["tables"].pop(1)), "is damaged.*inputs"),
+        (edit_contents(lambda found: found["tables"][0].update(name="../x.parquet")), "cannot be read"),
+        (edit_contents(lambda found: found["manifest"].update(snapshot_id='");alert(1)')), "malformed"),
+        (
+            edit_contents(lambda found: found["manifest"]["scope"].update(endpoint="javascript:1")),
+            "malformed",
+        ),
+    ],
+)
+def test_damage_is_named(demo_export, store, damage, cause):
+    damage(shutil.copytree(demo_export, store))
+    with pytest.raises(TokcensusError, match=cause):
+        tokcensus.open(store)
+
+
+def test_a_hub_dataset_opens_and_then_needs_no_network(serve, demo_export, tmp_path):
+    files = {path.name: path.read_bytes() for path in demo_export.iterdir()}
+    nested = {f"2026/07/{name}": data for name, data in files.items()}
+    hub = serve(FakeRepo("datasets/o/census", files | nested), is_direct=True)
+    cache, count = {"HF_HOME": str(tmp_path)}, ("sql", "SELECT count(*) AS n FROM lineage", "--format", "csv")
+    pinned = f"hf://datasets/o/census@{hub.repos['datasets/o/census'].sha}/2026/07/"
+    for address, reached in (
+        ("hf://datasets/o/census", hub),
+        (pinned, hub),
+        ("hf://datasets/o/census", None),
+    ):
+        assert run_cli(*count, "--store", address, hub=reached, **cache).stdout == "n\n134\n"
+    assert {Path(seen.path).name[:5] for seen in hub.file_requests} == {"store"}
+
+    refusal = run_cli(*count, "--store", "hf://datasets/o/census/typo", hub=hub, code=2, **cache).stderr
+    assert "it has no store.json" in refusal
+    assert "not of the form" in call_cli(*count, "--store", "hf://o/census", code=2).stderr
