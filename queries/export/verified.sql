@@ -1,9 +1,6 @@
 -- The results of `verify` that speak for an exported tokenizer. A store holds those of other crawls too.
 CREATE TABLE exported.crawl_folders AS
-SELECT repo_id, subfolder, fileset_id, is_copy
-FROM main.crawl_folders
-SEMI JOIN exported.crawl_repos USING (repo_id)
-WHERE repo_id IN (SELECT repo_id FROM main.verifications UNION ALL SELECT repo_id FROM main.comparisons);
+SELECT repo_id, subfolder, fileset_id, is_copy FROM main.crawl_folders SEMI JOIN exported.crawl_repos USING (repo_id);
 
 CREATE TABLE exported.verified_variants AS
 FROM verified_variants

@@ -14,7 +14,7 @@ from tokcensus.sql import Row
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError
 
-_TOP_ROWS = 8
+_TOP_ROWS, _TOP_ROWS_OF_A_FRAME = 8, 20
 # These plots draw every row.
 _WHOLE_PLOTS = ("lines", "curve", "pairs")
 _DRAWN_COLUMNS = ("answer", "repos", "repo_total", "repo_share")
@@ -66,7 +66,7 @@ def answer(survey: Survey, question: Question) -> Answer:
     except DamagedStoreError as error:  # of an older crawl, which must not block this one's report
         return Answer(question, question.question, f"Not available, because {error}", "")
     rows = [dict(zip(columns, record, strict=True)) for record in records]
-    return _answer_of(question, survey.manifest, columns, rows)
+    return _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
 
 
 def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> Answer:
@@ -83,13 +83,14 @@ def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> A
         members=None,
         sql="",
     )
-    return replace(_answer_of(question, manifest, list(columns), rows), title=question.question)
+    found = _answer_of(question, manifest, list(columns), rows, _TOP_ROWS_OF_A_FRAME)
+    return replace(found, title=question.question)
 
 
-def _answer_of(question: Question, manifest: Manifest, columns: list[str], rows: list[Row]) -> Answer:
-    found = Answer(
-        question, question.question, "", _source(manifest), columns, rows, len(rows), rows[:_TOP_ROWS]
-    )
+def _answer_of(
+    question: Question, manifest: Manifest, columns: list[str], rows: list[Row], top: int
+) -> Answer:
+    found = Answer(question, question.question, "", _source(manifest), columns, rows, len(rows), rows[:top])
     if not rows:
         found.sentence = question.when_empty
     elif found.is_drawable:
@@ -98,7 +99,7 @@ def _answer_of(question: Question, manifest: Manifest, columns: list[str], rows:
         found.rows = [
             row
             for position, row in enumerate(rows)
-            if position < _TOP_ROWS
+            if position < top
             or row is found.subject
             or row["answer"] == "unknown"
             or question.plot in _WHOLE_PLOTS

@@ -158,10 +158,11 @@ def _heading(answer: Answer, look: Look) -> tuple[list[str], list[str]]:
     caption = [answer.source]
     if answer.is_drawable:
         row, main = answer.subject or answer.rows[0], look.weights_of(answer)[0]
-        population = answer.question.population
-        counted = population if main == "repo" else f"{WEIGHTS[main]} of {population}"
+        counted = f"{row['repo_total']:,} {answer.question.population}"
+        if main != "repo":
+            counted = f"{row.get(f'{main}_total') or 0:,} {WEIGHTS[main]} of {counted}"
         cut = f"; {len(answer.rows)} of {answer.row_count:,} rows" * (answer.row_count > len(answer.rows))
-        caption.insert(0, f"n = {row.get(f'{main}_total') or 0:,} {counted}{cut}")
+        caption.insert(0, f"n = {counted}{cut}")
     bold_ems = look.ems(points=_TITLE_SIZE) / 1.15
     return wrapped(title, bold_ems), [line for part in caption for line in wrapped(part, look.ems())]
 

@@ -13,6 +13,8 @@ MARGIN = 0.12
 # In points. Type is never scaled with the size, so that a narrow plot stays legible.
 TEXT_SIZE = 9.5
 _ALL_WEIGHTS = ("repo", "tokenizer", "owner", "download")
+# At a low resolution, text comes out this much wider than its font says.
+_HINTING = 1.05
 _NARROWEST, _LARGEST = 2.5, 50
 
 
@@ -33,7 +35,7 @@ class Look:
 
     def ems(self, inches: float | None = None, points: float = TEXT_SIZE) -> float:
         """How much text fits into these inches, or else across the plot."""
-        return (self.inner_width if inches is None else inches) * 72 / points
+        return (self.inner_width if inches is None else inches) * 72 / points / _HINTING
 
     def weights_of(self, answer: "Answer") -> list[str]:
         return [w for w in self.weights if any(row.get(f"{w}_share") is not None for row in answer.rows)]
