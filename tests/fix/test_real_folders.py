@@ -1,4 +1,4 @@
-"""Repairs all the real folders in ../shared. It takes about fifteen minutes, so it runs only on request."""
+"""Repairs all the real folders in ../shared. It takes about ten minutes, so it runs only on request."""
 
 import csv
 import os
