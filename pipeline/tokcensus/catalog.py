@@ -9,6 +9,7 @@ from pathlib import Path
 from tokcensus.resources import resource
 
 _HEADER_FIELD = re.compile(r"^-- ([A-Z][a-z]+): (.*(?:\n--   .*)*)", re.MULTILINE)
+_ABSENT = "unknown|not declared|not verified|no fields|unset"
 
 CHAPTERS = {
     "extra_ids": "extra_ids",
@@ -55,6 +56,10 @@ class Question:
     # The lookup that gives the repos of each row, if the query's own `answers` does not; or `changes`.
     members: str | None
     sql: str
+    # A pattern for the answers that only say what is lacking. They are never what a title is about.
+    absent: str = _ABSENT
+    # The column that says how many rows there would be, if the query gives only the top ones.
+    whole_count: str | None = None
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,8 @@ def questions() -> dict[str, Question]:
                 is_headline="Headline" in header,
                 is_featured="Featured" in header or "Chapter" not in header,
                 members=header.get("Members"),
+                absent=header.get("Absent", _ABSENT),
+                whole_count=header.get("Rows"),
                 sql=sql,
             )
         )

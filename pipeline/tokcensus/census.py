@@ -7,6 +7,8 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from tokcensus.errors import TokcensusError
+
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
@@ -86,14 +88,23 @@ class Census:
         `size` is a width, or a width and a height, in inches. `weights` are any of `repos`, `tokenizers`,
         `owners` and `downloads`; the first gets the bars.
         """
+        import polars as pl
+
         from tokcensus.report.figures import answer, own_answer
         from tokcensus.report.plots import choose_look, draw
 
         if isinstance(name, str):
             found = answer(self._survey, self._survey.question(name))
-        else:
+        elif isinstance(name, pl.DataFrame):
             found = own_answer(self._survey.manifest, name.columns, name.to_dicts())
-        return draw(found, choose_look(found, size, title, weights))
+        else:
+            raise TokcensusError(
+                f"plot takes a query's name or a polars DataFrame, not a {type(name).__name__}"
+            )
+        look = choose_look(found, size, title, weights)
+        if found.is_drawable and (main := look.weights_of(found)[0]) != "repo":
+            found = found.led_by(main)
+        return draw(found, look)
 
     def close(self) -> None:
         self._survey.connection.close()

@@ -1,7 +1,7 @@
 -- Question: Which folders and repos are behind each row of a figure?
 -- Grain: an answer
 -- Given: members
-SELECT answer::VARCHAR AS answer, list(entry) AS numbers
+SELECT answer, list(entry) AS numbers
 FROM members
 JOIN page_entries AS entries
     ON entries.repo_key = members.repo_key AND entries.placement_key IS NOT DISTINCT FROM members.placement_key

@@ -25,7 +25,7 @@ seen_changes AS (
         SELECT
             variant_id,
             verified_at,
-            list_filter(differences::JSON[], lambda d: (d ->> 'aspect') = 'ids')[1] AS difference
+            list_filter(differences::JSON::JSON[], lambda d: (d ->> 'aspect') = 'ids')[1] AS difference
         FROM comparisons
         JOIN verified_variants USING (fileset_id)
         WHERE texts_id IS NULL AND repo_id IS NULL AND release_version(before) IS NOT NULL AND release_version(after) IS NOT NULL
@@ -52,6 +52,7 @@ SELECT to_json({
     'unchecked': unchecked_codes,
     'fields': coalesce(fields, []),
     'class_tokens': coalesce(class_tokens, []),
+    'markers': markers,
     'prompt': task_prompt,
     'prompt_basis': task_prompt_basis,
     'twins': twins

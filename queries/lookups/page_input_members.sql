@@ -1,7 +1,7 @@
 -- Question: Which inputs are behind each row of a figure?
 -- Grain: an answer
 -- Given: members
-SELECT answer::VARCHAR AS answer, list(input) AS numbers
+SELECT answer, list(input) AS numbers
 FROM members
 JOIN page_inputs USING (input_key)
 WHERE answer IS NOT NULL

@@ -8,12 +8,15 @@ WITH outcome_lists AS (
         list({'release': release, 'outcome': outcome, 'basis': basis, 'reason': reason} ORDER BY release_order(release)) AS outcomes
     FROM input_outcomes
     GROUP BY input_key
-)
+),
+
+marker_lists AS (SELECT token_set_id, list_sort(list(marker)) AS markers FROM lone_marker_names GROUP BY token_set_id)
 
 SELECT
     (row_number() OVER (ORDER BY family, variant, schema_id, finding_codes, save_era, tokenizer_key, input_key) - 1)::INTEGER
         AS input,
     input_key, tokenizer_key, has_tokenizer, outcomes, ids_change, ids_change_basis, ids_change_reason,
+    coalesce(markers, []) AS markers,
     -- What a search or a filter goes by, and what a list shows.
     to_json({
         'family': if(has_tokenizer, family, NULL),
@@ -22,8 +25,10 @@ SELECT
         'ids_change': ids_change,
         'codes': if(has_tokenizer, finding_codes, []),
         'fields': coalesce(fields, []),
+        'tokens': coalesce(class_tokens, []) || coalesce(markers, []),
         'prompt': task_prompt
     })::VARCHAR AS kind
 FROM inputs
 JOIN outcome_lists USING (input_key)
-JOIN input_ids_changes USING (input_key);
+JOIN input_ids_changes USING (input_key)
+LEFT JOIN marker_lists USING (token_set_id);

@@ -3,7 +3,7 @@
 -- Chapter: lineage
 -- Order: 0
 -- Population: repos with a surveyed tokenizer
--- Finding: {share} of repos use the {answer} of {tokenizer_total:,} distinct tokenizers
+-- Finding: Of {tokenizer_total:,} distinct tokenizers, {share} of repos use the {answer}
 -- Plot: curve
 -- Featured: yes
 WITH ranked AS (

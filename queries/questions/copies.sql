@@ -4,6 +4,7 @@
 -- Order: 1
 -- Population: repos with a surveyed tokenizer
 -- Finding: One tokenizer accounts for {share} of repos
+-- Rows: tokenizer_total
 WITH namesakes AS (
     SELECT tokenizer_key, arg_min(location(repo_id, subfolder), placement_key) AS answer
     FROM input_examples

@@ -3,7 +3,7 @@
 -- Chapter: coverage
 -- Order: 2
 -- Population: repos considered
--- Finding: Commonest route of discovery: {answer} ({share} of repos)
+-- Finding: Commonest route of discovery: {answer} ({share} of the repos considered)
 WITH answers AS (
     SELECT found_by AS answer, * FROM crawled
 )

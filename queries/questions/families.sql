@@ -3,7 +3,7 @@
 -- Chapter: coverage
 -- Order: 3
 -- Population: repos with any tokenizer
--- Finding: Commonest family: {answer} ({share} of repos)
+-- Finding: Commonest family: {answer} ({share} of repos with any tokenizer)
 WITH answers AS (
     SELECT family AS answer, input_key FROM candidate_inputs
 )

@@ -4,6 +4,7 @@
 -- Order: 3
 -- Population: repos with a warning or an error
 -- Finding: Commonest origin: {answer} ({share} of repos with a fault)
+-- Absent: .*: unknown
 WITH answers AS (
     SELECT concat(code, ': ', origin) AS answer, * FROM placed_findings WHERE is_counted AND severity != 'info'
 )

@@ -3,7 +3,7 @@
 -- Chapter: pipelines
 -- Order: 5
 -- Population: repos with a tokenizer.json
--- Finding: Commonest post-processor: {answer} ({share} of repos)
+-- Finding: Commonest post-processor: {answer} ({share} of repos with a tokenizer.json)
 WITH answers AS (
     SELECT coalesce(post_processor, 'unknown') AS answer, input_key FROM counted_inputs WHERE has_tokenizer_json
 )

@@ -3,9 +3,9 @@
 -- Chapter: compatibility
 -- Order: 1
 -- Population: repos with a surveyed tokenizer
--- Finding: From transformers {period}, {share} of repos broke or changed
+-- Finding: In real loads from transformers {period}, {share} of repos broke or changed in any way
 -- Focus: broke or changed
--- Empty: No tokenizer has been compared under two releases. `tokcensus periodic --verify latest` does so when one comes out, as far as its time budget reaches.
+-- Empty: No tokenizer has been compared under two releases. tokcensus periodic --verify latest does so when one comes out, as far as its time budget reaches.
 -- Headline: yes
 -- Featured: yes
 WITH answers AS (

@@ -5,6 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest trouble: {answer} ({share} of repos)
 -- Empty: Every tokenizer works under every profiled release.
+-- Absent: unknown under .*
 WITH trouble AS (
     SELECT concat(coalesce(outcome, 'unknown'), ' under ', release) AS answer, input_key
     FROM input_outcomes

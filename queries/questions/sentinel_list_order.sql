@@ -4,6 +4,7 @@
 -- Order: 5
 -- Population: T5-family repos with sentinels
 -- Finding: {share} of repos with sentinels have {answer}
+-- Absent: .*unknown.*
 WITH answers AS (
     SELECT concat('ids ', sentinel_order, ', list ', replace(sentinel_list_order, 'none', 'absent')) AS answer, input_key
     FROM counted_inputs

@@ -3,7 +3,7 @@
 -- Chapter: pipelines
 -- Order: 4
 -- Population: repos whose pre-tokenizer has a regular expression
--- Finding: Commonest regex: {answer} ({share} of repos)
+-- Finding: Commonest regex: {answer} ({share} of repos that have one)
 -- Empty: No pre-tokenizer of this crawl has a regular expression.
 WITH answers AS (
     SELECT unnest(split_regexes) AS answer, input_key FROM counted_inputs

@@ -7,6 +7,7 @@
 -- Headline: yes
 -- Empty: No tokenizer of this crawl has paired tags.
 -- Featured: yes
+-- Absent: (?!)
 WITH answers AS (
     SELECT name AS answer, input_key
     FROM counted_inputs

@@ -4,6 +4,7 @@
 -- Order: 7
 -- Population: repos with paired tags
 -- Finding: In {share} of tagged repos, the tags are {answer}
+-- Absent: .*unknown.*
 WITH token_set_answers AS (
     SELECT
         token_set_id,

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 2
 -- Population: repos with tags or markers
--- Finding: {share} of repos with tags or markers use the style {answer}
+-- Finding: {share} of repos with tags or markers use the style “{answer}”
 WITH answers AS (
     SELECT style AS answer, input_key
     FROM counted_inputs

@@ -3,7 +3,7 @@
 -- Chapter: pipelines
 -- Order: 1
 -- Population: repos with a tokenizer.json or a SentencePiece model
--- Finding: Commonest model: {answer} ({share} of repos)
+-- Finding: Commonest model: {answer} ({share} of repos with a file that names one)
 WITH answers AS (
     SELECT coalesce(tokenizer_model, 'unknown') AS answer, input_key
     FROM counted_inputs

@@ -25,7 +25,7 @@ answers AS (
             WHEN ids_change != 'none' THEN 'silently changes'
             WHEN ids_change = 'none' THEN 'keeps its ids'
             WHEN works AND NOT worked THEN 'starts to work'
-            WHEN NOT works AND NOT worked THEN 'works under neither'
+            WHEN NOT works AND NOT worked THEN 'stays broken'
             ELSE 'unknown'
         END AS answer,
         input_key
@@ -35,4 +35,4 @@ answers AS (
 )
 
 FROM input_shares('answers')
-ORDER BY list_position(['breaks', 'silently changes', 'keeps its ids', 'starts to work', 'works under neither'], answer)
+ORDER BY list_position(['breaks', 'silently changes', 'keeps its ids', 'starts to work', 'stays broken'], answer)

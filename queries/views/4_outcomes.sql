@@ -98,40 +98,43 @@ GROUP BY input_key
 -- Results from before store format 4 have no method, and those of two methods may have had other texts.
 HAVING count(method_id) = 2 AND count(DISTINCT method_id) = 1;
 
--- For each counted tokenizer, what the newest build that is reported did to it, against the newest before that.
-CREATE VIEW release_comparisons AS
-WITH reported AS (
-    SELECT *, case_of(variant_id, repo_id, fileset_id) AS case_id
-    FROM comparisons
-    JOIN verified_variants USING (fileset_id)
-    WHERE is_reported(before) AND is_reported(after) AND before != after AND texts_id IS NULL
-        AND coalesce(release_version(before) < release_version(after), true)
-),
+CREATE VIEW reported_comparisons AS
+SELECT *, case_of(variant_id, repo_id, fileset_id) AS case_id
+FROM comparisons
+JOIN verified_variants USING (fileset_id)
+WHERE is_reported(before) AND is_reported(after) AND before != after AND texts_id IS NULL
+    AND coalesce(release_version(before) < release_version(after), true);
 
-newest_pair AS (
+-- The newest build that is reported, against the newest before that.
+CREATE VIEW newest_comparisons AS
+WITH newest_pair AS (
     SELECT before, after
-    FROM reported
+    FROM reported_comparisons
     ORDER BY release_version(after) DESC NULLS FIRST, release_version(before) DESC NULLS FIRST, verified_at DESC
     LIMIT 1
-),
-
-latest AS (
-    SELECT case_id, repo_id IS NOT NULL AS is_own, verdict, cause
-    FROM reported
-    SEMI JOIN newest_pair USING (before, after)
-    QUALIFY row_number() OVER (PARTITION BY case_id ORDER BY verified_at DESC) = 1
 )
 
-SELECT
-    repo_key, owner_key, tokenizer_key, counted.placement_key, downloads,
-    before || ' to ' || after AS period,
-    coalesce(own.verdict, shared.verdict, 'unknown') AS verdict,
-    if(own.is_own, own.cause, shared.cause) AS cause
-FROM counted
-CROSS JOIN newest_pair
+SELECT case_id, before, after, verdict, cause, differences
+FROM reported_comparisons
+SEMI JOIN newest_pair USING (before, after)
+QUALIFY row_number() OVER (PARTITION BY case_id ORDER BY verified_at DESC) = 1;
+
+-- Which of those speaks for each tokenizer that has one: its own, or else its variant's.
+CREATE VIEW placed_comparisons AS
+SELECT placed.placement_key, coalesce(own.case_id, shared.case_id) AS case_id
+FROM placed
 LEFT JOIN verified_loners AS loner USING (placement_key)
-LEFT JOIN latest AS own ON own.case_id = case_of(NULL, loner.repo_id, loner.fileset_id)
-LEFT JOIN latest AS shared ON shared.case_id = if(goes_by_name(tokenizer_class, model_type), NULL, variant_id);
+LEFT JOIN newest_comparisons AS own ON own.case_id = case_of(NULL, loner.repo_id, loner.fileset_id)
+LEFT JOIN newest_comparisons AS shared ON shared.case_id = if(goes_by_name(tokenizer_class, model_type), NULL, variant_id)
+WHERE EXISTS (FROM newest_comparisons) AND coalesce(own.case_id, shared.case_id) IS NOT NULL;
+
+-- One row for each counted tokenizer, once any has been compared.
+CREATE VIEW release_comparisons AS
+SELECT repo_key, owner_key, tokenizer_key, placement_key, downloads, period, coalesce(verdict, 'unknown') AS verdict, cause
+FROM counted
+CROSS JOIN (SELECT DISTINCT before || ' to ' || after AS period FROM newest_comparisons)
+LEFT JOIN placed_comparisons USING (placement_key)
+LEFT JOIN newest_comparisons USING (case_id);
 
 -- What the newest verified release of each line did.
 CREATE VIEW verified_verdicts AS

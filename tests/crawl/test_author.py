@@ -48,7 +48,7 @@ def test_a_token_adds_private_repos_which_an_export_leaves_out(hub, store, tmp_p
     assert set(tables["tokenizers"]["repo_id"]) == {"acme/open", "acme/untagged", "acme-labs/other"}
     assert set(tables["findings"].filter(repo_id="acme/open")["origin"]) == {"unknown"}
 
-    counts, _ = export_snapshot(Survey(store), tmp_path / "all", includes_private=True)
+    counts, *_ = export_snapshot(Survey(store), tmp_path / "all", includes_private=True)
     assert counts["repos"] == 7
     assert "Private repos: 4." in (tmp_path / "all/README.md").read_text()
 

@@ -55,9 +55,11 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
 
 def test_a_headline_does_not_pass_the_unchecked_off_as_sound(serve, store):
     crawl(serve(FakeRepo("o/m", t5())), store, tuning=NO_CONFIG)
-    headlines = call_cli("analyze", "--store", store, figures=["outcomes_v4", "outcomes_v5"]).stdout
-    assert "100% of repos have a tokenizer that works under transformers 4.57\n" in headlines
-    assert "0% of repos have a tokenizer that works under transformers 5; unknown for 100%\n" in headlines
+    headlines = call_cli("analyze", "--store", store, figures=["outcomes_v4", "upgrade_effects"]).stdout
+    report = (store / "report/report.md").read_text()
+    assert "100% of repos have a tokenizer that works under transformers 4.57\n" in report
+    assert "breaks 0%" not in headlines + report
+    assert "“unknown”: 1 of 1 repos" in report
 
 
 def test_a_skipped_config_is_no_edit_and_one_already_read_is_kept(serve, store):

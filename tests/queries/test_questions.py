@@ -107,10 +107,11 @@ def test_the_funnel_adds_up(census):
             | {"with paired tags": 1},
         ),
         ("concentration", {"top 1": 2, "top 2": 3, "top 5": 5}),
+        ("tag_layouts", {"donut: 52 ids, custom 48-51": 1}),
         ("field_pairs", {"date and total": 1}),
         (
             "upgrade_effects",
-            {"starts to work": 2, "works under neither": 1, "keeps its ids": 2},
+            {"starts to work": 2, "stays broken": 1, "keeps its ids": 2},
         ),
         (
             "outcome_paths",

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import CHROMIUM, launch
-from tests.helpers import call_cli, crawl_paths, write_folder
+from tests.helpers import ROOT, call_cli, crawl_paths, write_folder
 from tokcensus.catalog import questions
 from tokcensus.demo.builders import donut, pairs, t5
 
@@ -165,6 +165,25 @@ def test_a_page_shows_how_ids_change(tab, demo_store):
     assert "Base example/t5-base (declared base model)" in shown
 
 
+def test_a_page_shows_what_real_loads_found_beyond_ids(tab, store):
+    shutil.copytree(ROOT / "tests/store/export-1", store)
+    call_cli("analyze", "--store", store, figures=["release_changes"])
+    tab.goto((store / "report/report.html").as_uri())
+    shown = visit(tab, "repo=naver-clova-ix/donut-base")
+    assert "Real loads under 4.57.6 and 5.27.1 changed Changed special tokens" in shown
+    assert "Real loads under 4.57.6 and 5.27.1 same" in visit(tab, "repo=example/large")
+
+
+def test_markers_are_found_and_a_field_is_matched_whole(tab, demo_store):
+    tab.goto((demo_store / "report/report.html").as_uri())
+    assert " 3 repos " in visit(tab, "q=[/INST]")
+    assert visit(tab, "field=invoice").endswith(" 0 repos")
+    assert " 13 repos " in visit(tab, "field=total")
+    visit(tab, "figure=sentinel_order&row=ascending&q=donut-base")
+    tab.click("#lookup a:text('Search all repos')")
+    expect(tab.locator("#count")).to_have_text("3 repos")
+
+
 def test_a_search_and_filters_combine_and_live_in_the_url(page):
     page.locator("#search").press_sequentially("o/t5")
     expect(page.locator("#count")).to_have_text("10 repos")
@@ -205,7 +224,7 @@ def test_a_large_report_loads_its_data_from_files_beside_it(tab, store, tmp_path
     monkeypatch.setattr("tokcensus.report.chunks._MOST_REPOS_IN_A_PAGE", 0)
     monkeypatch.setattr("tokcensus.report.lookup_data.ENTRIES_A_CHUNK", 1)
     # The last two are in another order in UTF-16 than in UTF-8.
-    names = ["=1+1", "<img src=x onerror=alert(1)>", "a b&c=d#e%41+", "__proto__", "ｚ", "😀"]
+    names = ["=1+1", "<img src=x onerror=alert(1)>", "a b&c=d#e%41+", "__proto__", "o/m", "ｚ", "😀"]
     for name in names:
         write_folder(tmp_path / "in" / name, donut(pairs("total")) if name == "ｚ" else t5())
     crawl_paths(store, tmp_path / "in")
@@ -214,6 +233,7 @@ def test_a_large_report_loads_its_data_from_files_beside_it(tab, store, tmp_path
     for name in names:
         assert f"The report {name} " in visit(tab, f"repo={quote(name)}")
         assert tab.locator("#lookup h3:text('Outcomes')").count() == 1
+    assert "Outcomes" in visit(tab, "q=https://huggingface.co/o/m")
     visit(tab, "q=<s_total>")
     expect_listed(tab, ["ｚ"])
     visit(tab, "figure=families&row=t5")

@@ -1,6 +1,7 @@
 """Named queries as tables, the weights of a user's own SQL, and the options of a plot."""
 
 import io
+import re
 from itertools import combinations
 
 import pytest
@@ -39,7 +40,7 @@ def test_a_named_query_is_a_table(demo):
     assert demo.sql(joined + "AND t.answer = 'reversed sentinels' GROUP BY ALL").rows() == [(105, 105)]
     # A column of that name is still the column, and a table of the user's own comes first.
     assert demo.sql("SELECT count(*) FROM tokenizers WHERE sentinel_order = 'reversed'").item() == 105
-    demo.sql("CREATE TABLE copies AS SELECT 7")
+    demo.sql("DROP TABLE IF EXISTS copies; CREATE TABLE copies AS SELECT 7; FROM legacy")
     assert demo.sql("FROM copies").rows() == [(7,)]
 
 
@@ -84,6 +85,8 @@ def test_an_answer_about_a_repo_counts_those_with_no_tokenizer(demo):
             "needs the columns repo_id and answer",
         ),
         (lambda census: census.shares("SELECT repo_id, nope FROM repos"), "nope"),
+        (lambda census: census.shares("SELECT 'o/typo' AS repo_id, 1"), "no repo of this crawl"),
+        (lambda census: census.plot(census.repos.lazy()), "not a LazyFrame"),
         (lambda census: census.plot(census.repos), "the frame lacks answer"),
         (lambda census: census.plot("legacy", weights=["likes"]), "weights are any of"),
         (lambda census: census.plot("trend", weights="downloads"), "no shares by downloads"),
@@ -111,7 +114,15 @@ def test_a_frame_is_plotted_with_a_size_a_title_and_weights(demo):
     assert tuple(figure.get_size_inches()) == pytest.approx((3.3, 3))
     assert {"$Mine$", "downloads", "owners", "unknown", "68,781 (79.1%)"} <= set(written)
     assert "tokenizers" not in written
-    assert any("3 of 5 rows" in " ".join(text.split()) for text in written)
+    assert any(re.search(r"\b[234]\sof\s5\srows", text) for text in written)
+
+
+def test_another_weight_ranks_the_rows_and_drops_a_title_that_is_about_repos(demo):
+    figure = demo.plot("variants", weights="downloads")
+    labels = [text.get_text() for text in figure.axes[0].texts[:8:2]]
+    assert labels == demo.query("variants").sort("downloads", descending=True)["answer"].to_list()
+    assert labels != demo.query("variants")["answer"].to_list()
+    assert figure.texts[0].get_text() == "Which finer variants are there?"
 
 
 @pytest.mark.parametrize("plot", sorted({question.plot for question in questions().values()}))

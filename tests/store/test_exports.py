@@ -8,13 +8,14 @@ import polars as pl
 import pytest
 
 import tokcensus
-from tests.helpers import call_cli, call_json, made_once, run_cli, write_folder
+from tests.helpers import call_cli, call_json, crawl, made_once, run_cli, write_folder
 from tests.hub_server import FakeRepo
 from tokcensus.analysis.database import PUBLIC_VIEWS
 from tokcensus.catalog import questions
 from tokcensus.demo.builders import t5
 from tokcensus.errors import TokcensusError
 from tokcensus.store.exports import EXPORT_FORMAT
+from tokcensus.store.parquet import write_part
 
 HERE = Path(__file__).parent
 SAMPLE = HERE / f"export-{EXPORT_FORMAT}"
@@ -68,6 +69,30 @@ def test_verified_results_go_with_it_except_those_of_private_repos(store, tmp_pa
     assert "example/private" not in tables + (public / "store.json").read_text()
     with tokcensus.open(public) as census:
         assert census.query("families")["repo_total"][0] == census.query("trend")["repo_total"].max() == 2
+
+
+def test_an_error_of_a_checkout_stays_out(store, tmp_path):
+    shutil.copytree(HERE / "format-4", store)
+    (part,) = store.glob("verified/*.parquet")
+    failed = pl.read_parquet(part, glob=False).with_columns(
+        transformers=pl.lit("5.28.0.dev0+abc"), outcome=pl.lit("fails"), error=pl.lit("in /home/secret/src")
+    )
+    write_part(store / "verified/checkout.parquet", failed)
+    call_cli("export", tmp_path / "out", "--store", store)
+    tables = "".join(pl.read_parquet(path).write_json() for path in tmp_path.glob("out/*.parquet"))
+    assert ("5.28.0.dev0+abc" in tables, "secret" in tables) == (True, False)
+
+
+def test_an_unrelated_earlier_crawl_stays_out(serve, store, tmp_path):
+    hub = serve(FakeRepo("o/m", t5()))
+    crawl(hub, store, inputs=("o/m", "o/secret"))
+    crawl(hub, store)
+    assert (
+        "changes since the previous crawl are left out"
+        in call_cli("export", tmp_path / "out", "--store", store).stderr
+    )
+    assert "secret" not in (tmp_path / "out/store.json").read_text()
+    assert pl.read_parquet(tmp_path / "out/store-kept_changes.parquet").is_empty()
 
 
 def test_an_export_in_format_1_opens_whole():
@@ -133,6 +158,17 @@ def test_a_hub_dataset_opens_and_then_needs_no_network(serve, demo_export, tmp_p
         assert run_cli(*count, "--store", address, hub=reached, **cache).stdout == "n\n134\n"
     assert {Path(seen.path).name[:5] for seen in hub.file_requests} == {"store"}
 
+    run_cli(
+        "analyze", "--store", "hf://datasets/o/census", "--out", tmp_path, hub=hub, short_report=True, **cache
+    )
+    assert (
+        f"url = {{{hub.url}/datasets/o/census/tree/{hub.repos['datasets/o/census'].sha}}}"
+        in (tmp_path / "report.md").read_text()
+    )
+    assert (
+        "no such dataset"
+        in run_cli(*count, "--store", "hf://datasets/o/typo", hub=hub, code=2, **cache).stderr
+    )
     refusal = run_cli(*count, "--store", "hf://datasets/o/census/typo", hub=hub, code=2, **cache).stderr
     assert "it has no store.json" in refusal
     assert "not of the form" in call_cli(*count, "--store", "hf://o/census", code=2).stderr

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Sequence
+from functools import partial
 
 import duckdb
 
@@ -29,8 +30,9 @@ def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[st
     try:
         where_matches = connection.view("tokenizers")
         if where is not None:
-            survey.prepare_own(where)
-            where_matches = where_matches.filter(duckdb.SQLExpression(where))  # never a whole statement
+            survey.prepare(where)
+            predicate = duckdb.SQLExpression(where)  # never a whole statement
+            where_matches = survey.with_named_queries(partial(where_matches.filter, predicate))
         matches = where_matches
         if codes:
             wanted = duckdb.ConstantExpression(codes)

@@ -18,5 +18,11 @@ def own_shares(survey: Survey, sql: str, parameters: object) -> pl.DataFrame:
         answer = "answer" if "answer" in columns else f"#{others[0]}"
         subfolder = "subfolder" if "subfolder" in columns else "NULL::VARCHAR"
         survey.connection.execute("DROP TABLE IF EXISTS own_answers")
-        relation.select(f"{answer} AS answer, repo_id, {subfolder} AS subfolder").create("own_answers")
+        relation.select(f"{answer} AS answer, repo_id::VARCHAR AS repo_id, {subfolder} AS subfolder").create(
+            "own_answers"
+        )
+        if strays := survey.rows(
+            "SELECT repo_id FROM own_answers ANTI JOIN crawl_repos USING (repo_id) LIMIT 1"
+        ):
+            raise TokcensusError(f"the repo_id {strays[0]['repo_id']!r} is no repo of this crawl")
         return pl.DataFrame(survey.connection.sql(lookup("own_shares").over({"given": "FROM own_answers"})))

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -20,6 +20,10 @@ from tokcensus.store.exports import Export
 from tokcensus.store.history import previous_crawl
 from tokcensus.store.layout import ONLY_READ, Store, open_to_read
 from tokcensus.store.manifest import Manifest
+from tokcensus.version import __version__
+
+_MISSING_TABLE = re.compile(r'Table with name "?(\w+)"? does not exist')
+Bound = TypeVar("Bound")
 
 
 class Survey:
@@ -28,8 +32,12 @@ class Survey:
         self.manifest = self.source.manifest(snapshot)
         # The views that need other crawls, and are filled only when a query first names them.
         self._waiting: dict[str, Callable[[], None]] = {}
+        self._named: set[str] = set()
+        # The version whose rules gave the findings, and where others can get this crawl.
+        self.analysed_by, self.address = __version__, None
         with naming_failures(self.source.root):
             if isinstance(self.source, Export):
+                self.analysed_by, self.address = self.source.contents.analysed_by, self.source.address
                 self.connection = open_export_views(self.source)
             else:
                 self.connection = open_views(self.source, self.manifest)
@@ -51,17 +59,25 @@ class Survey:
         return previous_crawl(self.source.manifests(), self.manifest)
 
     def prepare(self, sql: str) -> None:
-        for view in _words(sql) & self._waiting.keys():
+        named = {word.strip("'\"").lower() for word in sql_words(sql)}
+        for view in named & self._waiting.keys():
             self._waiting[view]()
             del self._waiting[view]
 
-    def prepare_own(self, sql: str) -> None:
-        """A user's SQL may also read named queries. They have a schema that the user's own tables outrank."""
-        self.prepare(sql)
-        for name in sorted(_words(sql) & questions().keys()):
+    def with_named_queries(self, bind: Callable[[], Bound]) -> Bound:
+        """A named query becomes a table only once `bind` misses it, and so takes no name of the user's."""
+        while True:
+            try:
+                return bind()
+            except duckdb.CatalogException as error:
+                missing = _MISSING_TABLE.search(str(error))
+                name = missing[1].lower() if missing else ""
+                if name not in questions() or name in self._named:
+                    raise
             self.prepare(questions()[name].sql)
             self.connection.execute("CREATE SCHEMA IF NOT EXISTS named; SET search_path = 'main,named'")
-            self.connection.execute(f"CREATE VIEW IF NOT EXISTS named.{name} AS\n{questions()[name].sql}")
+            self.connection.execute(f"CREATE VIEW named.{name} AS\n{questions()[name].sql}")
+            self._named.add(name)
 
     def rows(self, sql: str, parameters: dict[str, Any] | None = None) -> list[Row]:
         with naming_failures(self.source.root):
@@ -88,19 +104,18 @@ class Survey:
     @contextlib.contextmanager
     def user_sql(self, text: str, parameters: object = None) -> Iterator[duckdb.DuckDBPyRelation | None]:
         """SQL, or the name of a query or view. Relations are lazy, so errors are caught around their use."""
-        text, prepare = text.strip(), self.prepare
+        text = text.strip()
         if text in PUBLIC_VIEWS:
             text = f"FROM {text} ORDER BY ALL"
         elif re.fullmatch(r"[\w-]*", text):
             text = self.question(text).sql
-        else:
-            prepare = self.prepare_own
         try:
-            prepare(text)
-            yield self.connection.sql(text, params=parameters)
+            self.prepare(text)
+            # One at a time, so that none runs twice when a later one needs a named query.
+            statements: list[Any] = self.connection.extract_statements(text)
+            *earlier, last = statements or [text]
+            for statement in earlier:
+                self.with_named_queries(partial(self.connection.execute, statement))
+            yield self.with_named_queries(partial(self.connection.sql, last, params=parameters))
         except duckdb.Error as error:
             raise TokcensusError(f"the query failed: {short_message(error)}") from None
-
-
-def _words(sql: str) -> set[str]:
-    return {word.strip("'\"").lower() for word in sql_words(sql)}

@@ -16,7 +16,9 @@ from tokcensus.store.manifest import Manifest
 if TYPE_CHECKING:
     from tokcensus.report.pages import Headline
 
-OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="[default: STORE/report]")]
+OutOption = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="[default: STORE/report; for hf://, ./report]")
+]
 
 
 def analyze(

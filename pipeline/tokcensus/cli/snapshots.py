@@ -58,9 +58,11 @@ def export(
     from tokcensus.report.export import export_snapshot
 
     survey = Survey(store, snapshot)
-    counts, left_out = export_snapshot(survey, out, includes_private=includes_private)
+    counts, left_out, are_changes_left_out = export_snapshot(survey, out, includes_private=includes_private)
     say(f"Wrote {', '.join(f'{count:,} {view}' for view, count in counts.items())} to {out}")
     if left_out:
         warn(f"Private repos left out: {left_out:,}. --include-private exports them too.")
+    if are_changes_left_out:
+        warn("The changes since the previous crawl are left out: it is private, damaged or of other repos.")
     if survey.manifest.cached_count:
         warn("A cache does not record which repos are private, so none was left out. Look before you upload.")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import httpx2
-from huggingface_hub import errors, hf_hub_download
+from huggingface_hub import constants, errors, hf_hub_download
 
 from tokcensus.errors import TokcensusError
 from tokcensus.store.exports import CONTENTS, Export, read_contents
@@ -13,7 +13,7 @@ _ADDRESS = re.compile(r"datasets/(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))
 # The first that fits names the cause.
 _CAUSES = {
     errors.GatedRepoError: "it is gated; ask for access, and set HF_TOKEN",
-    errors.RepositoryNotFoundError: "there is no such dataset, or it is private and needs HF_TOKEN",
+    errors.RepositoryNotFoundError: "there is no such dataset, or it needs a token that may read it",
     errors.RevisionNotFoundError: "it has no such revision",
     errors.LocalEntryNotFoundError: "the Hub could not be asked, and it is not in the cache",
     errors.EntryNotFoundError: "it has no {name}, so it is not a whole export of tokcensus",
@@ -34,10 +34,7 @@ def fetch_export(address: str) -> Export:
                 hf_hub_download(match["repo"], name, subfolder=folder, repo_type="dataset", revision=revision)
             )
         except (OSError, ValueError, httpx2.HTTPError, errors.EntryNotFoundError) as error:
-            known = (cause.format(name=name) for kind, cause in _CAUSES.items() if isinstance(error, kind))
-            raise TokcensusError(
-                f"cannot open hf://{address}: {next(known, ' '.join(str(error).split()))}"
-            ) from None
+            raise TokcensusError(f"cannot open hf://{address}: {_cause(error, name)}") from None
 
     listed = fetch(CONTENTS, match["revision"])
     contents = read_contents(listed)
@@ -45,4 +42,17 @@ def fetch_export(address: str) -> Export:
     commit = listed.parents[len(Path(folder or "").parts)].name
     for table in contents.tables:
         fetch(table.name, commit)
-    return Export(listed.parent, contents)
+    page = f"{constants.ENDPOINT}/datasets/{match['repo']}/tree/{commit}/{folder or ''}"
+    return Export(listed.parent, contents, page.rstrip("/"))
+
+
+def _cause(error: Exception, name: str) -> str:
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if (
+        response is not None
+        and response.status_code in (401, 403)
+        and not isinstance(error, errors.GatedRepoError)
+    ):
+        return _CAUSES[errors.RepositoryNotFoundError]
+    known = (cause.format(name=name) for kind, cause in _CAUSES.items() if isinstance(error, kind))
+    return next(known, " ".join(str(error).split()))

@@ -20,7 +20,6 @@ from tokcensus.report.templating import template
 from tokcensus.sql import Connection, short_message
 from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export
 from tokcensus.store.parts import Part, checksum
-from tokcensus.version import __version__
 
 _SORT_KEYS = {
     "repos": "repo_id",
@@ -38,6 +37,7 @@ _CARD, _CHECKSUMS = "README.md", "SHA256SUMS"
 class Exported(NamedTuple):
     row_counts: dict[str, int]
     private_repos_left_out: int
+    are_changes_left_out: bool
 
 
 def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False) -> Exported:
@@ -47,9 +47,15 @@ def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False
         shared = select_shareable(survey, includes_private=includes_private)
         with _all_or_nothing(out):
             tables = [_write_table(survey.connection, name, out) for name in shared.tables]
-            contents = Contents(manifest=shared.manifest, previous=shared.previous, tables=tables)
+            contents = Contents(
+                analysed_by=survey.analysed_by,
+                manifest=shared.manifest,
+                previous=shared.previous,
+                tables=tables,
+            )
             counts = _write_for_people(Export(out.absolute(), contents))
-        return Exported(counts, survey.manifest.repo_count - shared.manifest.repo_count)
+        left_out = survey.manifest.repo_count - shared.manifest.repo_count
+        return Exported(counts, left_out, survey.previous is not None and shared.previous is None)
     except OSError as error:
         raise TokcensusError(f"cannot export to {out}: {error.strerror}") from None
     except duckdb.Error as error:
@@ -94,8 +100,8 @@ def _write_for_people(export: Export) -> dict[str, int]:
         manifest=manifest,
         previous=export.contents.previous,
         counts=counts,
-        version=__version__,
-        citation=citation(manifest),
+        version=export.contents.analysed_by,
+        citation=citation(manifest, export.contents.analysed_by),
     )
     (out / _CARD).write_text(card, encoding="utf-8")
     (out / CONTENTS).write_bytes(msgspec.json.format(msgspec.json.encode(export.contents)))

@@ -40,6 +40,21 @@ class Answer:
         """A query that a user adds need not have the columns that the plots draw."""
         return bool(self.rows) and set(_DRAWN_COLUMNS) <= set(self.columns)
 
+    @property
+    def whole_count(self) -> int:
+        """More than `row_count` if the query itself gives only the top rows."""
+        column = self.question.whole_count
+        return self.rows[0][column] if column and self.rows else self.row_count
+
+    def led_by(self, weight: str) -> "Answer":
+        """For a plot by another weight than repos, of which the finding and the ranking would not hold."""
+        by_repos = [row["repos"] for row in self.all_rows]
+        if self.question.plot in _WHOLE_PLOTS or by_repos != sorted(by_repos, reverse=True):
+            return replace(self, title=self.question.question)
+        ranked = sorted(self.all_rows, key=lambda row: -(row.get(f"{weight}_share") or 0))
+        rows = [row for at, row in enumerate(ranked) if at < len(self.rows) or row["answer"] == "unknown"]
+        return replace(self, title=self.question.question, rows=rows, subject=rows[0])
+
     def with_fewer_rows(self, count: int) -> "Answer":
         """The subject is the last row to go, and "unknown" the last but one."""
         ranked = sorted(
@@ -84,6 +99,8 @@ def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> A
         sql="",
     )
     found = _answer_of(question, manifest, list(columns), rows, _TOP_ROWS_OF_A_FRAME)
+    if question.plot == "lines" and rows:  # whose caption is about the last period
+        found.subject = max(rows, key=lambda row: (row["period"], row["repo_total"]))
     return replace(found, title=question.question)
 
 

@@ -19,7 +19,7 @@ from tokcensus.sql import Row
 from tokcensus.store.parts import DamagedStoreError
 
 ENTRIES_A_CHUNK = 10_000
-_INPUTS_A_CHUNK = 1_000
+_RECORDS_A_CHUNK = 1_000
 _CHANGES_A_CHUNK = 100_000
 # A search reads these of every entry. The other columns are read only for a page or a CSV.
 _SEARCHED = ("repo_id", "subfolder", "downloads", "input", "is_copy", "status")
@@ -31,10 +31,12 @@ def add_lookup_data(survey: Survey, answers: list[Answer], chunks: Chunks) -> Ro
         survey.connection.execute(sql)
     for found in answers:
         _add_figure(survey, found, chunks)
-    _add_inputs(survey, chunks)
+    _add_records(survey, "facts", chunks)
+    _add_records(survey, "comparisons", chunks)
+    _add_kinds(survey, chunks)
     return {
         **_add_entries(survey, chunks),
-        "inputsAChunk": _INPUTS_A_CHUNK,
+        "recordsAChunk": _RECORDS_A_CHUNK,
         "changeChunks": _add_changes(survey, chunks),
     }
 
@@ -59,10 +61,13 @@ def _add_entries(survey: Survey, chunks: Chunks) -> Row:
     return {"firstEntries": starts, "firstNames": [names[start] for start in starts]}
 
 
-def _add_inputs(survey: Survey, chunks: Chunks) -> None:
-    result = survey.connection.execute(lookup("page_facts").sql)
-    for number, rows in enumerate(iter(lambda: result.fetchmany(_INPUTS_A_CHUNK), [])):
-        chunks.add(f"inputs-{number}", f"[{','.join(facts for (facts,) in rows)}]".encode())
+def _add_records(survey: Survey, name: str, chunks: Chunks) -> None:
+    result = survey.connection.execute(lookup(f"page_{name}").sql)
+    for number, rows in enumerate(iter(lambda: result.fetchmany(_RECORDS_A_CHUNK), [])):
+        chunks.add(f"{name}-{number}", f"[{','.join(record for (record,) in rows)}]".encode())
+
+
+def _add_kinds(survey: Survey, chunks: Chunks) -> None:
     inputs = _frame(survey, "SELECT kind, tokenizer_key FROM page_inputs ORDER BY input")
     kinds = {kind: number for number, kind in enumerate(dict.fromkeys(inputs["kind"]))}
     searched = {
@@ -78,14 +83,15 @@ def _add_figure(survey: Survey, found: Answer, chunks: Chunks) -> None:
     table = {
         "columns": found.columns,
         "rows": [list(row.values()) for row in found.all_rows],
+        # Only where they are not the answer itself.
+        "labels": {at: label for at, label in enumerate(labels) if label != found.all_rows[at]["answer"]},
         "keys": {at: row_key(label) for at, label in enumerate(labels) if row_key(label) != label},
-        "isByPeriod": found.question.plot == "lines",
     }
     chunks.add(f"figure-{name}", msgspec.json.encode(table, enc_hook=str))
     if found.is_drawable and (sql := members_sql(found.question)):
         unit = "entry" if "repo_key" in survey.connection.sql(sql).columns else "input"
         members = _frame(survey, lookup(f"page_{unit}_members").over({"members": sql}))
-        by_label = dict(zip(members["answer"], _as_gaps(members), strict=True))
+        by_label = dict(zip(map(str, members["answer"].to_list()), _as_gaps(members), strict=True))
         lists = [by_label.get(label) for label in labels]
         chunks.add(f"members-{name}", msgspec.json.encode({"unit": unit, "gaps": lists}))
 

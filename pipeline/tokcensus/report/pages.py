@@ -19,7 +19,6 @@ from tokcensus.report.terms import definitions
 from tokcensus.report.wording import WEIGHTS, interval, weight_cells
 from tokcensus.sql import Row
 from tokcensus.store.parts import DamagedStoreError
-from tokcensus.version import __version__
 
 FUNNEL = "population_funnel"
 _SCRIPTS = ("text", "data", "widgets", "search", "list_view", "repo_view", "table_views", "router")
@@ -67,15 +66,16 @@ def render_reports(
     manifest = survey.manifest
     ordered = sorted(answers, key=lambda found: not (found.question.is_featured and found.subject))
     chapters = {key: [found for found in ordered if found.question.chapter == key] for key in CHAPTERS}
-    codes = {row["code"] for row in survey.rows("SELECT DISTINCT code FROM rule_results")}
+    met = survey.lookup("rules_met")
+    codes = {row["code"] for row in met}
     context = {
         "manifest": manifest,
-        "version": __version__,
+        "version": survey.analysed_by,
         "headlines": leading,
         "funnel": next((found for found in answers if found.question.name == FUNNEL and found.rows), None),
         "chapters": [(key, CHAPTERS[key], members) for key, members in chapters.items() if members],
         "rules": [rule for code, rule in rules().items() if code in codes],
-        "citation": citation(manifest),
+        "citation": citation(manifest, survey.analysed_by, survey.address),
         **_recent_changes(survey),
         "weights": WEIGHTS.values(),
         "weight_cells": weight_cells,
@@ -83,6 +83,7 @@ def render_reports(
     }
     script = "".join((TEMPLATES / "script" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     for_html = {
+        "fired": {row["code"] for row in met if row["has_fired"]},
         "pictures": {name: Pictures(*map(Markup, pair)) for name, pair in pictures.items()},
         "links": {
             found.question.name: row_links(found, manifest.snapshot_id)

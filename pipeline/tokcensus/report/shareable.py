@@ -1,4 +1,4 @@
-"""Chooses what an export holds: nothing of private repos, of unrelated crawls or of the user's disk."""
+"""Chooses what an export holds: nothing of private repos, and nothing of unrelated crawls."""
 
 import contextlib
 import re
@@ -75,9 +75,8 @@ def _select_history(survey: Survey, includes_private: bool) -> Manifest | None:
 
 
 def _is_related(previous: Manifest, shown: Manifest) -> bool:
-    """Changes name the repos of both crawls, and the earlier one may be of the user's own folders."""
-    is_of_same_hub = previous.scope.endpoint is not None and previous.scope.endpoint == shown.scope.endpoint
-    return is_of_same_hub or previous.scope_id == shown.scope_id
+    """Changes name the repos of both crawls, and the earlier one may be of the user's own choosing."""
+    return shown.scope.covers(previous.scope) or previous.scope.covers(shown.scope)
 
 
 def _without_places(manifest: Manifest) -> Manifest:

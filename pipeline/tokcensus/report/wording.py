@@ -9,14 +9,12 @@ from tokcensus.report.formats import part_of, percent
 from tokcensus.sql import Row
 
 WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners", "download": "downloads"}
-# Answers that only say what is lacking. They keep their rows, and are never what a title is about.
-_ABSENCE = re.compile(r"\bunknown\b|^(not declared|not verified|no fields|unset)$")
 _LEADERS = 3
 
 
 def subject(question: Question, rows: list[Row]) -> Row | None:
     """The row that the title is about; None if no row says anything."""
-    told = [row for row in rows if not _is_absence(row)]
+    told = [row for row in rows if not _is_absence(question, row)]
     if not told:
         return None
     if question.focus is None:
@@ -32,7 +30,7 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
     shares = defaultdict(
         lambda: percent(0), {other["answer"]: percent(other["repo_share"]) for other in rows}
     )
-    told = [other for other in rows if not _is_absence(other)]
+    told = [other for other in rows if not _is_absence(question, other)]
     title = question.finding.format_map(
         row
         | {"answer": _label(row), "share": percent(row["repo_share"]), "shares": shares}
@@ -42,13 +40,15 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
     if is_of_one_answer and (ties := sum(other["repos"] == row["repos"] for other in told) - 1):
         title += f", in a tie with {ties:,} more"
     sentence = _counts(question, row)
-    unknown = next((other for other in rows if other["answer"] == "unknown"), None)
+    absences = [other for other in rows if _is_absence(question, other)]
+    unknown = next((other for other in absences if other["answer"] == "unknown"), None)
     if unknown:
         sentence += f" Unknown for {unknown['repos']:,}."
     # A title is often quoted alone. With a focus, its share is only a floor; without, more may be lacking.
-    larger = (other for other in rows if _is_absence(other) and other["repos"] >= row["repos"])
+    larger = (other for other in absences if other["repos"] >= row["repos"])
     if lacking := unknown if question.focus else next(larger, None):
-        title += f"; {_label(lacking)} for {percent(lacking['repo_share'])}"
+        label = _label(lacking) if lacking is unknown else f"“{_label(lacking)}”"
+        title += f"; {label} for {percent(lacking['repo_share'])}"
     return title, sentence
 
 
@@ -61,8 +61,8 @@ def interval(row: Row) -> str:
     return "" if low is None else f"{percent(low)} to {percent(high)}"
 
 
-def _is_absence(row: Row) -> bool:
-    return bool(_ABSENCE.search(str(row["answer"])))
+def _is_absence(question: Question, row: Row) -> bool:
+    return bool(re.fullmatch(question.absent, str(row["answer"])))
 
 
 def _label(row: Row) -> str:
@@ -72,7 +72,7 @@ def _label(row: Row) -> str:
 def _leaders(rows: list[Row]) -> str:
     *others, last = (f"“{shortened(str(row['answer']), 30)}”" for row in rows[:_LEADERS])
     ties = sum(row["repos"] == rows[:_LEADERS][-1]["repos"] for row in rows[_LEADERS:])
-    names = f"{', '.join(others)} and {last}" if others else f"just one, {last}"
+    names = f"{', '.join(others)} and {last}" if others else f"{last} and no other"
     return names + (f", in a tie with {ties:,} more" if ties else "")
 
 

@@ -17,7 +17,7 @@ TABLE_PREFIX = "store-"
 # By these, an export that lacks its contents is told from a folder that is no store yet.
 _FLAT_FILES = ("SHA256SUMS", "repos.parquet")
 # A `Path` keeps only one of the two slashes.
-_HUB_ADDRESS = re.compile(r"hf:/+(.*)", re.DOTALL)
+_HUB_ADDRESS = re.compile(r"(?:hf:|https:/+(?:huggingface|hf)\.co)/+(.*)", re.DOTALL)
 
 
 class _Table(Part, frozen=True):
@@ -30,6 +30,8 @@ class _Versioned(msgspec.Struct):
 
 class Contents(msgspec.Struct, kw_only=True):
     export_format: int = EXPORT_FORMAT
+    # The version of tokcensus whose rules gave the findings.
+    analysed_by: str
     manifest: Manifest
     # The crawl that `changes` is held against.
     previous: Manifest | None
@@ -41,8 +43,9 @@ class _CheckedContents(Contents):
 
 
 class Export:
-    def __init__(self, root: Path, contents: Contents) -> None:
-        self.root, self.contents = root, contents
+    def __init__(self, root: Path, contents: Contents, address: str | None = None) -> None:
+        """`address` is the web page of the Hub dataset that it came from."""
+        self.root, self.contents, self.address = root, contents, address
 
     def manifests(self) -> list[Manifest]:
         return [self.contents.manifest]
@@ -62,7 +65,7 @@ class Export:
 
 
 def hub_address(store: str | os.PathLike[str]) -> str | None:
-    """What follows `hf://`."""
+    """What follows `hf://`, or the Hub's host in a pasted URL."""
     match = _HUB_ADDRESS.fullmatch(os.fspath(store))
     return match[1] if match else None
 
@@ -101,7 +104,7 @@ def read_contents(path: Path) -> Contents:
         raise DamagedStoreError(f"the export is damaged: {path} cannot be read ({error})") from None
     for manifest in filter(None, (contents.manifest, contents.previous)):
         has_plain_names = re.fullmatch(
-            r"[\w:.+-]+", manifest.snapshot_id + manifest.finished_at + manifest.tokcensus_version, re.ASCII
+            r"[\w:.+-]+", manifest.snapshot_id + manifest.finished_at + contents.analysed_by, re.ASCII
         )
         if not has_plain_names or not re.fullmatch(
             r"https?://[^\s<>]+", manifest.scope.endpoint or "http://-"

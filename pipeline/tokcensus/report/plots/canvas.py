@@ -161,7 +161,7 @@ def _heading(answer: Answer, look: Look) -> tuple[list[str], list[str]]:
         counted = f"{row['repo_total']:,} {answer.question.population}"
         if main != "repo":
             counted = f"{row.get(f'{main}_total') or 0:,} {WEIGHTS[main]} of {counted}"
-        cut = f"; {len(answer.rows)} of {answer.row_count:,} rows" * (answer.row_count > len(answer.rows))
+        cut = f"; {len(answer.rows)} of {answer.whole_count:,} rows" * (answer.whole_count > len(answer.rows))
         caption.insert(0, f"n = {counted}{cut}")
     bold_ems = look.ems(points=_TITLE_SIZE) / 1.15
     return wrapped(title, bold_ems), [line for part in caption for line in wrapped(part, look.ems())]

@@ -43,7 +43,7 @@ _COLOUR_OF = {
     **dict.fromkeys(("fails", "breaks", "ordinary text", "a fault with no known fix"), VERMILION),
     **dict.fromkeys(("stub", "silently changes", "edge cases", "unsafe fix only", "ascending"), ORANGE),
     **dict.fromkeys(("starts to work", "safe fix"), GREEN),
-    "works under neither": PURPLE,
+    "stays broken": PURPLE,
     "unknown": GREY,
 }
 _LABEL, _AXIS = 0.17, 0.26

@@ -55,25 +55,26 @@ async function entriesOf(repoId) {
   return entries;
 }
 
-async function factsOf(input) {
-  return (await chunk(`inputs-${Math.floor(input / INDEX.inputsAChunk)}`))[input % INDEX.inputsAChunk];
+async function record(kind, number) {
+  return (await chunk(`${kind}-${Math.floor(number / INDEX.recordsAChunk)}`))[number % INDEX.recordsAChunk];
 }
 
 // A figure's whole table, as objects that also have a `label` and the `key` that names them in a URL.
 async function figureRows(name) {
   if (!byId(`q-${name}`)) throw new Error("This report has no such figure.");
-  const { columns, rows, keys, isByPeriod } = await chunk(`figure-${name}`);
+  const { columns, rows, labels, keys } = await chunk(`figure-${name}`);
   return rows.map((values, at) => {
     const row = Object.fromEntries(columns.map((column, place) => [column, values[place]]));
-    const label = isByPeriod ? `${row.period}: ${row.answer}` : String(row.answer);
+    const label = labels[at] ?? row.answer;
     return { ...row, label, key: keys[at] ?? label };
   });
 }
 
 // The inputs or the entries behind one row, as a test on their numbers.
-async function membersOf(name, position) {
+async function membersOf(name, position, repos) {
   const { unit, gaps } = await chunk(`members-${name}`);
   const steps = gaps[position] ?? [];
+  if (!steps.length && repos) throw new Error("These repos cannot be listed, since the query renames its answers after counting.");
   const flags = new Uint8Array(steps.reduce((sum, gap) => sum + gap, 1));
   let number = 0;
   for (const gap of steps) flags[(number += gap)] = 1;

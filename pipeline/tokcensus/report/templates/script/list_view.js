@@ -71,11 +71,24 @@ async function figureRow({ figure, row: key }) {
     element("h1", { className: row.label.length > 100 ? "long" : "" }, withRuleLinks(row.label)),
     note(`${share} (${percent(row.repo_share)}).`),
   ];
-  return { heading, isMember: await membersOf(figure, position) };
+  return { heading, isMember: await membersOf(figure, position, row.repos) };
+}
+
+// Where a search must read millions of names, a whole name or a URL leads straight to its page.
+async function searchView(state, onProgress) {
+  const name = withoutUrl(state.q?.trim() ?? "");
+  const isOnlyText = Object.keys(state).length === 1;
+  if (!INDEX.folder || !isOnlyText || !name.includes("/") || !(await entriesOf(name)).length) return listView(state, onProgress);
+  return [await repoView({ repo: name }, onProgress), element("p", {}, link({ ...state, page: 1 }, "All repos that match this name"))];
 }
 
 async function listView(state, onProgress) {
-  const title = state.same ? ["Repos with the tokenizer of ", repoLink(state.same)] : state.q ? `Repos that match “${state.q}”` : "Repos";
+  const title = [
+    state.same ? ["Repos with the tokenizer of ", repoLink(state.same)] : "Repos",
+    state.field && ` with the field “${state.field}”`,
+    state.q && ` that match “${state.q}”`,
+  ];
+  const isNarrowed = ["figure", "same", "field", "family", "outcome", "finding"].some((key) => state[key]);
   const { heading, isMember } = state.figure ? await figureRow(state) : { heading: element("h1", {}, title), isMember: () => true };
   const [kinds, found] = await Promise.all([chunk("kinds"), findRepos(state, isMember, onProgress)]);
   const code = [state.finding, state.q?.trim().toUpperCase(), state.row?.split(":")[0]].find((text) => byId(`rule-${text}`));
@@ -87,7 +100,8 @@ async function listView(state, onProgress) {
     code && element("div", { className: "finding" }, element("p", {}, ruleLink(code)), ruleText(code)),
     filters(state, kinds),
     paged(state, found.length, "repo", headings, cellsAt, () => saveRepos(state.figure ?? "repos", found, kinds).catch(showError)),
-    !found.length && note(`No repo matches. This report describes ${INDEX.population}.`),
+    isNarrowed && state.q && element("p", {}, "This searches only the list that is open. ", link({ q: state.q }, "Search all repos")),
+    !isNarrowed && !found.length && note(`No repo matches. This report describes ${INDEX.population}.`),
   ];
 }
 

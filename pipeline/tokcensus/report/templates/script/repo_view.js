@@ -1,6 +1,6 @@
 // One repo's page.
 const WHY_UNREAD = {
-  no_tokenizer: "It has no tokenizer files",
+  no_tokenizer: "There was no tokenizer to read",
   gated: "It is gated, so its files could not be read",
   disabled: "The Hub has disabled it",
   gone: "The Hub no longer has it, or does not show it",
@@ -38,14 +38,30 @@ function outcomesPart({ outcomes }) {
   return [element("h3", {}, "Outcomes"), table(["Release", "Outcome", "Basis", "Reason"], rows)];
 }
 
+// Where the tokens are the same, it is their ids that differ.
+function exampleOf(difference, before, after) {
+  const hasSameTokens = JSON.stringify(difference.before) === JSON.stringify(difference.after);
+  const shown = (side) => JSON.stringify(difference[hasSameTokens ? `${side}_ids` : side]);
+  return `${JSON.stringify(difference.text)} is ${shown("before")} under ${before} and ${shown("after")} under ${after}`;
+}
+
+function comparisonPart({ before, after, verdict: word, cause, differences, difference_count: count }) {
+  return [
+    element("h3", {}, `Real loads under ${before} and ${after}`),
+    element("p", {}, verdict(word), !differences.length && cause && ` ${cause}`),
+    differences.map((difference) => [
+      element("p", {}, `Changed ${difference.aspect}, by the ${difference.cause}: ${difference.detail}`),
+      element("p", { className: "quoted" }, exampleOf(difference, before, after)),
+    ]),
+    count > differences.length && note(`These are ${differences.length} of ${thousands(count)} differences.`),
+  ];
+}
+
 function idsPart({ ids_change, ids_change_basis, ids_change_reason, seen_change: seen, findings }) {
   const [before, after] = INDEX.releases;
   const told = ids_change ? `${IDS_CHANGES[ids_change]} This is ${ids_change_basis}.` : `Not compared: ${ids_change_reason}.`;
   const predicted = ids_change && ids_change !== "none" && findings.find(({ code }) => CHANGE_CODES.includes(code));
-  const tokens = (side) => JSON.stringify(String(seen.before) === String(seen.after) ? seen[`${side}_ids`] : seen[side]);
-  const example = seen
-    ? `${JSON.stringify(seen.text)} is ${tokens("before")} under ${before} and ${tokens("after")} under ${after}`
-    : predicted?.message;
+  const example = seen ? exampleOf(seen, before, after) : predicted?.message;
   return [
     element("h3", {}, `Ids from ${before} to ${after}`),
     element("p", {}, told),
@@ -76,7 +92,7 @@ function relativesPart({ twins }, entry) {
   const base = entry.base_repo_id && [repoLink(entry.base_repo_id), entry.base_subfolder && `/${entry.base_subfolder}`];
   const lone = entry.base_basis === "unknown" ? "Its base is not known." : "It is the oldest of its vocabulary in this crawl.";
   const others = (twins?.names ?? []).filter((name) => name !== entry.repo_id).slice(0, 5);
-  const all = twins && link({ same: entry.repo_id, folder: entry.subfolder || null }, `List all ${thousands(twins.repos)}`);
+  const all = twins && link({ same: entry.repo_id, folder: entry.subfolder }, `List all ${thousands(twins.repos)}`);
   return [
     element("h3", {}, "Base"),
     element("p", {}, base ? [base, ` (${entry.base_basis})`] : lone),
@@ -86,14 +102,16 @@ function relativesPart({ twins }, entry) {
 }
 
 async function folderParts(entry) {
-  const facts = await factsOf(entry.input);
+  const facts = await record("facts", entry.input);
   if (!facts.has_tokenizer) return [element("p", {}, "It has a model config and no tokenizer."), outcomesPart(facts)];
   return [
     entry.is_copy ? note("A training checkpoint, which shares and lists leave out.") : null,
     outcomesPart(facts),
     idsPart(facts),
-    namesPart("Fields", facts.fields, (field) => link({ q: field }, field)),
-    namesPart("Class tokens", facts.class_tokens, (token) => element("span", {}, token)),
+    entry.comparison !== null && comparisonPart(await record("comparisons", entry.comparison)),
+    namesPart("Fields", facts.fields, (field) => link({ field }, field)),
+    namesPart("Class tokens", facts.class_tokens, (token) => link({ q: token }, token)),
+    namesPart("Lone markers", facts.markers, (token) => link({ q: token }, token)),
     facts.prompt && [element("h3", {}, "Task prompt"), element("p", {}, link({ q: facts.prompt }, facts.prompt), ` (${facts.prompt_basis})`)],
     element("h3", {}, "Facts"),
     definitions(facts.facts),
@@ -102,14 +120,18 @@ async function folderParts(entry) {
   ];
 }
 
-// Checkpoints and further folders are folded, and read only when opened.
+// Checkpoints and further folders are folded, and drawn only when opened.
 async function folderSection(entry, position, entries) {
   const name = entry.subfolder ? breakable(entry.subfolder) : "The root folder";
   if (position < MOST_OPEN_FOLDERS && !entry.is_copy) {
     const isNamed = entries.length > 1 || entry.subfolder;
     return element("section", {}, isNamed && element("h2", {}, hubLink(entry, entry.subfolder, name)), await folderParts(entry));
   }
-  const folded = element("details", { className: "folded" }, element("summary", {}, name));
+  const { outcomes } = await record("facts", entry.input);
+  const verdicts = outcomes
+    .filter(({ release }) => INDEX.releases.includes(release))
+    .map(({ release, outcome }) => [" ", verdict(outcome ?? "unknown"), ` under ${release}`]);
+  const folded = element("details", { className: "folded" }, element("summary", {}, name, verdicts));
   const fill = () => folderParts(entry).then((parts) => folded.append(element("div", {}, parts)), showError);
   folded.addEventListener("toggle", fill, { once: true });
   return folded;
@@ -118,14 +140,15 @@ async function folderSection(entry, position, entries) {
 async function repoView(state, onProgress) {
   const asked = state.repo.trim();
   let entries = await entriesOf(state.repo);
-  if (!entries.length) {
-    // The Hub ignores case, and people paste URLs.
+  if (!entries.length) entries = await entriesOf(withoutUrl(asked));
+  if (!entries.length && !INDEX.folder) {
+    // The Hub ignores case. With millions of names, that search is left to the reader.
     const [best] = await findRepos({ q: asked }, () => true, onProgress);
     const name = best?.part.repo_id[best.places[0]];
     if (name?.toLowerCase() === withoutUrl(asked).toLowerCase()) entries = await entriesOf(name);
   }
   if (!entries.length) {
-    const why = `The crawl did not consider this repo. The report describes ${INDEX.population}.`;
+    const why = `The crawl did not consider a repo of this name. The report describes ${INDEX.population}.`;
     return [backToReport(), element("h1", {}, breakable(asked)), element("p", {}, why), link({ q: asked.split("/").at(-1) }, "Search for the name")];
   }
   const [repo] = entries;

@@ -8,7 +8,7 @@ const currentState = () => (location.hash.includes("=") ? Object.fromEntries(new
 function viewOf(state) {
   if (state.repo) return repoView;
   if ("changes" in state) return changesView;
-  return state.figure && !("row" in state) ? figureView : listView;
+  return state.figure && !("row" in state) ? figureView : searchView;
 }
 
 function show(...parts) {
@@ -61,7 +61,7 @@ function rememberScroll() {
 // Typing is one step for Back, however many keys it takes. In a list, it narrows that list.
 function search() {
   const state = currentState();
-  const isInList = state && viewOf(state) === listView;
+  const isInList = state && viewOf(state) === searchView;
   const target = address({ ...(isInList && state), q: searchBox.value, page: null });
   if (!isInList) rememberScroll();
   history[isInList && "q" in state ? "replaceState" : "pushState"](null, "", target);
@@ -88,6 +88,7 @@ searchBox.addEventListener("input", search);
 searchBox.addEventListener("keydown", (event) => event.key === "Enter" && search());
 document.addEventListener("click", onClick);
 addEventListener("hashchange", route);
+addEventListener("beforeunload", rememberScroll);
 addEventListener("beforeprint", unfoldForPrint);
 if (location.hash) route();
 // So that the first search need not wait for them.

@@ -20,7 +20,7 @@ function outcomesOf(kind) {
 }
 
 function searchedText(kind) {
-  kind.text ??= [kind.family, kind.variant, kind.prompt, ...kind.codes, ...kind.fields].join("\n").toLowerCase();
+  kind.text ??= [kind.family, kind.variant, kind.prompt, ...kind.codes, ...kind.fields, ...kind.tokens].join("\n").toLowerCase();
   return kind.text;
 }
 
@@ -30,9 +30,10 @@ async function inputFilter(state) {
   const fits = kinds.map((kind) =>
     (!state.family || kind.family === state.family)
     && (!state.finding || kind.codes.includes(state.finding))
+    && (!state.field || kind.fields.includes(state.field))
     && (!state.outcome || outcomesOf(kind).includes(state.outcome)));
-  const twin = state.same && (await entriesOf(state.same)).find((entry) => entry.subfolder === (state.folder ?? ""));
-  const takesUnread = !state.family && !state.finding && !state.same && (!state.outcome || state.outcome === NO_TOKENIZER);
+  const twin = state.same && (await entriesOf(state.same)).find((entry) => entry.subfolder === (state.folder ?? entry.subfolder));
+  const takesUnread = !state.family && !state.finding && !state.field && !state.same && (!state.outcome || state.outcome === NO_TOKENIZER);
   return (input) => input === null
     ? takesUnread
     : fits[kindOf[input]] && (!state.same || tokenizerOf[input] === tokenizerOf[twin?.input]);

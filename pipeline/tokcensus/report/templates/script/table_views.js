@@ -13,19 +13,22 @@ function weightCell(row, weight) {
 
 async function figureView(state) {
   const rows = await figureRows(state.figure);
-  const { question, grain, lists } = byId(`q-${state.figure}`).dataset;
+  const { question, grain, lists, rows: whole } = byId(`q-${state.figure}`).dataset;
+  const hasIntervals = typeof rows[0]?.repo_share_low === "number";
+  const headings = ["Answer", ...Object.values(WEIGHTS), ...(hasIntervals ? ["95% interval"] : [])];
   const cellsAt = (at) => {
     const row = rows[at];
     const hasList = lists && (state.figure !== "trend" || row.period === INDEX.crawl);
     const target = lists === "changes" ? { changes: row.key } : { figure: state.figure, row: row.key };
     const [repos, ...others] = Object.keys(WEIGHTS).map((weight) => weightCell(row, weight));
-    return [withRuleLinks(row.label), hasList ? link(target, repos) : repos, ...others];
+    const bounds = hasIntervals ? [`${percent(row.repo_share_low)} to ${percent(row.repo_share_high)}`] : [];
+    return [withRuleLinks(row.label), hasList ? link(target, repos) : repos, ...others, ...bounds];
   };
   return [
     element("p", {}, element("a", { href: `#q-${state.figure}` }, "← The figure")),
     element("h1", {}, question),
-    note(`One row for ${grain}.`),
-    paged(state, rows.length, "row", ["Answer", ...Object.values(WEIGHTS)], cellsAt, () => saveFigure(state.figure)),
+    note(`One row for ${grain}.`, whole > rows.length && ` There are ${thousands(Number(whole))} in all.`),
+    paged(state, rows.length, "row", headings, cellsAt, () => saveFigure(state.figure)),
   ];
 }
 
