@@ -61,7 +61,7 @@ function idsPart({ ids_change, ids_change_basis, ids_change_reason, seen_change:
   const [before, after] = INDEX.releases;
   const told = ids_change ? `${IDS_CHANGES[ids_change]} This is ${ids_change_basis}.` : `Not compared: ${ids_change_reason}.`;
   const predicted = ids_change && ids_change !== "none" && findings.find(({ code }) => CHANGE_CODES.includes(code));
-  const example = seen ? exampleOf(seen, before, after) : predicted?.message;
+  const example = predicted?.message ?? (seen && exampleOf(seen, before, after));
   return [
     element("h3", {}, `Ids from ${before} to ${after}`),
     element("p", {}, told),
