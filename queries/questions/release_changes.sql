@@ -3,7 +3,7 @@
 -- Chapter: compatibility
 -- Order: 1
 -- Population: repos with a surveyed tokenizer
--- Finding: In real loads from transformers {period}, {share} of repos broke or changed in any way
+-- Finding: From transformers {period}, {share} of repos broke or changed in real loads
 -- Focus: broke or changed
 -- Empty: No tokenizer has been compared under two releases. tokcensus periodic --verify latest does so when one comes out, as far as its time budget reaches.
 -- Headline: yes

@@ -144,6 +144,7 @@ def test_damage_is_named(demo_export, store, damage, cause):
         tokcensus.open(store)
 
 
+@pytest.mark.slow
 def test_a_hub_dataset_opens_and_then_needs_no_network(serve, demo_export, tmp_path):
     files = {path.name: path.read_bytes() for path in demo_export.iterdir()}
     nested = {f"2026/07/{name}": data for name, data in files.items()}

@@ -96,6 +96,7 @@ def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serv
     assert {row["verdict"] for row in out_of_time["tokenizers"]} == {"unknown"}
 
 
+@pytest.mark.slow
 def test_without_a_store_a_build_differs_from_the_file_and_not_from_its_copy(run, serve, tmp_path):
     template = {"chat_template.jinja": b"{% for m in messages %}{{ m.content }} {{ eos_token }}{% endfor %}"}
     renamed = edited(t5("new", added=["<end>"]), CONFIG, eos_token="<end>") | template

@@ -59,6 +59,7 @@ def saved_by_real_releases(scratch, out):
     }
 
 
+@pytest.mark.slow
 def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, store):
     for code, (faulty, near_miss, _) in CASES.items():
         write_folder(tmp_path / "in" / code / "fires", faulty)
