@@ -47,7 +47,7 @@ def browse(path: Path, repo_id: str) -> Browsing:
             with browser.new_page() as tab:
                 start = time.perf_counter()
                 tab.goto(path.as_uri())
-                tab.evaluate(_TIME_A_SEARCH, repo_id)
+                tab.evaluate(_TIME_A_SEARCH, repo_id.partition("/")[2])
                 first_search = time.perf_counter() - start
                 slowest = max(tab.evaluate(_TIME_A_SEARCH, text) for text in _SEARCHES) / 1000
             visits.append((repo_page, first_search, slowest))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import tokcensus
 from tests.helpers import CONFIG, JSON, crawl, edited, rows, without
 from tests.hub_server import FakeRepo

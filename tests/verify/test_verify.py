@@ -4,6 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.helpers import JSON, cli_environment, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
 from tests.hub_server import FakeRepo
 from tests.load.outcome_cases import OUTCOMES
