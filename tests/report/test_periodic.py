@@ -58,7 +58,8 @@ def plotting(hub, store, *options):
     with psutil.Popen(command, env=cli_environment(hub), stderr=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
-            while not any(store.parent.glob("**/.draft/plots/*")):
+            reports = options[-1] if options else store / "reports"
+            while not any(reports.glob(".draft/plots/*")):
                 assert process.poll() is None
                 assert time.monotonic() < deadline
                 time.sleep(0.02)
