@@ -63,7 +63,7 @@ class Census:
 
     def query(self, name: str) -> pl.DataFrame:
         """The result of a named query."""
-        return self.sql(self._survey.question(name).name)
+        return self.sql(self._survey.question(name).sql)
 
     def shares(self, sql: str, parameters: list[Any] | dict[str, Any] | None = None) -> pl.DataFrame:
         """Count the answers of your own SQL as a named query does: by four weights, with intervals.

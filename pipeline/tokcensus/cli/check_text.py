@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tokcensus.cli.output import say, say_wrapped
-from tokcensus.report.formats import cell_text, part_of
+from tokcensus.report.formats import cell_text, location, part_of
 
 _NOT_FACTS = (
     *("repo_id", "subfolder", "loads_v4", "loads_v5", "outcomes", "ids_change", "ids_change_reason"),
@@ -16,7 +16,7 @@ _MOST_KEYS_SHOWN = 100
 
 
 def print_result(result: dict[str, Any]) -> None:
-    say(f"{result['repo_id']}/{result['subfolder']}".rstrip("/"))
+    say(location(result))
     for name, value in result.items():
         if name not in _NOT_FACTS and value not in (None, []):
             say_wrapped(

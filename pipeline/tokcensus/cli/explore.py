@@ -110,7 +110,7 @@ def diff(
         raise TokcensusError(f"a diff needs two crawls, and {store} holds only one")
     warn(f"From {older.summary}")
     warn(f"To   {newer.summary}")
-    changes = Survey(store, newer.snapshot_id).changes_since(older)
+    changes = Survey(source.root, newer.snapshot_id).changes_since(older)
     print_records(changes, ["change", "repo_id", "subfolder", "downloads", "detail"], form)
 
 

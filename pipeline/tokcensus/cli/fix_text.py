@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
 from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
+from tokcensus.report.formats import location
 from tokcensus.sql import Row
 
 _MOST_GAPS = 6
@@ -21,7 +22,7 @@ _VERDICTS = {
 
 
 def print_repair(summary: Row) -> None:
-    say(f"{summary['repo_id']}/{summary['subfolder']}".rstrip("/"))
+    say(location(summary))
     verdict = _VERDICTS[summary["status"]].format(reason=summary["reason"])
     has_more = _left(summary) or summary["offers"] or summary["caveat"]
     _row("result", "No safe edit to make." if summary["status"] == "sound" and has_more else verdict)

@@ -7,7 +7,7 @@ import typer
 
 from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TextFormat, TextFormatOption
 from tokcensus.cli.output import print_json, say, say_wrapped, warn
-from tokcensus.report.formats import percent
+from tokcensus.report.formats import location, percent
 
 _MOST_FIELDS_SHOWN = 60
 
@@ -42,14 +42,14 @@ def search(
         _print_match(rank, row)
     if usable := next((row for row in rows if row["usage"]), None):
         say()
-        say(f"To use {_name(usable)}:")
+        say(f"To use {location(usable)}:")
         for line in usable["usage"].split("\n"):
             say(f"    {line}".rstrip())
 
 
 def _print_match(rank: int, row: dict[str, Any]) -> None:
     share = f"{percent(row['coverage'])} of the wanted fields, among its {row['field_count']}"
-    say(f"{rank}. {_name(row)}: {'broken, though it has ' if row['is_broken'] else ''}{share}")
+    say(f"{rank}. {location(row)}: {'broken, though it has ' if row['is_broken'] else ''}{share}")
     matched = (
         a if a == b else f"{a} (as {b})" for a, b in zip(row["matched"], row["matched_as"], strict=True)
     )
@@ -73,7 +73,3 @@ def _print_match(rank: int, row: dict[str, Any]) -> None:
     for label, text in details.items():
         if text:
             say_wrapped(f"   {label:<11}", text)
-
-
-def _name(row: dict[str, Any]) -> str:
-    return f"{row['repo_id']}/{row['subfolder']}".rstrip("/")

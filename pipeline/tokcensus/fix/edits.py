@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tokcensus.files.json_text import JsonObject, UnreadableError, load_object
+from tokcensus.files.json_text import JsonObject, UnreadableError, as_object, load_object
 from tokcensus.files.names import TOKENIZER_CONFIG
 from tokcensus.fix.json_edit import rewritten
 
@@ -45,6 +45,11 @@ def applied(files: Files, edits: Iterable[Edit]) -> Files:
 def document(files: Files, name: str = TOKENIZER_CONFIG) -> JsonObject:
     """A copy to change; empty if there is no such file."""
     return load_object(files[name]) if name in files else {}
+
+
+def content_of(token: object) -> object:
+    """A file gives a token as its text, or as an object."""
+    return as_object(token).get("content", token)
 
 
 def with_document(files: Files, name: str, changed: JsonObject) -> Files:

@@ -14,6 +14,7 @@ from tokcensus.fix.edits import (
     GENERIC_CLASSES,
     Edit,
     Files,
+    content_of,
     document,
     remembering,
     with_document,
@@ -164,7 +165,7 @@ def _with_named(traits: Traits, files: Files) -> Files:
         changes = {
             key: token
             for key, token in traits.named.items()
-            if _content(values.get(key)) != token and (is_config or key in values)
+            if content_of(values.get(key)) != token and (is_config or key in values)
         }
         files = with_values(files, changes, name)
     return files
@@ -172,9 +173,9 @@ def _with_named(traits: Traits, files: Files) -> Files:
 
 def _with_list(traits: Traits, files: Files) -> Files:
     values = document(files)
-    named = [*traits.named.values(), *map(_content, as_object(values.get(NEW_LIST)).values())]
+    named = [*traits.named.values(), *map(content_of, as_object(values.get(NEW_LIST)).values())]
     listed = [token for token in traits.special if token not in named]
-    written = list(map(_content, as_list(values.get(OLD_LIST))))
+    written = list(map(content_of, as_list(values.get(OLD_LIST))))
     return files if sorted(map(str, written)) == sorted(listed) else with_values(files, {OLD_LIST: listed})
 
 
@@ -189,10 +190,6 @@ def _with_decoder(traits: Traits, files: Files) -> Files:
 def _token_files(files: Files) -> list[str]:
     is_map_read = names.SPECIAL_TOKENS_MAP in files and "added_tokens_decoder" not in document(files)
     return [names.TOKENIZER_CONFIG, *[names.SPECIAL_TOKENS_MAP] * is_map_read]
-
-
-def _content(token: object) -> object:
-    return as_object(token).get("content", token)
 
 
 def _with_pipeline(reference: Reference, files: Files) -> Files:

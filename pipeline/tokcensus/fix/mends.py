@@ -11,6 +11,7 @@ from tokcensus.fix.edits import (
     GENERIC_CLASS,
     GENERIC_CLASSES,
     Files,
+    content_of,
     document,
     with_document,
     with_values,
@@ -55,8 +56,7 @@ def _rename_list(files: Files, _: list[Row]) -> Files:
 
 def _list_as_strings(files: Files, _: list[Row]) -> Files:
     entries = as_list(document(files, names.SPECIAL_TOKENS_MAP).get(OLD_LIST))
-    plain = [as_object(entry).get("content", entry) for entry in entries]
-    return with_values(files, {OLD_LIST: plain}, names.SPECIAL_TOKENS_MAP)
+    return with_values(files, {OLD_LIST: list(map(content_of, entries))}, names.SPECIAL_TOKENS_MAP)
 
 
 def _retype(files: Files, evidence: list[Row]) -> Files:

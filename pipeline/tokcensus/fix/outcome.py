@@ -1,6 +1,7 @@
 """What comes of a repair."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from tokcensus.fix.choosing import Choice
@@ -39,8 +40,9 @@ class Repair:
     # The result of `check` on `files`.
     checked: Row = field(default_factory=dict)
 
-    @property
+    @cached_property
     def files(self) -> Files:
+        """An edit may rewrite a whole vocabulary, so ask only once `edits` is final."""
         return applied(self.subject.files, self.edits)
 
     @property

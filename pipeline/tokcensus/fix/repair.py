@@ -58,7 +58,8 @@ class _Repairer:
             repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
         if self._examiner.saved(repair.files).config.has_remote_code:
             repair.caveat = "The folder names code of its own, and fix neither runs it nor copies it."
-        return replace(repair, checked=self._examiner.check(repair.files))
+        repair.checked = self._examiner.check(repair.files)
+        return repair
 
     async def _repair(self) -> Repair:
         files = self._subject.files

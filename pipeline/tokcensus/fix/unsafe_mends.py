@@ -7,7 +7,7 @@ from typing import Any
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
-from tokcensus.fix.edits import GENERIC_CLASS, Files, document, with_document, with_values
+from tokcensus.fix.edits import GENERIC_CLASS, Files, content_of, document, with_document, with_values
 from tokcensus.fix.mends import Mend, set_expected_number
 from tokcensus.load.loaded import CLASS_OF_FILE
 from tokcensus.parse.settings import OLD_LIST
@@ -144,7 +144,7 @@ def _number_byt5_tokens(files: Files, _: list[Row]) -> Files:
     values = document(files)
     sentinels = list(map(sentinel_name, range(values.get("extra_ids", _BYT5_SENTINELS))))
     lists = (as_list(document(files, name).get(OLD_LIST)) for name in names.SETTINGS_FILES[:2])
-    listed = [as_object(entry).get("content", entry) for entries in lists for entry in entries]
+    listed = [content_of(entry) for entries in lists for entry in entries]
     special = dict(enumerate(_BYT5_CORE)) | dict(enumerate(sentinels, _BYT5_FIRST_SENTINEL))
     entries = {number: _entry(token, True) for number, token in special.items()}
     entries |= {n: _entry(token, token in listed) for token, n in document(files, names.ADDED_TOKENS).items()}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tokcensus.escaping import markdown_text, shortened, visible
+from tokcensus.report.formats import location
 from tokcensus.sql import Row
 from tokcensus.verify.samples import USER_TEXTS
 
@@ -41,8 +42,7 @@ def weights(row: Row, *, is_from_hub: bool) -> str:
 
 
 def name_of(row: Row) -> str:
-    name = "/".join(filter(None, (row["repo_id"], row["subfolder"])))
-    return f"{name} (private)" if row.get("is_private") else name
+    return f"{location(row)} (private)" if row.get("is_private") else location(row)
 
 
 def what_was_compared(result: Row) -> str:

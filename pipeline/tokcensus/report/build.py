@@ -3,7 +3,6 @@
 import io
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import questions
@@ -19,12 +18,6 @@ from tokcensus.workers import worker_pool
 _SMALL_WIDTH, _SMALL_ROWS = 2.9, 6
 
 
-class _Drawing(NamedTuple):
-    found: Answer
-    folder: Path
-    snapshot_id: str
-
-
 def build_report(survey: Survey, out: Path) -> list[Headline]:
     for folder in ("tables", "plots"):
         (out / folder).mkdir(parents=True, exist_ok=True)
@@ -34,8 +27,9 @@ def build_report(survey: Survey, out: Path) -> list[Headline]:
         for question in questions().values():
             answers.append(found := answer(survey, question))
             _write_table(found, out / "tables" / f"{question.name}.csv")
-            job = _Drawing(replace(found, all_rows=[]), out / "plots", survey.manifest.snapshot_id)
-            drawings[question.name] = pool.submit(_draw, job)
+            drawings[question.name] = pool.submit(
+                _draw, replace(found, all_rows=[]), out / "plots", survey.manifest.snapshot_id
+            )
         chunks = Chunks(survey.manifest, out)
         index = add_lookup_data(survey, [found for found in answers if found.columns], chunks)
         pictures = {name: drawing.result() for name, drawing in drawings.items()}
@@ -52,18 +46,18 @@ def _write_table(found: Answer, path: Path) -> None:
     path.write_bytes(text.getvalue().encode())
 
 
-def _draw(job: _Drawing) -> Pictures:
+def _draw(found: Answer, folder: Path, snapshot_id: str) -> Pictures:
     # Only the plotting processes need matplotlib.
     from tokcensus.report.plots import Look, draw
     from tokcensus.report.plots.canvas import render
     from tokcensus.report.plots.inline import inline_svg
 
-    found, name = job.found, job.found.question.name
-    link = row_links(found, job.snapshot_id) if has_lists(found.question) else lambda _: None
+    name = found.question.name
+    link = row_links(found, snapshot_id) if has_lists(found.question) else lambda _: None
     plot = draw(found, Look())
     files = {kind: render(plot, kind) for kind in ("png", "svg")}
     for kind, image in files.items():
-        (job.folder / f"{name}.{kind}").write_bytes(image)
+        (folder / f"{name}.{kind}").write_bytes(image)
     whole, small = inline_svg(files["svg"], plot, found, name, link), ""
     if found.is_drawable and (found.question.is_headline or name == FUNNEL):
         rows = _SMALL_ROWS if name == FUNNEL or found.question.plot == "stack" else _SMALL_ROWS - 1

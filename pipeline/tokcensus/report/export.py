@@ -15,11 +15,11 @@ from tokcensus.analysis.database import open_export_views
 from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
 from tokcensus.report.citation import citation
-from tokcensus.report.shareable import select_shareable
+from tokcensus.report.shareable import SHARED_TABLES, select_shareable
 from tokcensus.report.templating import template
 from tokcensus.sql import Connection, short_message
-from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export
-from tokcensus.store.parts import Part, checksum
+from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export, Table
+from tokcensus.store.parts import checksum
 
 _SORT_KEYS = {
     "repos": "repo_id",
@@ -46,7 +46,7 @@ def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False
     try:
         shared = select_shareable(survey, includes_private=includes_private)
         with _all_or_nothing(out):
-            tables = [_write_table(survey.connection, name, out) for name in shared.tables]
+            tables = [_write_table(survey.connection, name, out) for name in SHARED_TABLES]
             contents = Contents(
                 analysed_by=survey.analysed_by,
                 manifest=shared.manifest,
@@ -82,10 +82,10 @@ def _all_or_nothing(out: Path) -> Iterator[None]:
         raise
 
 
-def _write_table(connection: Connection, name: str, out: Path) -> Part:
+def _write_table(connection: Connection, name: str, out: Path) -> Table:
     relation, path = connection.sql(f"FROM exported.{name}"), out / f"{TABLE_PREFIX}{name}.parquet"
     relation.write_parquet(str(path.absolute()), compression="zstd")
-    return Part(path.name, relation.shape[0], checksum(path))
+    return Table(path.name, relation.shape[0], checksum(path))
 
 
 def _write_for_people(export: Export) -> dict[str, int]:

@@ -2,8 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable, Sequence
-from typing import TextIO
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
 
 from tokcensus.escaping import spreadsheet_cell, visible_json
 
@@ -23,6 +23,10 @@ def part_of(count: int | None, total: int | None, noun: str = "") -> str:
     if count is None or not total:
         return "n/a"
     return f"{count:,} of {total:,}{noun and ' '}{noun} ({percent(count / total)})"
+
+
+def location(row: Mapping[str, Any]) -> str:
+    return "/".join(filter(None, (row["repo_id"], row["subfolder"])))
 
 
 def cell_text(value: object) -> str:

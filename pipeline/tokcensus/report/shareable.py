@@ -21,14 +21,14 @@ _CRAWL_TABLES = (
 )
 _VERIFIED_TABLES = ("crawl_folders", "verified_variants", "verifications", "comparisons")
 _HISTORY_TABLES = ("kept_changes", "crawl_traits")
+# `select_shareable` puts these into the schema `exported`.
+SHARED_TABLES = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)
 _WITHOUT_PRIVATE = ("export/public_inputs", "keep/2_placements", "export/hidden_bases", "keep/3_weights")
 
 
 class Shareable(NamedTuple):
     manifest: Manifest
     previous: Manifest | None
-    # In the schema `exported`.
-    tables: tuple[str, ...] = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)
 
 
 def select_shareable(survey: Survey, *, includes_private: bool) -> Shareable:

@@ -20,7 +20,7 @@ _FLAT_FILES = ("SHA256SUMS", "repos.parquet")
 _HUB_ADDRESS = re.compile(r"(?:hf:|https:/+(?:huggingface|hf)\.co)/+(.*)", re.DOTALL)
 
 
-class _Table(Part, frozen=True):
+class Table(Part, frozen=True):
     name: Annotated[str, msgspec.Meta(pattern=rf"^{TABLE_PREFIX}[a-z_]+\.parquet\Z")]
 
 
@@ -35,11 +35,7 @@ class Contents(msgspec.Struct, kw_only=True):
     manifest: Manifest
     # The crawl that `changes` is held against.
     previous: Manifest | None
-    tables: list[Part]
-
-
-class _CheckedContents(Contents):
-    tables: list[_Table]  # type: ignore[assignment]
+    tables: list[Table]
 
 
 class Export:
@@ -99,7 +95,7 @@ def read_contents(path: Path) -> Contents:
                 f"the export is in format {version}, newer than the format {EXPORT_FORMAT} that this "
                 "tokcensus reads; upgrade tokcensus"
             )
-        contents = msgspec.json.decode(text, type=_CheckedContents)
+        contents = msgspec.json.decode(text, type=Contents)
     except msgspec.DecodeError as error:
         raise DamagedStoreError(f"the export is damaged: {path} cannot be read ({error})") from None
     for manifest in filter(None, (contents.manifest, contents.previous)):

@@ -112,9 +112,9 @@ class Canvas:
         self, answer: Answer, look: Look, body: float, footer: float = 0, keys: Sequence[Key] = ()
     ) -> None:
         """`body` is the height that the plot wants, and `footer` that of its axis labels."""
-        room = room_for_body(answer, look, footer, keys)
-        if room is not None and room < max(body * 0.7, min(body, _LEAST_BODY)):
-            needed = (look.height or 0) - room + max(body * 0.7, min(body, _LEAST_BODY))
+        room, least = room_for_body(answer, look, footer, keys), max(body * 0.7, min(body, _LEAST_BODY))
+        if room is not None and room < least:
+            needed = (look.height or 0) - room + least
             raise TokcensusError(f"at that width, this plot needs a height of {needed + 0.05:.1f} inches")
         self.look, self.top, self.body = look, _heading_height(answer, look), room or body
         self.height = self.top + self.body + _footer_height(look, footer, keys)

@@ -50,6 +50,6 @@ def _rename_and_recolour(element: ElementTree.Element, name: str) -> None:
         element.set(key, f"{name}-{value}" if key == "id" else value.replace("#", f"#{name}-"))
     if style := element.get("style"):
         element.set("style", _COLOUR.sub(lambda match: _VARIABLES.get(match[0], match[0]), style))
-    if element.tag != "text":
-        element.text = element.text if element.tag == "tspan" else None
+    if element.tag not in ("text", "tspan"):
+        element.text = None
     element.tail = None

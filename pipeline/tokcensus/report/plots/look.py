@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tokcensus.errors import TokcensusError
-
-if TYPE_CHECKING:
-    from tokcensus.report.figures import Answer
+from tokcensus.report.figures import Answer
+from tokcensus.report.wording import WEIGHTS
 
 MARGIN = 0.12
 # In points. Type is never scaled with the size, so that a narrow plot stays legible.
 TEXT_SIZE = 9.5
-_ALL_WEIGHTS = ("repo", "tokenizer", "owner", "download")
+_ALL_WEIGHTS = tuple(WEIGHTS)
 # At a low resolution, text comes out this much wider than its font says.
 _HINTING = 1.05
 _NARROWEST, _LARGEST = 2.5, 50
@@ -37,12 +35,12 @@ class Look:
         """How much text fits into these inches, or else across the plot."""
         return (self.inner_width if inches is None else inches) * 72 / points / _HINTING
 
-    def weights_of(self, answer: "Answer") -> list[str]:
+    def weights_of(self, answer: Answer) -> list[str]:
         return [w for w in self.weights if any(row.get(f"{w}_share") is not None for row in answer.rows)]
 
 
 def choose_look(
-    answer: "Answer",
+    answer: Answer,
     size: float | tuple[float, float] | None,
     title: str | None,
     weights: str | Sequence[str] | None,

@@ -58,7 +58,7 @@ def bars(answer: Answer, look: Look) -> Plot:
     pitch, footer = 0.5 if others else 0.31, 0 if look.is_bare else _AXIS
     answer, canvas, axes, tops = _rows(answer, look, pitch, footer, [] if look.is_bare else keys)
     rows, lane = answer.rows, [top + _LABEL + 0.06 for top in tops]
-    _label_rows(axes, look, rows, tops)
+    _label_rows(axes, look, rows, tops, main)
     colours = [GREY if row["answer"] == "unknown" else SKY for row in rows]
     axes.hlines(lane, 0, 1, color=TRACK, linewidth=7)
     axes.hlines(lane, 0, [row[f"{main}_share"] or 0 for row in rows], color=colours, linewidth=7)
@@ -98,7 +98,7 @@ def stack(answer: Answer, look: Look) -> Plot:
     tops = [bar_pitch * len(weights) + 0.05 + place * row_pitch for place in range(len(rows))]
     indent = 0.2 / look.inner_width
     axes.hlines([top + 0.1 for top in tops], 0, indent * 0.6, color=colours, linewidth=8.5)
-    _label_rows(axes, look, rows, tops, indent, weights[0])
+    _label_rows(axes, look, rows, tops, weights[0], indent)
     for row, top in zip(rows, tops, strict=True):
         canvas.mark_row(row, top, row_pitch)
     return canvas.figure
@@ -115,7 +115,7 @@ def layouts(answer: Answer, look: Look) -> Plot:
     answer, canvas, axes, tops = _rows(answer, look, 0.62, 0.2, keys)
     canvas.text(0, canvas.top + canvas.body + 0.1, "Small blocks are widened.", color=MUTED)
     names = [row | {"answer": row["answer"].partition(", ")[0]} for row in answer.rows]
-    _label_rows(axes, look, names, tops, weight=look.weights_of(answer)[0])
+    _label_rows(axes, look, names, tops, look.weights_of(answer)[0])
     for row, top in zip(answer.rows, tops, strict=True):
         widths, kinds = zip(*_blocks(row), strict=True)
         edges = [sum(widths[:at]) for at in range(len(widths) + 1)]
@@ -185,10 +185,9 @@ def _count(row: Row, weight: str) -> str:
 
 
 def _label_rows(
-    axes: Axes, look: Look, rows: list[Row], tops: list[float], indent: float = 0, weight: str | None = None
+    axes: Axes, look: Look, rows: list[Row], tops: list[float], weight: str, indent: float = 0
 ) -> None:
     """Each label stands above its bar, so that long names and tiny shares both stay readable."""
-    weight = weight or next(w for w in look.weights if any(row.get(f"{w}_share") is not None for row in rows))
     for row, top in zip(rows, tops, strict=True):
         count = _count(row, weight)
         label = fitted(str(row["answer"]), look.ems() * (1 - indent) - ems(count) - 1)
