@@ -136,6 +136,14 @@ def test_each_kind_of_plot_is_legible_at_the_width_of_a_column(demo, plot):
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
+def test_shares_that_overlap_are_never_stacked(demo):
+    assert demo.query("sentinel_order")["owner_share"].sum() > 1.1
+    written = {text.get_text() for text in texts_of(demo.plot("sentinel_order"))}
+    assert written & {"repos", "owners", "downloads"} == {"repos", "downloads"}
+    (owners,) = demo.plot("sentinel_order", weights=["repos", "owners"]).axes[0].lines
+    assert owners.get_xdata()[0] == 1
+
+
 def test_an_interval_runs_through_no_marker(sample):
     (axes,) = sample.plot("legacy", size=3.25).axes
     (intervals,) = (lines for lines in axes.collections if lines.get_label() == "95% interval")

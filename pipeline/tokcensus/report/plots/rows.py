@@ -47,6 +47,7 @@ _COLOUR_OF = {
     "unknown": GREY,
 }
 _LABEL, _AXIS = 0.17, 0.26
+_NEARLY_ALL = 1.02
 
 
 def bars(answer: Answer, look: Look) -> Plot:
@@ -77,7 +78,11 @@ def stack(answer: Answer, look: Look) -> Plot:
     """One whole bar for each weight, above the list of its parts."""
     if answer.rows[0].get("repo_share_low") is not None or len(answer.rows) < answer.row_count:
         return bars(answer, look)  # a stack has no room for intervals, nor for rows that are left out
-    rows, weights = answer.rows, look.weights_of(answer)
+    rows, wanted = answer.rows, look.weights_of(answer)
+    # An owner, say, may be in several rows. Squeezed into one bar, such shares would look too small.
+    weights = [w for w in wanted if sum(row[f"{w}_share"] or 0 for row in rows) <= _NEARLY_ALL]
+    if wanted[0] not in weights or (weights != wanted and look.weights != Look.weights):
+        return bars(answer, look)
     bar_pitch, row_pitch = 0.38 if len(weights) == 1 else 0.26, 0.2
     body = bar_pitch * len(weights) + row_pitch * len(rows) + 0.05
     if (room := room_for_body(answer, look, 0, [])) is not None and room < body:
@@ -90,7 +95,6 @@ def stack(answer: Answer, look: Look) -> Plot:
     left = 0 if look.is_bare else 0.85 / look.inner_width
     for place, weight in enumerate(weights):
         shares, y = [row[f"{weight}_share"] or 0 for row in rows], (place + 0.45) * bar_pitch
-        # A repo or an owner may be in several rows, so the shares can add up to more than all.
         edges = [left + (1 - left) * sum(shares[:at]) / max(sum(shares), 1) for at in range(len(rows) + 1)]
         axes.hlines([y] * len(rows), edges[:-1], edges[1:], color=colours, linewidth=bar_pitch * 54)
         if not look.is_bare:
