@@ -165,6 +165,15 @@ def test_fields_come_from_a_label_in_any_usual_wrapping(tmp_path, text):
     assert list(read_labels(tmp_path / "label").keys) == ["menu", "name", "total"]
 
 
+@pytest.mark.parametrize("first", ['{"file_name": "a.png", "ground_truth": ""}', '{"cut": "sho'])
+def test_a_bad_first_label_is_left_out_like_any_other(tmp_path, first):
+    (tmp_path / "labels").write_text(
+        first + "\n" + json.dumps({"ground_truth": '{"gt_parse": {"total": 1}}'})
+    )
+    labels = read_labels(tmp_path / "labels")
+    assert (list(labels.keys), labels.total, labels.bad_lines) == (["total"], 1, [1])
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -34,9 +34,11 @@ class Labels(NamedTuple):
 
     @property
     def note(self) -> str | None:
-        numbers = ", ".join(map(str, self.bad_lines[:10]))
+        numbers = ", ".join(map(str, sorted(set(self.bad_lines))[:10]))
         return (
-            f"these lines of the labels are not valid JSON, and were left out: {numbers}" if numbers else None
+            f"labels on these lines are empty or not valid JSON, and were left out: {numbers}"
+            if numbers
+            else None
         )
 
 
@@ -56,7 +58,9 @@ def read_labels(path: Path) -> Labels:
     except RecursionError:
         raise TokcensusError(f"cannot use {path}: it is nested too deeply") from None
     if not labels.keys:
-        raise TokcensusError(f"{path} has no keys that would become tags")
+        raise TokcensusError(
+            "; ".join(filter(None, (f"{path} has no keys that would become tags", labels.note)))
+        )
     return labels
 
 
@@ -88,18 +92,31 @@ def _text(data: bytes) -> str:
 
 
 def _keys_by_label(text: str, bad_lines: list[int]) -> Iterator[list[str]]:
-    """A bad line after the first is noted in `bad_lines` and passed over."""
+    """A bad line, or a bad label in a list, is noted in `bad_lines` and passed over."""
     decoder, at = json.JSONDecoder(), 0
-    while start := _NOT_SPACE.search(text, at):
+
+    def note(start: int, error: ValueError) -> None:
+        if len(bad_lines) == _MOST_BAD_LINES:
+            raise UnreadableError(
+                f"over {_MOST_BAD_LINES} of its labels are empty or not valid JSON ({error})"
+            )
+        bad_lines.append(text.count("\n", 0, start) + 1)
+
+    while found := _NOT_SPACE.search(text, at):
         try:
-            value, end = decoder.raw_decode(text, start.start())
-            yield from [list(_row_keys(row)) for row in (value if isinstance(value, list) else [value])]
+            value, at = decoder.raw_decode(text, found.start())
         except ValueError as error:
-            if at == 0 or len(bad_lines) == _MOST_BAD_LINES:
+            line_end = text.find("\n", found.start()) + 1 or len(text)
+            is_json_lines = getattr(error, "pos", 0) <= line_end and text.startswith("{", line_end)
+            if at == 0 and not is_json_lines:
                 raise UnreadableError(f"it is not valid JSON ({error})") from None
-            bad_lines.append(text.count("\n", 0, start.start()) + 1)
-            end = text.find("\n", start.start()) + 1 or len(text)
-        at = end
+            note(found.start(), error)
+            value, at = [], line_end
+        for row in value if isinstance(value, list) else [value]:
+            try:
+                yield list(_row_keys(row))
+            except ValueError as error:
+                note(found.start(), error)
 
 
 def _row_keys(row: object) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import httpx2
 from huggingface_hub import constants, errors, hf_hub_download
@@ -9,7 +10,11 @@ from huggingface_hub import constants, errors, hf_hub_download
 from tokcensus.errors import TokcensusError
 from tokcensus.store.exports import CONTENTS, Export, read_contents
 
-_ADDRESS = re.compile(r"datasets/(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?(?:/(?P<folder>.*?))?/*")
+# As in huggingface_hub, only its own refs may have slashes that are not escaped. A pasted URL has /tree/.
+_ADDRESS = re.compile(
+    r"datasets/(?P<repo>[^/@]+/[^/@]+)(?:(?:@|/tree/)(?P<revision>refs/(?:pr|convert)/[^/]+|[^/]+))?"
+    r"(?:/(?P<folder>.*?))?/*"
+)
 # The first that fits names the cause.
 _CAUSES = {
     errors.GatedRepoError: "it is gated; ask for access, and set HF_TOKEN",
@@ -36,7 +41,7 @@ def fetch_export(address: str) -> Export:
         except (OSError, ValueError, httpx2.HTTPError, errors.EntryNotFoundError) as error:
             raise TokcensusError(f"cannot open hf://{address}: {_cause(error, name)}") from None
 
-    listed = fetch(CONTENTS, match["revision"])
+    listed = fetch(CONTENTS, match["revision"] and unquote(match["revision"]))
     contents = read_contents(listed)
     # The cache keeps each commit's files in a folder of that name.
     commit = listed.parents[len(Path(folder or "").parts)].name
