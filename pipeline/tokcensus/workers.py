@@ -24,15 +24,29 @@ def worker_count() -> int:
 @contextlib.contextmanager
 def worker_pool() -> Iterator[Executor]:
     """loky starts fresh processes, as DuckDB's threads require, and does not run the user's script again."""
-    pool = loky.ProcessPoolExecutor(worker_count(), initializer=_start, initargs=(os.getpid(),))
+    with _without_working_folder_on_path():
+        pool = loky.ProcessPoolExecutor(worker_count(), initializer=_start, initargs=(os.getpid(),))
     try:
-        with _deaf_to_ctrl_c():
+        with _deaf_to_ctrl_c(), _without_working_folder_on_path():
             pool.submit(os.getpid)  # the first job starts them all
         yield pool
     except BrokenExecutor:
         raise TokcensusError("a worker process died; the machine may have run out of memory") from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextlib.contextmanager
+def _without_working_folder_on_path() -> Iterator[None]:
+    """loky starts Python with -m and -c, which would import a random.py that lies in a cloned model."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before
+        if not before:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 @contextlib.contextmanager
