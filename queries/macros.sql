@@ -21,6 +21,12 @@ CREATE MACRO spaced_words(name) AS ' ' || array_to_string(
     regexp_extract_all(lower(regexp_replace(name, '(\p{Ll})(\p{Lu})', '\1 \2', 'g')), '[\pL\pM]+|\pN+'), ' '
 ) || ' ';
 
+-- Keeps the last part of each absolute path. One that is quoted may hold spaces.
+CREATE MACRO without_paths(message) AS regexp_replace(
+    regexp_replace(message, '(["''])(~?/|[A-Za-z]:[\\/])[^"'']*[\\/]', '\1…/', 'g'),
+    '(^|[\s(=])(~?/\w|[A-Za-z]:[\\/])\S*[\\/]', '\1…/', 'g'
+);
+
 CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);
 
 CREATE MACRO location(repo_id, subfolder) AS concat_ws('/', repo_id, nullif(subfolder, ''));

@@ -19,7 +19,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads sp
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first. At the end, they would leave the other workers idle."""
-    items.sort(key=lambda item: not item.nodeid.startswith("tests/verify/"))
+    items.sort(key=lambda item: ("test_real_folders" not in item.nodeid, "tests/verify/" not in item.nodeid))
 
 
 @pytest.fixture

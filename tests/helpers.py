@@ -46,6 +46,8 @@ CONFIG, MAP, ADDED, JSON = (
 SPIECE, MODEL = "spiece.model", "config.json"
 BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
+# Root reads any folder, unless it starts a program so.
+WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
 
 
 def without(files, *names):
@@ -157,15 +159,15 @@ def cli_environment(hub=None, **variables):
 
 
 def cli_command(*arguments, short_report=False):
-    program = ["-P", ROOT / "tests/short_report.py"] if short_report else ["-m", "tokcensus"]
+    program = ["-P", ROOT / "tests/short_report.py"] if short_report else ["-P", "-m", "tokcensus"]
     return [sys.executable, *map(str, [*program, *arguments])]
 
 
-def run_cli(*arguments, hub=None, code=0, short_report=False, **variables):
+def run_cli(*arguments, hub=None, code=0, short_report=False, prefix=(), cwd=None, **variables):
     """In a process of its own. Starting one takes up to a second, so most tests use `call_cli`."""
-    command = cli_command(*arguments, short_report=short_report)
+    command = [*prefix, *cli_command(*arguments, short_report=short_report)]
     environment = cli_environment(hub, **variables)
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    result = subprocess.run(command, env=environment, cwd=cwd, capture_output=True, text=True, timeout=300)
     assert result.returncode == code, result.stderr
     assert "Traceback" not in result.stderr
     return result

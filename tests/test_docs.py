@@ -8,7 +8,7 @@ from tests.helpers import ROOT, call_cli
 from tokcensus.analysis.database import PUBLIC_VIEWS
 from tokcensus.cli import app
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def sections(page):

@@ -1,18 +1,22 @@
--- Stands in for keep/1_inputs.sql when a crawl's tables are made again without its private repos.
+-- Stands in for keep/1_inputs.sql when a crawl's tables are made again without its `withheld_repos`.
 -- Inputs are numbered anew, since a gap would show where one was.
 CREATE TABLE crawl_repos AS
-SELECT * REPLACE (
-    if(lower(base_model) IN (SELECT lower(repo_id) FROM main.crawl_repos WHERE is_private), NULL, base_model) AS base_model
+SELECT repos.* REPLACE (
+    if(lower(base_model) IN (SELECT lower(repo_id) FROM withheld_repos WHERE is_left_out), NULL, base_model) AS base_model,
+    -- A gated repo is as a crawl with no token finds it.
+    if(withheld_repos.repo_id IS NULL, status, 'gated') AS status,
+    if(withheld_repos.repo_id IS NULL, reason, 'access has to be requested') AS reason
 )
-FROM main.crawl_repos
-WHERE NOT is_private;
+FROM main.crawl_repos AS repos
+LEFT JOIN withheld_repos USING (repo_id)
+WHERE is_left_out IS NOT true;
 
 CREATE TEMPORARY TABLE folder_inputs AS
 SELECT repo_id, subfolder, is_copy, input_id
 FROM (SELECT repo_id, subfolder, input_key FROM main.placements UNION ALL SELECT repo_id, subfolder, input_key FROM main.bare_models)
 JOIN main.crawl_folders USING (repo_id, subfolder)
 JOIN main.inputs USING (input_key)
-SEMI JOIN exported.crawl_repos USING (repo_id);
+ANTI JOIN withheld_repos USING (repo_id);
 
 CREATE TEMPORARY TABLE public_keys AS
 SELECT input_key, row_number() OVER (ORDER BY input_key)::INTEGER AS new_key, NOT bool_and(is_copy) AS has_original

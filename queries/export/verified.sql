@@ -1,6 +1,6 @@
 -- The results of `verify` that speak for an exported tokenizer. A store holds those of other crawls too.
 CREATE TABLE exported.crawl_folders AS
-SELECT repo_id, subfolder, fileset_id, is_copy FROM main.crawl_folders SEMI JOIN exported.crawl_repos USING (repo_id);
+SELECT repo_id, subfolder, fileset_id, is_copy FROM main.crawl_folders ANTI JOIN withheld_repos USING (repo_id);
 
 CREATE TABLE exported.verified_variants AS
 FROM verified_variants
@@ -20,5 +20,5 @@ WHERE repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders)
 CREATE TABLE exported.comparisons AS
 FROM main.comparisons
 SEMI JOIN exported.verified_variants USING (fileset_id)
-WHERE texts_id IS NULL AND release_version(before) IS NOT NULL AND release_version(after) IS NOT NULL
+WHERE texts_id IS NULL AND is_reported(before) AND is_reported(after)
     AND (repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders));

@@ -24,19 +24,20 @@ judged AS (
     LEFT JOIN verify_comparisons USING (case_id)
     LEFT JOIN classes USING (case_id)
     UNION ALL BY NAME
-    SELECT repo_id, '' AS subfolder, 'unknown' AS verdict, 'not read: ' || status AS cause
+    SELECT repo_id, '' AS subfolder, 'unknown' AS verdict, concat('not read: ', status, ': ', reason) AS cause
     FROM crawl_repos
-    WHERE $has_unread_repos AND status NOT IN ('ok', 'no_tokenizer')
+    -- Among an author's models, or in a cache, many rightly have no tokenizer.
+    WHERE $has_unread_repos AND status != 'ok' AND (status != 'no_tokenizer' OR found_by = 'named' OR reason = $nothing_found)
 )
 
 SELECT
-    repo_id, subfolder, revision, downloads, is_private, verdict,
+    repo_id, subfolder, revision, downloads, is_private, is_gated, verdict,
     CASE
         WHEN verdict != 'unknown' OR cause IS NOT NULL THEN cause
         WHEN found_by = 'cache' THEN reason
         ELSE 'a single file cannot be loaded'
     END AS cause,
-    if(reason = $lacks_config AND subfolder = '', reason, NULL) AS caveat,
+    verdict IN ('unknown', 'fails') AND judged.cause IS DISTINCT FROM 'left out by --cover' AS is_unchecked,
     coalesce(aspects, []) AS compared,
     coalesce(loaded_classes, []) AS loaded_classes,
     coalesce(differences, '[]') AS differences

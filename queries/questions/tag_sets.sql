@@ -5,7 +5,7 @@
 -- Population: repos with paired tags
 -- Finding: The commonest set of tags is in {share} of tagged repos
 WITH answers AS (
-    SELECT schema_label(fields, schema_id) AS answer, input_key FROM counted_inputs WHERE tag_pair_count > 0
+    SELECT schema_label(fields, schema_id) AS answer, input_key FROM counted_inputs WHERE fields != []
 )
 
 FROM input_shares('answers')

@@ -3,12 +3,14 @@
 --   cuts or pads the output. Otherwise it is information: many sound models have ids that nothing reads.
 -- Severity: warning
 -- Affects: 4.x, 5.x
--- Remedy: Set the id to the tokenizer's, unless the model was trained with the one written.
+-- Remedy: Set the id to the tokenizer's, unless the model was trained with the one written. If the model
+--   has no row for the tokenizer's id, name the vocabulary's own token in tokenizer_config.json.
 -- Fix: unsafe
 WITH compared AS (
     SELECT
         input_id,
         unchecked_id_files,
+        model_vocab_size,
         -- EOS_NOT_A_STOP_ID has the stop ids that lack the tokenizer's, and a list may rightly have more.
         [
             i FOR i IN other_special_ids
@@ -24,6 +26,7 @@ SELECT
     input_id,
     checked_if(unchecked_id_files = [] AND is_all_known, differing != []) AS fires,
     if(harmful = [], 'info', 'warning') AS severity,
+    if([i FOR i IN shown IF i.token_id >= model_vocab_size] = [], 'unsafe', NULL) AS fix,
     some_of([
         concat(
             i.role, '_token_id in ', i.file, ' has ', i.written_id, ' (' || i.written_token || ')', ' but ', i.token,

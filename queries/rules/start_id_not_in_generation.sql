@@ -10,6 +10,7 @@ SELECT
     AND checked_if(model_vocab_size IS NOT NULL, coalesce(start_token NOT IN ('<s>', '</s>', '<pad>', '<unk>'), false))
     AND has_generation_config
     AND checked_if(NOT has_unread_config, generation_start_id IS DISTINCT FROM start_id) AS fires,
+    if(start_id >= model_vocab_size, NULL, 'unsafe') AS fix,
     concat(
         'config.json starts from ', start_token, ' (id ', start_id, '), but generation_config.json has ',
         coalesce('id ' || generation_start_id, 'no start id')

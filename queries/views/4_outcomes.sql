@@ -71,7 +71,14 @@ SELECT
     release_version(transformers) AS version,
     CASE WHEN transformers LIKE '4.57.%' THEN 4 WHEN transformers LIKE '5.%' THEN 5 END AS line,
     variant_id,
-    did_load(outcome) AS loads,
+    -- Before store format 5, `verify` took these for failures.
+    if(
+        outcome = 'fails' AND coalesce(store_format, 1) < 5 AND (
+            regexp_matches(error, '^(Import|ModuleNotFound)Error|contains custom code|trust_remote_code')
+            OR contains(describe_damage(damage), 'Git LFS pointer')
+        ),
+        NULL, did_load(outcome)
+    ) AS loads,
     predicted_load(inputs.predicted, transformers) AS predicted
 FROM latest
 JOIN inputs USING (input_key);

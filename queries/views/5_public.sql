@@ -17,7 +17,8 @@ SELECT
     creation_time(created_at) AS created_at, -- When the repo was created, as the Hub lists it
     license, -- As the Hub lists it
     base_model, -- The base that the repo declares
-    is_private -- Only a token shows it. `export` leaves such repos out unless asked
+    is_private, -- Only a token shows such a repo. Null for a model in a cache, which does not record it
+    is_gated -- Access has to be requested. Null before store format 5
 FROM crawl_repos
 LEFT JOIN damaged_repos USING (repo_id);
 
@@ -103,10 +104,11 @@ CREATE VIEW verified AS
 SELECT
     repo_id, subfolder,
     transformers, -- The build; a checkout's version ends in a hash of its source
-    outcome, -- `loads`, `fails`, `crash`, `timeout`, `memory` or `not_fetched`
-    loads, -- Whether it loaded; the last three outcomes give null
+    outcome, -- `loads`, `fails`, `crash`, `timeout`, `memory`, `not_fetched`, or `unknown` if it needs a missing
+    --   package or remote code, or a file is a Git LFS pointer
+    loads, -- Whether it loaded; the last four outcomes give null
     predicted, -- Whether it was predicted to load
-    error, -- The message of a load that did not succeed, or of a tokenizer that loads and encodes no text
+    error, -- The message of a load that did not succeed, or what could not be compared of one that did
     loaded_class, -- The class that `AutoTokenizer` returned
     sentinel_ids, -- A JSON object from each sentinel to its id
     tag_ids, -- A JSON object from each tag to its id

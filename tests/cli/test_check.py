@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import CONFIG, call_cli, cli_json, run_cli, write_folder
+from tests.helpers import CONFIG, call_cli, call_json, cli_json, edited, run_cli, without, write_folder
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import donut, encode, t5
 
@@ -16,10 +16,58 @@ def test_an_error_exits_1_with_a_remedy_and_how_common_it_is(tmp_path, demo_stor
     assert "seen in  5 of 134 repos" in output
 
 
-def test_strict_repairs_nothing(tmp_path):
-    write_folder(tmp_path, t5() | {CONFIG: b"\xef\xbb\xbf" + encode(t5())[CONFIG]})
-    assert "repaired a byte-order mark" in call_cli("check", tmp_path).stdout
-    assert "error UNREADABLE" in call_cli("check", tmp_path, "--strict", code=1).stdout
+@pytest.mark.parametrize("lead", [b"\xef\xbb\xbf", b"// my notes\n"])
+def test_a_folder_is_judged_as_it_is_on_disk_and_a_lone_file_as_repaired(tmp_path, lead):
+    write_folder(tmp_path, t5() | {CONFIG: lead + encode(t5())[CONFIG]})
+    result = call_json("check", tmp_path, code=1)
+    assert {row["outcome"] for row in result["outcomes"]} == {"fails"}
+    assert [(row["code"], row["severity"], row["fix"]) for row in result["findings"]] == [
+        ("UNREADABLE", "error", "safe")
+    ]
+    alone = call_json("check", tmp_path / CONFIG)
+    assert (result["extra_ids"], alone["extra_ids"], alone["findings"], len(alone["notes"])) == (
+        100,
+        100,
+        [],
+        1,
+    )
+
+
+def test_a_file_under_another_name_is_no_file_to_transformers(tmp_path):
+    write_folder(tmp_path, without(t5(), CONFIG) | {"tokenizer_config (1).json": t5()[CONFIG]})
+    result = call_json("check", tmp_path, code=1)
+    assert {row["outcome"] for row in result["outcomes"]} == {None}
+    assert "it is saved as tokenizer_config (1).json" in result["findings"][0]["message"]
+
+
+def test_what_only_a_real_load_can_tell_is_not_predicted(tmp_path):
+    write_folder(tmp_path / "lookalike", t5(slow=True) | {"my_tokenizer.model": b"0"})
+    write_folder(tmp_path / "versioned", edited(t5(), CONFIG, fast_tokenizer_files=["tokenizer.5.0.json"]))
+    for name, class_name in {
+        "slow": "T5Tokenizer",
+        "fast": "T5TokenizerFast",
+        "other": "GPT2Tokenizer",
+    }.items():
+        write_folder(tmp_path / name, {"model_index.json": {"tokenizer": ["transformers", class_name]}})
+        write_folder(tmp_path / name / "tokenizer", t5())
+    result = call_json("check", tmp_path)
+    found = {
+        row["repo_id"]: (row["loads_v5"], row["ids_change"]) for row in [result, *result["other_tokenizers"]]
+    }
+    assert found == {
+        "lookalike": (None, None),
+        "versioned": (None, None),
+        "slow/tokenizer": (True, None),
+        "fast/tokenizer": (True, "none"),
+        "other/tokenizer": (None, None),
+    }
+
+
+def test_a_subfolder_that_cannot_be_searched_is_no_pass(tmp_path):
+    write_folder(tmp_path / "sound", t5())
+    (tmp_path / "llama-3.1-8b").symlink_to(tmp_path / "unmounted/model")
+    result = call_cli("check", tmp_path, code=2)
+    assert ("No findings" in result.stdout, "llama-3.1-8b: it is a link" in result.stderr) == (True, True)
 
 
 @pytest.mark.parametrize(

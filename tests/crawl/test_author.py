@@ -8,6 +8,7 @@ from tokcensus.cli.crawl_options import Family, Selection
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.errors import TokcensusError
 from tokcensus.report.export import export_snapshot
+from tokcensus.report.shareable import OWNER, PUBLIC
 from tokcensus.store.history import previous_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.snapshots import read_repos
@@ -48,7 +49,7 @@ def test_a_token_adds_private_repos_which_an_export_leaves_out(hub, store, tmp_p
     assert set(tables["tokenizers"]["repo_id"]) == {"acme/open", "acme/untagged", "acme-labs/other"}
     assert set(tables["findings"].filter(repo_id="acme/open")["origin"]) == {"unknown"}
 
-    counts, *_ = export_snapshot(Survey(store), tmp_path / "all", includes_private=True)
+    counts, *_ = export_snapshot(Survey(store), tmp_path / "all", OWNER)
     assert counts["repos"] == 7
     assert "Private repos: 4." in (tmp_path / "all/README.md").read_text()
 
@@ -64,7 +65,7 @@ def test_named_private_repos_are_marked_and_stay_out_of_a_survey(hub, store, tmp
     named = crawl(hub, store, token=hub.token, inputs=("acme/secret-base", "acme/secret-empty"))
     assert privacy(store, named) == {"acme/secret-base": True, "acme/secret-empty": True}
     with pytest.raises(TokcensusError, match="every repo of this crawl is private"):
-        export_snapshot(Survey(store), tmp_path / "out")
+        export_snapshot(Survey(store), tmp_path / "out", PUBLIC)
 
     survey = crawl(hub, store, token=hub.token)
     assert privacy(store, survey) == {"acme/open": False, "acme-labs/other": False}

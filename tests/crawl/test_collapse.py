@@ -227,3 +227,31 @@ def test_rows_without_an_id_are_never_dropped_in_silence(serve, store):
     assert rows(store, "SELECT caveats FROM snapshots WHERE is_complete") == [
         (["Rows of the listing that had no id and were left out: 1."],)
     ]
+
+
+@pytest.mark.parametrize("scope", [{"discovery": "complete"}, {"families": ("all",), "authors": ("o",)}])
+def test_a_first_listing_that_ends_early_is_no_census(serve, store, scope):
+    hub = serve(*repos(12), page_size=5)
+
+    def end_early(kind, request):
+        is_last_page = request.query.get("sort") == "createdAt" and request.query.get("cursor") == "0:10"
+        return web.json_response([]) if is_last_page else None
+
+    hub.fault = end_early
+    manifest = crawl(hub, store, **scope)
+    assert "the listing ended without 2 of the 12 repos" in manifest.incomplete_reason
+    assert "a census" not in manifest.population
+
+    hub.fault = lambda kind, request: None
+    assert crawl(hub, store, **scope).is_complete
+
+
+def test_a_repo_that_is_newer_than_the_walk_is_not_missed_by_it(serve, store):
+    hub = serve(*repos(3))
+
+    def add_later(kind, request):
+        if request.query.get("sort") == "downloads":
+            hub.repos["o/new"] = FakeRepo("o/new", t5(), created_at="2099-01-01T00:00:00.000Z", number=99)
+
+    hub.fault = add_later
+    assert crawl(hub, store, discovery="complete").is_complete

@@ -1,6 +1,7 @@
 import pytest
 
-from tokcensus.crawl.inputs import distinct_repos, parse_repo, read_repos_file
+from tokcensus.crawl.inputs import distinct_repos, parse_repo
+from tokcensus.crawl.repo_lists import read_repos_file
 from tokcensus.errors import TokcensusError
 
 
@@ -10,6 +11,7 @@ from tokcensus.errors import TokcensusError
         (" t5-small ", "t5-small"),
         ("a/b@refs/pr/1", "a/b@refs/pr/1"),
         ("https://huggingface.co/a/b/?library=x#use", "a/b"),
+        ("hf.co/a/b/tree/refs/pr/1", "a/b@refs/pr/1"),
         ("hf.co/a/b/blob/main/tokenizer.json", "a/b"),
         ("https://huggingface.co/a/b/tree/v1.0", "a/b@v1.0"),
         ("https://huggingface.co/t5-small/tree/main", "t5-small"),
@@ -45,6 +47,17 @@ def test_what_is_no_model_is_refused(text):
         b'repo,note\na/b,"never closed\nc/d,"closed"\n',
         b"a/b;1,5\nc/d\t2\n",
         b'"a/b";"c/d"\n',
+        b"Model,Link\nT5,https://huggingface.co/a/b\nDonut,https://huggingface.co/c/d\n",
+        b"id,model_path\n1,a/b\n2,c/d\n",
+        b"name,hf_repo\nsummarizer,a/b\nreceipts,c/d\n",
+        b"author,model\na,b\nc,d\n",
+        b",0\n0,a/b\n1,c/d\n",
+        b"Title;Where;Checked\nT5;a/b;1/2\nDonut;c/d;N/A\n",
+        b"Link\nhf.co/a/b\nhf.co/c/d\n",
+        b",0\n#REF!,a/b\n1,c/d\n",
+        b"T5,a/b\nDonut,c/d\n",
+        b"model,base_model,url\na/b,x/y,https://hf.co/a/b\nc/d,x/z,https://hf.co/c/d\n",
+        b"model_id,path\n1,a/b\n2,c/d\n",
         b"repo_id|n\na/b|1\nrepo_id|n\nc/d|2\n",
         pytest.param(b'repo,card\na/b,"' + b"text\n" * 50_000 + b'"\nc/d,\n', id="a long cell"),
     ],
@@ -64,6 +77,9 @@ def test_a_csv_may_pin_revisions(tmp_path):
     [
         ("a/b\nnot an id\n", "line 2"),
         ('# mine\n\nrepo,note\na/b,"one\ntwo"\nnot an id,"three\nfour"\n', "line 6: 'not an id'"),
+        ("name,teacher,student\nx,a/b,c/d\n", "ambiguous"),
+        ("model,url\na/b,https://hf.co/c/d\n", "ambiguous which of the columns model and url"),
+        (",0\n0,\n1,\n", "0 is a number"),
         ("# none\n", "names no repos"),
     ],
 )
@@ -76,3 +92,8 @@ def test_a_bad_list_is_refused_with_its_cause(tmp_path, text, cause):
 def test_two_revisions_of_one_repo_are_refused():
     with pytest.raises(TokcensusError, match="two revisions"):
         distinct_repos(["a/b@v1", "a/b@v2"])
+
+
+def test_old_ids_with_no_owner_are_ids_too(tmp_path):
+    (tmp_path / "list").write_text("author,model,task\nopenai,gpt2,N/A\ngoogle,a/b,text\n")
+    assert read_repos_file(tmp_path / "list") == ["gpt2", "a/b"]

@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from tests.helpers import (
     ADDED,
     CONFIG,
@@ -7,6 +9,7 @@ from tests.helpers import (
     MAP,
     MODEL,
     SPIECE,
+    WITHOUT_ROOTS_RIGHTS,
     call_cli,
     crawl_paths,
     rows,
@@ -14,6 +17,7 @@ from tests.helpers import (
     without,
     write_folder,
 )
+from tokcensus.crawl.local import find_inputs, read_input
 from tokcensus.demo.builders import encode, pairs, t5
 
 TAGGED = t5(added=pairs("a", prefix=""))
@@ -52,9 +56,8 @@ def test_a_repaired_folder_is_the_same_tokenizer_with_a_note(tmp_path, store):
     write_folder(tmp_path / "in/copied", without(TAGGED, CONFIG) | {"tokenizer_config (1).json.txt": copied})
     notes = call_cli("crawl", "--store", store, "--path", tmp_path / "in").stderr
     assert f"copied: {CONFIG}: repaired UTF-16 encoding, page text above the JSON" in notes
-    assert (
-        len(rows(store, "SELECT DISTINCT tokenizer_id, tag_pair_count, finding_codes FROM tokenizers")) == 1
-    )
+    assert len(rows(store, "SELECT DISTINCT tokenizer_id, tag_pair_count FROM tokenizers")) == 1
+    assert rows(store, "SELECT repo_id FROM findings WHERE code = 'UNREADABLE'") == [("copied",)]
 
 
 def test_what_cannot_be_read_is_named_and_the_rest_is_kept(tmp_path, store):
@@ -89,3 +92,49 @@ def test_a_pipeline_tokenizer_is_checked_against_its_text_encoder(tmp_path, stor
 def test_a_missing_path_is_refused_before_anything_is_written(tmp_path, store):
     assert "no such file" in call_cli("crawl", "--store", store, "--path", tmp_path / "typo", code=2).stderr
     assert not store.exists()
+
+
+def found_under(path):
+    return {repo.repo_id: repo for repo, _ in map(read_input, find_inputs([path]))}
+
+
+def test_linked_folders_are_followed_once_and_loops_end(tmp_path):
+    root = tmp_path / "models"
+    write_folder(root / "own", TAGGED)
+    write_folder(tmp_path / "disk/deep/model", TAGGED)
+    links = {"linked": "../disk", "latest": "own", "own/loop": "..", "up": "..", "gone": "../nowhere"}
+    for name, target in (links | {"own/model.safetensors": "not fetched"}).items():
+        (root / name).symlink_to(target)
+    assert {name: repo.status for name, repo in found_under(root).items()} == {
+        "own": "ok",
+        "latest": "ok",
+        "linked/deep/model": "ok",
+        "up": "failed",
+        "gone": "failed",
+    }
+
+
+@pytest.mark.parametrize("mode", [0o000, 0o444])
+def test_a_closed_subfolder_has_a_row(tmp_path, mode):
+    write_folder(tmp_path / "in/open", TAGGED)
+    write_folder(tmp_path / "in/closed/model", TAGGED).parent.chmod(mode)
+    result = run_cli("check", tmp_path / "in", code=2, prefix=WITHOUT_ROOTS_RIGHTS)
+    (tmp_path / "in/closed").chmod(0o755)
+    assert "closed: the folder cannot be read: Permission denied" in result.stderr
+
+
+def test_a_link_out_of_the_folder_is_read_only_if_it_leads_to_such_a_file(tmp_path):
+    outside = {"passwd": b"root:secret", "config.json": {"auths": "secret"}, "shared.json": TAGGED[CONFIG]}
+    write_folder(tmp_path / "outside", outside | {"vocab.txt": b"[UNK]\n"})
+    links = {
+        "passwd": ("vocab.txt", "passwd"),
+        "docker": (MODEL, MODEL),
+        "namesake": ("vocab.txt", "vocab.txt"),
+        "renamed": (CONFIG, "shared.json"),
+    }
+    for folder, (name, target) in links.items():
+        (write_folder(tmp_path / "in" / folder, without(TAGGED, name)) / name).symlink_to(
+            tmp_path / "outside" / target
+        )
+    statuses = {name: repo.status for name, repo in found_under(tmp_path / "in").items()}
+    assert statuses == {"passwd": "failed", "docker": "failed", "namesake": "ok", "renamed": "ok"}

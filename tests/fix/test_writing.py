@@ -1,19 +1,23 @@
 """What `fix` writes, and where. No real load is needed for that, so these run as if uv were missing."""
 
+import errno
 import json
+import os
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.fix.helpers import contents
+from tests.fix.helpers import by_name, contents
 from tests.helpers import CONFIG, JSON, MAP, call_cli, call_json, edited, write_folder
 from tests.hub_server import FakeRepo
 from tests.queries.change_cases import METASPACE_ALONE
 from tokcensus.demo.builders import encode, t5
 from tokcensus.errors import TokcensusError
 from tokcensus.fix.writing import write_in_place
+from tokcensus.hub.upload_command import upload_command
 
 SAVED_BY_5 = t5("new", count=4)
 BACKUP = ".tokcensus-backup"
@@ -34,7 +38,7 @@ def outside_backup(folder):
 def test_without_real_loads_the_diff_is_shown_as_unproved_and_not_written(fix, tmp_path):
     folder = write_folder(tmp_path / "m", edited(METASPACE_ALONE, CONFIG, note="\x1b[2J"))
     output = fix(folder, "--out", "out", code=1).stdout
-    assert "Unproved, since no real load could be made: real loads need uv" in output
+    assert "Unproved, since no real load could be made: real loads need the `verify` extra" in output
     assert '+  "tokenizer_class": "PreTrainedTokenizerFast",' in output
     assert "\x1b" not in output
     assert not (tmp_path / "out").exists()
@@ -146,3 +150,79 @@ def test_a_hub_repo_gets_an_upload_line_and_no_upload(fix, serve, tmp_path):
     assert "no real load has confirmed it" in request["description"]
     assert contents(tmp_path / "out/a b").keys() == files.keys()
     assert [seen for seen in hub.log if "safetensors" in seen.path or "commit" in seen.path] == []
+
+
+@pytest.mark.parametrize("source", ["hub", "cache"])
+def test_the_upload_goes_to_the_revision_that_was_repaired(fix, serve, tmp_path, source):
+    templates = {"additional_chat_templates/rag.jinja": b"{{ documents }}"}
+    hub = serve(FakeRepo("o/m", SAVED_BY_5 | templates), FakeRepo("t5-small", SAVED_BY_5))
+    commit, targets = hub.repos["o/m"].sha, {}
+    for name, repo in hub.repos.items():
+        files = {path: content.read() for path, content in repo.files.items()}
+        snapshot = write_folder(
+            tmp_path / f"hub/models--{name.replace('/', '--')}/snapshots/{repo.sha}", files
+        )
+        targets[name] = snapshot if source == "cache" else f"{name}@{repo.sha}"
+    [request] = fix(targets["o/m"], "--out", "out", "--unsafe", hub=hub, run=call_json)["pull_requests"]
+    branch = f"tokenizer-fix-{commit[:7]}"
+    assert request["command"].startswith(
+        f"hf repos branch create o/m {branch} --revision {commit} && hf upload o/m out . --revision {branch} "
+    )
+    assert contents(tmp_path / "out").items() >= templates.items()
+    output = fix(targets["t5-small"], "--unsafe", hub=hub)
+    assert ("hf upload" in output.stdout, "would create a new repo" in output.stderr) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("revision", "target"),
+    [("main", "--create-pr"), ("dev", "--create-pr --revision dev"), ("refs/pr/1", "--revision refs/pr/1")],
+)
+def test_a_branch_or_a_pull_request_is_the_upload_s_target(revision, target):
+    assert upload_command("o/m", revision, ["out", "."]) == f"hf upload o/m out . {target}"
+
+
+def test_a_run_that_stops_halfway_says_what_it_wrote(fix, tmp_path, monkeypatch):
+    for name in "ab":
+        write_folder(tmp_path / "m" / name, SAVED_BY_5 | {JSON: b"\xef\xbb\xbf" + encode(SAVED_BY_5)[JSON]})
+    rename = Path.replace
+
+    def failing(path, target):
+        if target == tmp_path / "m/b" / CONFIG:
+            raise OSError(errno.EROFS, "Read-only file system")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    errors = fix("m", "--in-place", "--unsafe", "--format", "json", code=2).stderr
+    assert f"Wrote the repair to {tmp_path / 'm/a'} ({JSON}, {CONFIG})" in errors
+    assert f"m/b stopped (Read-only file system). It wrote {JSON}, and not {CONFIG}" in errors
+
+
+def test_files_and_backups_keep_their_owner_and_mode(tmp_path):
+    old = {CONFIG: b"old", "spiece.model": b"model"}
+    owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    for path in (write_folder(tmp_path, old), *tmp_path.iterdir()):
+        os.chown(path, *owner)
+    (tmp_path / CONFIG).chmod(0o640)
+    (tmp_path / "spiece.model").chmod(0o600)
+    backup = write_in_place(tmp_path, old, old | {CONFIG: b"new", JSON: b"made"})
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in tmp_path.rglob("*")} == {owner}
+    modes = [
+        path.stat().st_mode & 0o777
+        for path in (tmp_path / CONFIG, backup / f"{CONFIG}.orig", tmp_path / JSON)
+    ]
+    assert modes == [0o640, 0o640, 0o600]
+
+
+def test_no_link_in_the_folder_leads_a_write_out_of_it(fix, tmp_path):
+    write_folder(tmp_path / "mine", SAVED_BY_5)
+    write_folder(tmp_path / "m/own", SAVED_BY_5)
+    (tmp_path / "m/linked").symlink_to("../mine")
+    (tmp_path / "m/latest").symlink_to("own")
+    before = contents(tmp_path / "mine")
+    results = by_name(fix("m", "--in-place", "--unsafe", run=call_json, code=2))
+    assert (results["linked"]["status"], results["own"]["backup"] is not None) == ("unchecked", True)
+
+    (write_folder(tmp_path / "n", SAVED_BY_5) / BACKUP).mkdir()
+    (tmp_path / "n" / BACKUP / "draft").symlink_to(tmp_path / "mine")
+    assert "is a link" in fix("n", "--in-place", "--unsafe", code=2).stderr
+    assert contents(tmp_path / "mine") == before

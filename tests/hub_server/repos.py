@@ -64,6 +64,8 @@ class FakeRepo:
     disabled: bool = False
     private: bool = False
     base_model: str | None = None
+    # Further names of its one commit, such as refs/pr/1.
+    refs: tuple = ()
     # Fields that replace those of the listing row, for rows that lie or are odd.
     overrides: dict = field(default_factory=dict)
     number: int = 0

@@ -1,7 +1,7 @@
 """The Hub's replies: listing, metadata, trees and files."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from aiohttp import web
 
@@ -9,7 +9,7 @@ EXPANDABLE = {"sha", "siblings", "tags", "config", "gated", "disabled", "private
 EXPANDABLE |= {"baseModels", "author", "lastModified", "library_name", "likes"}
 FINE_GRAINED_REFUSAL = "Please enable access to public gated repositories in your fine-grained token settings"
 _INFO = re.compile(r"/api/models/([^/]+(?:/[^/]+)??)(?:/(revision|tree)/([^/]+)/?)?")
-_CACHE = re.compile(r"/api/resolve-cache/models/([^/]+/[^/]+)/([^/]+)/(.+)")
+_CACHE = re.compile(r"/api/resolve-cache/models/([^/]+(?:/[^/]+)??)/([0-9a-f]{40})/(.+)")
 # A dataset is a repo whose id begins with "datasets/".
 _RESOLVE = re.compile(r"/((?:datasets/)?[^/]+(?:/[^/]+)??)/resolve/([^/]+)/(.+)")
 
@@ -38,7 +38,9 @@ def reply(hub, request, kind):
         return _large_file(hub, request)
     if request.path == "/api/whoami-v2":
         return web.json_response({"name": "tester"}) if has_token else error(401)
-    match = {"cache": _CACHE, "resolve": _RESOLVE}.get(kind, _INFO).fullmatch(request.path)
+    # A revision's slashes stay escaped.
+    path = unquote(request.rel_url.raw_path.replace("%2F", "%252F"))
+    match = {"cache": _CACHE, "resolve": _RESOLVE}.get(kind, _INFO).fullmatch(path)
     if match is None:
         return error(404)
     if match[1] in hub.renamed:
@@ -48,7 +50,12 @@ def reply(hub, request, kind):
         return error(404, "RepoNotFound") if has_token else error(401)
     if repo.disabled:
         return error(403, **{"X-Error-Message": "Access to this resource is disabled."})
-    if (match[2] if kind in ("cache", "resolve") else match[3]) not in (None, "main", repo.sha):
+    if (match[2] if kind in ("cache", "resolve") else match[3]) not in (
+        None,
+        "main",
+        repo.sha,
+        *(quote(ref, safe="") for ref in repo.refs),
+    ):
         return error(404, "RevisionNotFound")
     if kind == "info":
         return web.json_response(repo.row(blobs="blobs" in request.query and not hub.is_plain))

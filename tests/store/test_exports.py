@@ -2,13 +2,15 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import tokcensus
-from tests.helpers import call_cli, call_json, crawl, made_once, run_cli, write_folder
+from tests.helpers import call_cli, call_json, cli_environment, crawl, made_once, run_cli, write_folder
 from tests.hub_server import FakeRepo
 from tokcensus.analysis.database import PUBLIC_VIEWS
 from tokcensus.catalog import questions
@@ -16,6 +18,7 @@ from tokcensus.demo.builders import t5
 from tokcensus.errors import TokcensusError
 from tokcensus.store.exports import EXPORT_FORMAT
 from tokcensus.store.parquet import write_part
+from tokcensus.verify.installer import run_uv
 
 HERE = Path(__file__).parent
 SAMPLE = HERE / f"export-{EXPORT_FORMAT}"
@@ -148,12 +151,14 @@ def test_damage_is_named(demo_export, store, damage, cause):
 def test_a_hub_dataset_opens_and_then_needs_no_network(serve, demo_export, tmp_path):
     files = {path.name: path.read_bytes() for path in demo_export.iterdir()}
     nested = {f"2026/07/{name}": data for name, data in files.items()}
-    hub = serve(FakeRepo("datasets/o/census", files | nested), is_direct=True)
+    hub = serve(FakeRepo("datasets/o/census", files | nested, refs=("refs/pr/1",)), is_direct=True)
     cache, count = {"HF_HOME": str(tmp_path)}, ("sql", "SELECT count(*) AS n FROM lineage", "--format", "csv")
     pinned = f"hf://datasets/o/census@{hub.repos['datasets/o/census'].sha}/2026/07/"
     for address, reached in (
         ("hf://datasets/o/census", hub),
         (pinned, hub),
+        ("hf://datasets/o/census@refs/pr/1", hub),
+        ("hf://datasets/o/census@refs%2Fpr%2F1/2026/07", hub),
         ("hf://datasets/o/census", None),
     ):
         assert run_cli(*count, "--store", address, hub=reached, **cache).stdout == "n\n134\n"
@@ -173,3 +178,26 @@ def test_a_hub_dataset_opens_and_then_needs_no_network(serve, demo_export, tmp_p
     refusal = run_cli(*count, "--store", "hf://datasets/o/census/typo", hub=hub, code=2, **cache).stderr
     assert "it has no store.json" in refusal
     assert "not of the form" in call_cli(*count, "--store", "hf://o/census", code=2).stderr
+
+
+LOADS_EVERY_CONFIG = """
+import sys, datasets
+names = datasets.get_dataset_config_names(sys.argv[1])
+print(*(datasets.load_dataset(sys.argv[1], name, split="train").num_rows for name in [None, *names]))
+"""
+
+
+@pytest.mark.slow
+def test_the_datasets_library_loads_an_export(demo_export, tmp_path):
+    run_uv("make an environment", "venv", "--python", sys.executable, str(tmp_path / "env"))
+    run_uv("install datasets", "pip", "install", "--python", str(tmp_path / "env"), "datasets")
+    command = [tmp_path / "env/bin/python", "-c", LOADS_EVERY_CONFIG, demo_export]
+    variables = cli_environment(HF_HOME=str(tmp_path / "home"))
+    loaded = subprocess.run(command, env=variables, capture_output=True, text=True, check=True).stdout.split()
+    counts = {
+        path.stem: pl.read_parquet(path).height
+        for path in demo_export.glob("*.parquet")
+        if "-" not in path.stem
+    }
+    assert (int(loaded[0]), 0 in counts.values()) == (counts["tokenizers"], True)
+    assert sorted(map(int, loaded[1:])) == sorted(filter(None, counts.values()))

@@ -12,11 +12,13 @@ from tokcensus.demo.builders import t5
 from tokcensus.prune import prune
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import FORMAT_VERSION
+from tokcensus.store.parquet import add_part, read
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
 FORMAT_3 = Path(__file__).with_name("format-3")
 FORMAT_4 = Path(__file__).with_name("format-4")
+FORMAT_5 = Path(__file__).with_name("format-5")
 
 
 def blob_keys(store):
@@ -79,6 +81,37 @@ def test_a_store_in_format_4_opens_whole(store):
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/private", "new")]
     latest = Store(store).manifest()
     assert (latest.scope.authors, latest.private_count) == (("example", "naver-clova-ix"), 1)
+
+
+def test_a_store_in_format_5_opens_whole(store):
+    shutil.copytree(FORMAT_5, store)
+    assert rows(store, "SELECT repo_id FROM repos WHERE is_gated") == [("example/gated",)]
+    assert rows(
+        store, "SELECT repo_id, outcome, loaded_class FROM verified WHERE transformers = '4.57.6' ORDER BY 1"
+    ) == [
+        ("example/gated", "loads", "T5TokenizerFast"),
+        ("example/japanese", "unknown", None),
+        ("example/lookalike", "fails", None),
+        ("example/pipeline", "loads", "T5Tokenizer"),
+    ]
+    assert rows(
+        store, "SELECT repo_id FROM tokenizers WHERE 'additional_chat_templates/rag.jinja' IN files"
+    ) == [("example/gated",)]
+    assert rows(store, "SELECT loads_v4 FROM tokenizers WHERE repo_id = 'example/lookalike'") == [(None,)]
+
+
+def test_a_missing_package_in_an_older_result_is_no_failure(store):
+    shutil.copytree(FORMAT_4, store)
+    results = pl.concat(map(read, store.glob("verified/*.parquet"))).filter(transformers="5.27.1")
+    error = "ModuleNotFoundError: No module named 'fugashi' in /home/alice/env/x.py"
+    add_part(
+        store / "verified",
+        results.with_columns(outcome=pl.lit("fails"), error=pl.lit(error), verified_at=pl.lit("2099")),
+    )
+    assert rows(store, "SELECT DISTINCT basis FROM outcomes WHERE release = '5.27'") == [("predicted",)]
+    assert rows(store, "SELECT DISTINCT error FROM verified WHERE loads IS NULL") == [
+        (error.replace("/home/alice/env", "…"),)
+    ]
 
 
 def test_the_current_format_has_a_sample():

@@ -1,7 +1,8 @@
 """The words for a result that is too large, or too odd, to make with real loads."""
 
 from tokcensus.cli.verify_text import print_audit
-from tokcensus.report.audit import example, markdown_comment
+from tokcensus.report.audit import example
+from tokcensus.report.comment import markdown_comment
 
 HOSTILE = "```\n@octocat <img src=x> \x1b[2J"
 
@@ -10,15 +11,18 @@ def result_with(causes, repos):
     difference = {"aspect": "ids", "cause": "model", "kinds": ["prose"], "texts": 1}
     difference |= dict.fromkeys(("detail", "text"), HOSTILE) | {"before": [HOSTILE], "after": ["b"]}
     row = {"subfolder": HOSTILE, "verdict": "changed", "downloads": 1, "differences": [difference]}
-    row |= {"caveat": None}
+    row |= {"is_private": False, "is_gated": False}
 
     def totals(count):
         return {"verdict": "changed"} | dict.fromkeys(("tokenizers", "repos", "owners", "downloads"), count)
 
+    libraries = {"before_tokenizers": "0.22", "after_tokenizers": "0.23"}
     return {
         "loads_run": 0,
+        "unchecked": 0,
         "incomplete_reason": None,
-        "compared": {"before": "1", "after": "2", "aspects": ["ids"], "built_in_texts": 9, "your_texts": 0},
+        "compared": {"before": "1", "after": "2", "aspects": ["ids"], "built_in_texts": 9, "your_texts": 0}
+        | libraries,
         "left_out": {"variants": 3, "repos": 4},
         "verdicts": [totals(len(causes) * repos)],
         "causes": [totals(repos) | {"cause": cause} for cause in causes],

@@ -26,19 +26,23 @@ def test_a_gap_in_a_cache_or_a_class_that_takes_no_text_is_no_all_clear(run, tmp
         },
     }
     for name, files in models.items():
+        write_folder(
+            tmp_path / f"hub/models--o--{name}/.no_exist/0", {MODEL: b""} if name != "no-config" else {}
+        )
         write_folder(tmp_path / f"hub/models--o--{name}/snapshots/0", files)
     options = ("verify", "--transformers", OLD, NEW, "--hf-cache", "hub")
     found = by_name(run(*options, "--format", "json"))
 
-    assert found["o/whole"]["caveat"] is None
-    assert "lacks its config.json" in found["o/no-config"]["caveat"]
+    assert (found["o/whole"]["verdict"], found["o/no-config"]["verdict"]) == ("fixed", "unknown")
+    assert "lacks its config.json" in found["o/no-config"]["cause"]
     assert "only partly downloaded" in found["o/half"]["cause"]
     assert (found["o/mute"]["verdict"], found["o/boxes"]["verdict"]) == ("unknown", "changed")
     difference = found["o/boxes"]["differences"][0]
     assert (difference["aspect"], difference["cause"]) == ("ids", "normalizer")
     assert difference["before"][0] == "[CLS]"
     assert "raises an error on every text: TypeError" in found["o/quoted-length"]["cause"]
-    assert "The verdict is in doubt for 4 tokenizers" in run(*options, "--format", "markdown")
+    comment = run(*options, "--format", "markdown")
+    assert (comment.startswith("**Not compared: 4 of 6 tokenizers.**"), "o/" in comment) == (True, False)
 
     # Another comparison, which finds the last build's loads in the cache.
     found = by_name(run("verify", "--transformers", NEW, NEW, "--hf-cache", "hub", "--format", "json"))
@@ -51,9 +55,9 @@ def test_a_listing_that_breaks_off_does_not_pass_the_gate(serve, run):
     hub.fault = lambda kind, request: 403 if "cursor" in request.query else None
     options = ("--transformers", OLD, OLD, "--author", "o", "--fail-on-change", "--format", "markdown")
     result = call_cli("verify", *options, hub=hub, code=2)
-    assert "no change among those that could be compared (1 same)" in result.stdout
-    assert "The crawl is incomplete: the listing did not finish" in result.stdout
-    assert "a repo that it missed may have changed" in result.stderr
+    assert result.stdout.startswith("**The crawl is incomplete: the listing did not finish")
+    assert "What it missed may have changed" in result.stderr
+    call_cli("verify", *options, "--allow-unchecked", hub=hub)
 
 
 def test_a_base_that_is_loaded_by_its_name_does_not_cover_its_fine_tunes(serve, run):

@@ -1,7 +1,7 @@
 import pytest
 
 from tokcensus.errors import TokcensusError
-from tokcensus.verify.samples import read_texts
+from tokcensus.verify.user_texts import read_texts
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,11 @@ from tokcensus.verify.samples import read_texts
         ("a.txt", "søt\n".encode("utf-16"), ["søt"]),
         ("a.json", b'["a\\nb", ""]', ["a\nb", ""]),
         ("a.jsonl", b'{"text": "a"}\n"b"\n', ["a", "b"]),
+        ("a.ndjson", b'{"text": "caf\\u00e9\\nx"}\n   \n"b"', ["café\nx", "b"]),
+        ("a.csv", b'id,text\r\n1,"Hello, world"\r\n\r\n2,"two\r\nlines"\r\n', ["Hello, world", "two\nlines"]),
+        ("a.csv", b"My texts;\nText;n\n a, b;1\n;\n", [" a, b"]),
+        ("a.csv", b"text\na, b\n", ["a, b"]),
+        ("a.tsv", b"text\tlabel\na, b\t1\n", ["a, b"]),
     ],
 )
 def test_texts_are_read_as_written(tmp_path, name, content, expected):
@@ -27,6 +32,10 @@ def test_texts_are_read_as_written(tmp_path, name, content, expected):
         ("a.txt", b"PK\x03\x04\x00\x00", "binary"),
         ("a.json", b"[", "not valid JSON"),
         ("a.jsonl", b'{"label": 1}', "must list strings"),
+        ("a.jsonl", b'"a"\n\n{"text": "c",}\n', "line 3 is not valid JSON"),
+        ("a.csv", b"id,sentence\n1,a\n", "no column named text"),
+        ("a.csv", b"id,text\n1,a\n2,b, c\n", "line 3 is not a row"),
+        ("a.csv", b'id,text\n1,"a\n2,b\n', "check its quotes"),
     ],
 )
 def test_an_unreadable_file_gets_one_line(tmp_path, name, content, cause):

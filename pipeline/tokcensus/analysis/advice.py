@@ -10,6 +10,7 @@ from tokcensus.analysis.donors import Donor, find_donor
 from tokcensus.crawl.single import Whereabouts
 from tokcensus.files import names
 from tokcensus.files.json_text import LFS_POINTER_CAUSE
+from tokcensus.hub.upload_command import NO_OWNER, upload_command
 from tokcensus.sql import Row
 
 if TYPE_CHECKING:
@@ -81,21 +82,24 @@ def _copying_steps(
             "Its model card may, and --store looks in a crawl."
         )
     if replaced := [name for name in copied if name in result["files"] and not where.hub_name]:
-        steps.append(f"Move {', '.join(replaced)} out of the folder.")
+        steps.append(
+            f"Move {', '.join(replaced)} out of the folder. Keep a copy, for any tokens that it lists."
+        )
     held = [name for name in copied if donor is None or donor.files is None or name in donor.files] or copied
     command = ["hf", "download", donor.repo_id if donor else "BASE"]
     command += ["--revision", donor.revision] if donor and donor.revision else []
     command += (word for name in held for word in ("--include", name))
     steps.append(f"Run `{shlex.join(command)} --local-dir {folder}`.")
     if where.hub_name:
-        upload = shlex.join(
-            ["hf", "upload", where.hub_name, SUGGESTED_OUT, where.subfolder or ".", "--create-pr"]
-        )
-        steps.append(f"Run `{upload}`.")
-    target = shlex.quote(where.hub_name or where.typed)
+        upload = upload_command(where.hub_name, where.ref, [SUGGESTED_OUT, where.subfolder or "."])
+        steps.append(f"Run `{upload}`." if upload else f"{NO_OWNER.format(name=where.hub_name)}.")
+    target = shlex.quote(where.hub_spec or where.typed)
+    kept = " Keep added_tokens.json, which records the added tokens." * (
+        names.ADDED_TOKENS in result["files"]
+    )
     return [
         *steps,
-        f"Run `tokcensus fix {target}`. "
+        f"Run `tokcensus fix {target}`.{kept} "
         "Tokens that training added, and that no file here lists, must be added again.",
     ]
 

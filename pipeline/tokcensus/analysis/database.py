@@ -9,7 +9,7 @@ import msgspec
 from tokcensus.catalog import scripts
 from tokcensus.derive.crawls import changes, crawl_folder, crawl_tables, crawl_traits
 from tokcensus.derive.kept import kept, table_path, tables_in
-from tokcensus.derive.tables import create_crawl_views
+from tokcensus.derive.tables import create_crawl_views, create_repos_view
 from tokcensus.files.records import digest
 from tokcensus.sql import (
     Connection,
@@ -64,7 +64,10 @@ def open_export_views(export: Export) -> Connection:
     connection, tables = _connect(export.manifest(), export.manifests()), export.tables()
     try:
         for table in tables.keys() - _HISTORY:
-            create_view(connection, table, [tables[table]])
+            if table == "crawl_repos":
+                create_repos_view(connection, parquet([tables[table]]))
+            else:
+                create_view(connection, table, [tables[table]])
         for sql in scripts("views"):
             connection.execute(sql)
         for table in tables.keys() & _HISTORY:  # in place of the empty ones that the views begin with
@@ -115,7 +118,9 @@ def _refuse_garbled(store: Store, since: str, shown: Manifest) -> None:
             raise error
 
 
-def _add_results(connection: Connection, name: str, record: type[msgspec.Struct], folder: Path) -> set[str]:
+def _add_results(
+    connection: Connection, name: str, record: type[msgspec.Struct], folder: Path, message: str
+) -> set[str]:
     """A view, so that only the columns in use are read. Gives the filesets that the results name."""
     parts, flaws = sort_parts(folder)
     if flaws:
@@ -124,14 +129,16 @@ def _add_results(connection: Connection, name: str, record: type[msgspec.Struct]
         )
     create_table(connection, f"no_{name}", record, [])  # it has the columns that older parts lack
     stored = f"UNION ALL BY NAME FROM {parquet(parts, by_name=True)}" if parts else ""
-    connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM no_{name} {stored}")
+    # An error may quote a path from a config, or one of the environment.
+    shown = f"SELECT * REPLACE (without_paths({message}) AS {message})"
+    connection.execute(f"CREATE OR REPLACE VIEW {name} AS {shown} FROM (FROM no_{name} {stored})")
     return {found for (found,) in connection.execute(f"SELECT DISTINCT fileset_id FROM {name}").fetchall()}
 
 
 def add_verifications(connection: Connection, store: Store, shown: Manifest) -> None:
     """Called again, it brings the results that were stored meanwhile into the views."""
-    fileset_ids = _add_results(connection, "verifications", Verification, store.verified)
-    fileset_ids |= _add_results(connection, "comparisons", Comparison, comparisons_folder(store))
+    fileset_ids = _add_results(connection, "verifications", Verification, store.verified, "error")
+    fileset_ids |= _add_results(connection, "comparisons", Comparison, comparisons_folder(store), "cause")
     create_table(connection, "verified_variants", _VerifiedVariant, [])
     if not fileset_ids:
         return

@@ -24,9 +24,7 @@ def check(
         Path | None,
         typer.Option(metavar="DIR", help="Add how common each finding is in this store's latest crawl."),
     ] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Repair nothing, and exit 1 on warnings too.")
-    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
     like: Annotated[
         Path | None,
         typer.Option(
@@ -72,6 +70,10 @@ def check(
     unusable = ("OVER_LIMIT", "UNREADABLE") if is_single else ("OVER_LIMIT",)
     if refused := next((finding for finding in findings if finding["code"] in unusable), None):
         raise TokcensusError(f"cannot check {target} fully: {refused['message']}")
+    if read.unread:
+        raise TokcensusError(
+            f"cannot check {target} fully: {read.unread[0].repo_id}: {read.unread[0].reason}"
+        )
     failing = ("error", "warning") if strict else ("error",)
     has_flaw = any(result["notes"] or (labels and result["like"]["missing"]) for result in results)
     if (strict and has_flaw) or any(finding["severity"] in failing for finding in findings):

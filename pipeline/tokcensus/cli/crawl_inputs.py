@@ -27,6 +27,7 @@ def crawl_inputs(
     hf_cache: list[Path] | None = None,
     repos: list[str] | None = None,
     author: list[str] | None = None,
+    every_commit: bool = False,
 ) -> Survey:
     """Prints nothing on stdout, and names on stderr what could not be read.
 
@@ -37,7 +38,7 @@ def crawl_inputs(
     if paths or hf_cache:
         if repos or author:
             raise TokcensusError("--path and --hf-cache do not go with --repo or --author; run them apart")
-        manifest = _crawl_local(store, paths or [], hf_cache or [])
+        manifest = _crawl_local(store, paths or [], hf_cache or [], every_commit)
     elif repos or author:
         from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
         from tokcensus.hub.client import HubClient
@@ -62,13 +63,14 @@ def warn_of_unread(store: Store, manifest: Manifest) -> None:
         warn(f"{repo_id}: {status}: {reason}")
 
 
-def _crawl_local(store: Store, paths: list[Path], caches: list[Path]) -> Manifest:
+def _crawl_local(store: Store, paths: list[Path], caches: list[Path], every_commit: bool) -> Manifest:
     from tokcensus.crawl.local import find_inputs, read_input
     from tokcensus.crawl.publish import publish_files
 
     caches = [cache.expanduser() if cache.parts[:1] == ("~",) else cache for cache in caches]
     scope = Scope("paths", inputs=tuple(sorted({storable(str(path.resolve())) for path in paths + caches})))
-    return publish_files(store, scope, _noting_gaps(map(read_input, find_inputs(paths, caches))))
+    inputs = find_inputs(paths, caches, every_commit=every_commit)
+    return publish_files(store, scope, _noting_gaps(map(read_input, inputs)))
 
 
 def _noting_gaps(sources: Iterable[tuple[Repo, list[Blob]]]) -> Iterator[tuple[Repo, list[Blob]]]:

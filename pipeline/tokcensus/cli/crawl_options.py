@@ -58,9 +58,7 @@ Paths = Annotated[
 ]
 HfCache = Annotated[
     list[Path] | None,
-    typer.Option(
-        "--hf-cache", metavar="[DIR]", help="The models in a Hub cache.  [default: huggingface_hub's]"
-    ),
+    typer.Option("--hf-cache", metavar="[DIR]", help="The models in a Hub cache.  [default: those in use]"),
 ]
 Workers = Annotated[int, typer.Option(min=1, max=128, help="Repos fetched at once.")]
 Trees = Annotated[
@@ -103,7 +101,8 @@ class Selection:
             )
 
     def scope(self, endpoint: str) -> Scope:
-        from tokcensus.crawl.inputs import distinct_repos, parse_repo, read_repos_file
+        from tokcensus.crawl.inputs import distinct_repos, parse_repo
+        from tokcensus.crawl.repo_lists import read_repos_file
 
         if self.seed is not None and not self.sample:
             raise TokcensusError("--seed goes with --sample")

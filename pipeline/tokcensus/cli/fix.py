@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tokcensus.cli.options import TextFormat, TextFormatOption, TextsOption
-from tokcensus.cli.output import print_json, warn
+from tokcensus.cli.options import PackagesOption, TextFormat, TextFormatOption, TextsOption
+from tokcensus.cli.output import print_json, say, warn
 from tokcensus.errors import TokcensusError
 
 if TYPE_CHECKING:
     from tokcensus.fix.outcome import Repair
     from tokcensus.fix.sources import Subject
+    from tokcensus.sql import Row
 
 
 def fix(
@@ -35,6 +37,7 @@ def fix(
         typer.Option(metavar="VERSION", help="The release of transformers that the model was trained with."),
     ] = None,
     texts: TextsOption = None,
+    packages: PackagesOption = None,
     store: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Look in this store for a repo that has a missing file."),
@@ -48,19 +51,20 @@ def fix(
     from tokcensus.analysis.advice import SUGGESTED_OUT
     from tokcensus.analysis.survey import Survey
     from tokcensus.cli.fix_text import print_ending, print_repair
+    from tokcensus.cli.verify import check_specs
     from tokcensus.fix.sources import read_subjects
     from tokcensus.fix.summary import has_fault, summarize
-    from tokcensus.fix.uploading import pull_request
-    from tokcensus.fix.writing import refuse_cache, write_in_place, write_out
-    from tokcensus.verify.samples import read_texts
+    from tokcensus.fix.writing import refuse_cache
+    from tokcensus.verify.user_texts import read_texts
 
     if out and in_place:
         raise TokcensusError("--out and --in-place do not go together")
     if out and out.exists() and not out.is_dir():
         raise TokcensusError(f"--out takes a folder, and {out} is a file")
+    check_specs([], packages)
     user_texts, survey = read_texts(texts) if texts else [], Survey(store) if store else None
     _finish_earlier_runs(Path(target), in_place)
-    subjects, notes = read_subjects(target, out)
+    subjects, notes = read_subjects(target, out, in_place=in_place)
     for note in notes:
         warn(f"Note: {note}")
     if out:
@@ -71,7 +75,7 @@ def fix(
         refuse_cache(subject.where.on_disk, "use --out DIR")
 
     repairs, summaries = [], []
-    for repair in _repairs(subjects, reference, unsafe, user_texts):
+    for repair in _repairs(subjects, reference, unsafe, user_texts, packages):
         repairs.append(repair)
         summaries.append(summarize(repair, survey))
         if form is TextFormat.text:
@@ -82,33 +86,84 @@ def fix(
         if repair.status in ("sound", "repaired", "partial")
         or (repair.status == "unproved" and (unsafe if repair.edits else not has_fault(summary)))
     ]
+    tell = say if form is TextFormat.text else warn
     if out:
-        write_out({out / repair.subject.where.place: repair.files for repair, _ in writable})
-    for repair, summary in writable:
-        folder = repair.subject.where.on_disk
-        if out:
-            summary["written_to"] = str(out / repair.subject.where.place)
-        elif in_place and folder and repair.edits:
-            summary["backup"] = str(write_in_place(folder, repair.subject.files, repair.files))
-            summary["written_to"] = str(folder)
+        _write_out(writable, out, tell)
+    elif in_place:
+        _write_in_place([(repair, summary) for repair, summary in writable if repair.edits], tell)
 
-    for_hub: dict[str, list[Repair]] = {}
-    for repair, _ in writable:
-        if repair.edits and repair.subject.where.hub_name:
-            for_hub.setdefault(repair.subject.where.repo.repo_id, []).append(repair)
-    requests = [pull_request(group, out or Path(SUGGESTED_OUT)) for group in for_hub.values()]
+    requests = _pull_requests([repair for repair, _ in writable], out or Path(SUGGESTED_OUT))
     is_asked_to_write = bool(out or in_place)
     if form is TextFormat.json:
         print_json(summaries[0] | {"other_tokenizers": summaries[1:], "pull_requests": requests})
     else:
         options = [*["--unsafe"] * unsafe, *(["--reference", reference] if reference else [])]
         options += ["--texts", str(texts)] if texts else []
+        options += ["--with", *packages] if packages else []
         command = shlex.join(["tokcensus", "fix", target, *options])
         is_local = all(subject.where.hub_name is None for subject in subjects)
         how = f"{command} {'--in-place' if is_local else f'--out {SUGGESTED_OUT}'}"
         print_ending(summaries, None if is_asked_to_write else how, requests)
+    if unchecked := [summary for summary in summaries if summary["status"] == "unchecked"]:
+        first = f"{unchecked[0]['repo_id']}: {unchecked[0]['reason']}"
+        raise TokcensusError(f"not checked: {len(unchecked):,} of {len(summaries):,}, such as {first}")
     if any(map(has_fault, summaries)) or (is_asked_to_write and len(writable) < len(repairs)):
         raise typer.Exit(1)
+
+
+def _write_out(writable: list[tuple[Repair, Row]], out: Path, tell: Callable[[str], None]) -> None:
+    from tokcensus.fix.destinations import destinations
+    from tokcensus.fix.writing import write_out
+
+    folders = destinations(
+        [repair for repair, _ in writable], lambda repair: out / repair.subject.where.place
+    )
+
+    def on_written(folder: Path) -> None:
+        old, new = folders[folder]
+        tell(f"Wrote {'an unchanged copy' if old == new else 'the repair'} to {folder}")
+
+    write_out({folder: files.new for folder, files in folders.items()}, on_written)
+    for repair, summary in writable:
+        summary["written_to"] = str(out / repair.subject.where.place)
+
+
+def _write_in_place(edited: list[tuple[Repair, Row]], tell: Callable[[str], None]) -> None:
+    """Each folder is reported as soon as it is written, since a later one may stop the run."""
+    from tokcensus.fix.destinations import destinations
+    from tokcensus.fix.writing import write_in_place
+
+    def folder_of(repair: Repair) -> Path:
+        assert repair.subject.where.on_disk is not None
+        return repair.subject.where.on_disk
+
+    backups: dict[Path, Path] = {}  # by the real folder, which links may lead to more than once
+    for folder, (old, new) in destinations([repair for repair, _ in edited], folder_of).items():
+        if old != new and folder.resolve() not in backups:
+            backup = backups[folder.resolve()] = write_in_place(folder, old, new)
+            changed = ", ".join(name for name in sorted(new) if old.get(name) != new[name])
+            tell(f"Wrote the repair to {folder} ({changed}); the old files are in {backup}")
+            sys.stdout.flush()
+    for repair, summary in edited:
+        backup_folder = backups.get(folder_of(repair).resolve())
+        summary |= {"written_to": str(folder_of(repair)), "backup": backup_folder and str(backup_folder)}
+
+
+def _pull_requests(repairs: list[Repair], out: Path) -> list[dict[str, str]]:
+    from tokcensus.fix.uploading import pull_request
+    from tokcensus.hub.upload_command import NO_OWNER
+
+    by_repo: dict[str, list[Repair]] = {}
+    for repair in repairs:
+        if repair.edits and repair.subject.where.hub_name:
+            by_repo.setdefault(repair.subject.where.repo.repo_id, []).append(repair)
+    requests = []
+    for group in by_repo.values():
+        if request := pull_request(group, out):
+            requests.append(request)
+        else:
+            warn(f"Note: {NO_OWNER.format(name=group[0].subject.where.hub_name)}")
+    return requests
 
 
 def _finish_earlier_runs(target: Path, in_place: bool) -> None:
@@ -125,18 +180,28 @@ def _finish_earlier_runs(target: Path, in_place: bool) -> None:
 
 
 def _repairs(
-    subjects: list[Subject], reference: str | None, unsafe: bool, texts: Sequence[str]
-) -> Iterable[Repair]:
+    subjects: list[Subject],
+    reference: str | None,
+    unsafe: bool,
+    texts: Sequence[str],
+    packages: list[str] | None,
+) -> Iterator[Repair]:
     from tokcensus.cli.verify import prepare_builds
     from tokcensus.fix.choosing import current_versions, full_version
+    from tokcensus.fix.outcome import Repair
     from tokcensus.fix.repair import Wishes, repair_all
     from tokcensus.fix.unproved import propose
 
-    named = reference and full_version(reference)
-    own = prepare_builds([named]) if named and named not in current_versions() else []
+    usable, named = (
+        [subject for subject in subjects if not subject.problem],
+        reference and full_version(reference),
+    )
+    own = prepare_builds([named], packages) if named and named not in current_versions() else []
     try:
-        builds = prepare_builds(current_versions())
+        builds = prepare_builds(current_versions(), packages)
     except TokcensusError as error:
-        return [propose(subject, str(error), is_unsafe=unsafe, named=named) for subject in subjects]
-    distinct = list({build.label: build for build in [*own, *builds]}.values())
-    return repair_all(subjects, distinct, Wishes(unsafe, own[0].label if own else named, texts))
+        yield from (propose(subject, str(error), is_unsafe=unsafe, named=named) for subject in usable)
+    else:
+        distinct = list({build.label: build for build in [*own, *builds]}.values())
+        yield from repair_all(usable, distinct, Wishes(unsafe, own[0].label if own else named, texts))
+    yield from (Repair(subject, "unchecked", subject.problem) for subject in subjects if subject.problem)

@@ -16,7 +16,8 @@ _VERDICTS = {
     "repaired": "There is a repair, and real loads prove it.",
     "unproved": "Unproved, since no real load could be made: {reason}",
     "partial": "Only the model's configs are edited. For the tokenizer, the proof fails: {reason}.",
-    "failed": "Not repaired, since the proof fails: {reason}.",
+    "failed": "Not repaired: {reason}.",
+    "unchecked": "Not checked: {reason}",
     "broken": "Not repaired, since it does not work: {reason}",
 }
 
@@ -65,12 +66,6 @@ def print_ending(summaries: Sequence[Row], how_to_write: str | None, requests: S
             f"{len(summaries):,} tokenizers: "
             + ", ".join(f"{n:,} {status}" for status, n in counts.most_common())
         )
-    for summary in (summary for summary in summaries if summary["written_to"]):
-        what = "the repair" if summary["edits"] else "an unchanged copy"
-        say(
-            f"Wrote {what} to {summary['written_to']}"
-            + (f"; the old files are in {summary['backup']}" if summary["backup"] else "")
-        )
     unwritten = [summary for summary in summaries if summary["edits"] and not summary["written_to"]]
     if any(summary["status"] == "unproved" for summary in unwritten):
         say("Nothing was written. An unproved repair is written only with --unsafe, and --out or --in-place.")
@@ -92,17 +87,14 @@ def _print_proof(summary: Row) -> None:
     proof = summary["proof"]
     if summary["status"] not in ("sound", "repaired"):
         return
-    standard = (
-        "the changed reference's"
-        if any(edit["is_unsafe"] for edit in summary["edits"])
-        else "the reference's"
-    )
+    standard = "the changed reference's" if summary["intended"] else "the reference's"
     but = ", but for what is left as is below" if summary["leftovers"] else ""
     _row(
         "proof",
         f"{' and '.join(proof['builds'])} give {standard} ids and decoded text "
         f"on {proof['texts']} texts{but}.",
     )
+    _row("tokenizers", " and ".join(version or "absent" for version in proof["tokenizers"]))
     if proof["processors"]:
         _row("processor", f"AutoProcessor gives {' and '.join(proof['processors'])}.")
 

@@ -13,6 +13,7 @@ from tokcensus.errors import TokcensusError
 DEFAULT_STORE = Path("data")
 _TAKE_SEVERAL = frozenset(
     {"--repo", "--path", "--family", "--transformers", "--verify", "--finding", "--author", "--hf-cache"}
+    | {"--with"}
 )
 _HF_CACHE = "--hf-cache"
 _OPENING_COMMENT = re.compile(r"--[^=\s]*\s")
@@ -49,7 +50,15 @@ FindingOption = Annotated[
 ]
 TextsOption = Annotated[
     Path | None,
-    typer.Option("--texts", metavar="FILE", help="Your own texts: one a line, or .json or .jsonl."),
+    typer.Option("--texts", metavar="FILE", help="Your own texts: one a line, or .csv, .json or .jsonl."),
+]
+PackagesOption = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="PACKAGE...", help="More packages for the builds, such as fugashi."),
+]
+IncludePrivateOption = Annotated[
+    bool,
+    typer.Option("--include-private", help="Keep private repos, and what a token read of gated ones."),
 ]
 CoverOption = Annotated[
     str,
@@ -88,7 +97,7 @@ def spread_values(arguments: list[str]) -> list[str]:
             spread.append(option)
         spread.append(argument)
         if argument == _HF_CACHE and following.startswith("-"):
-            from huggingface_hub.constants import HF_HUB_CACHE
+            from tokcensus.crawl.cache_layout import default_caches
 
-            spread.append(HF_HUB_CACHE)
+            spread[-1:] = (word for cache in default_caches() for word in (_HF_CACHE, cache))
     return spread

@@ -25,7 +25,7 @@ from tokcensus.cli.crawl_options import (
     Trees,
     Workers,
 )
-from tokcensus.cli.options import DEFAULT_STORE, StoreOption
+from tokcensus.cli.options import DEFAULT_STORE, IncludePrivateOption, PackagesOption, StoreOption
 from tokcensus.cli.output import say, warn
 from tokcensus.cli.reports import print_headlines
 from tokcensus.cli.verify import check_specs, prepare_builds
@@ -64,15 +64,19 @@ def periodic(
         float,
         typer.Option("--verify-budget", min=0, metavar="MINUTES", help="The rest waits for the next run."),
     ] = 30,
+    packages: PackagesOption = None,
+    includes_private: IncludePrivateOption = False,
 ) -> None:
     """Crawl, add a dated report and move the `latest` link. An incomplete crawl exits 1 and adds none."""
     from tokcensus.analysis.database import report_builds
     from tokcensus.analysis.survey import Survey
     from tokcensus.crawl.hub_crawl import Tuning
     from tokcensus.hub.client import HubClient
+    from tokcensus.report.export import as_seen_by
     from tokcensus.report.periodic import only_run, publish_report, reported_crawls
+    from tokcensus.report.shareable import OWNER, PUBLIC
 
-    check_specs(specs or [])
+    check_specs(specs or [], packages)
     client, target, reports = HubClient(), Store(store), out or store / "reports"
     scope = Selection(limit, families, discovery, sample, seed, repos, repos_file).scope(client.endpoint)
     tuning = Tuning(
@@ -91,27 +95,30 @@ def periodic(
         survey, problem = Survey(store, manifest.snapshot_id), None
         try:
             if specs:
-                report_builds(survey.connection, _follow_releases(survey, specs, budget))
+                report_builds(survey.connection, _follow_releases(survey, specs, packages, budget))
         except TokcensusError as error:  # a release that does not install must not cost the crawl its report
             problem = error
-        headlines = publish_report(survey, reports)
+        with as_seen_by(OWNER if includes_private else PUBLIC, survey) as shown:
+            headlines = publish_report(shown, reports)
         note_reported(target, reported_crawls(reports))
-    print_headlines(manifest, headlines, reports / "latest")
+    print_headlines(shown.manifest, headlines, reports / "latest")
     if problem:
         warn(f"tokcensus: the report is out, but nothing new was verified: {problem}")
         raise typer.Exit(1)
 
 
-def _follow_releases(survey: Survey, specs: list[str], minutes: float) -> list[str]:
+def _follow_releases(
+    survey: Survey, specs: list[str], packages: list[str] | None, minutes: float
+) -> list[str]:
     """One build is compared with the newest release before it that the store has seen. Gives the labels."""
     from tokcensus.verify.audit import Wanted, audit, select
     from tokcensus.verify.case import Plan
     from tokcensus.verify.sandbox import Limits
 
-    builds = prepare_builds(specs)
+    builds = prepare_builds(specs, packages)
     if len(builds) == 1:
         earlier = survey.lookup("verify_baseline", label=builds[0].label)
-        builds = [*prepare_builds([row["transformers"] for row in earlier]), *builds]
+        builds = [*prepare_builds([row["transformers"] for row in earlier], packages), *builds]
     wanted, deadline = Wanted("is_counted"), time.monotonic() + minutes * 60
     result = audit(survey, wanted, select(survey, wanted), Plan(builds), Limits(), deadline)
     tally = ", ".join(f"{row['tokenizers']:,} {row['verdict']}" for row in result["verdicts"])

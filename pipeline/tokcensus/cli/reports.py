@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption
+from tokcensus.cli.options import DEFAULT_STORE, IncludePrivateOption, SnapshotOption, StoreOption
 from tokcensus.cli.output import say
 from tokcensus.store.exports import hub_address
 from tokcensus.store.layout import Store
@@ -22,15 +22,23 @@ OutOption = Annotated[
 
 
 def analyze(
-    store: StoreOption = DEFAULT_STORE, out: OutOption = None, snapshot: SnapshotOption = None
+    store: StoreOption = DEFAULT_STORE,
+    out: OutOption = None,
+    snapshot: SnapshotOption = None,
+    includes_private: IncludePrivateOption = False,
 ) -> None:
     """Run every query; write tables, plots, report.html and report.md."""
     from tokcensus.analysis.survey import Survey
     from tokcensus.report.build import build_report
+    from tokcensus.report.export import as_seen_by
+    from tokcensus.report.shareable import Audience
 
-    survey = Survey(store, snapshot)
     out = out or (Path() if hub_address(store) else store) / "report"
-    print_headlines(survey.manifest, build_report(survey, out), out)
+    # Private repos are in a crawl only because the user named them. Gated ones come with any survey.
+    with as_seen_by(
+        Audience(sees_private=True, sees_gated=includes_private), Survey(store, snapshot)
+    ) as survey:
+        print_headlines(survey.manifest, build_report(survey, out), out)
 
 
 def demo(store: StoreOption = DEFAULT_STORE / "demo", out: OutOption = None) -> None:

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TableFormat, TableFormatOption
+from tokcensus.cli.options import (
+    DEFAULT_STORE,
+    IncludePrivateOption,
+    SnapshotOption,
+    StoreOption,
+    TableFormat,
+    TableFormatOption,
+)
 from tokcensus.cli.output import print_rows, say, warn
 from tokcensus.store.layout import Store, open_to_read
 
@@ -49,20 +56,24 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     store: StoreOption = DEFAULT_STORE,
     snapshot: SnapshotOption = None,
-    includes_private: Annotated[
-        bool, typer.Option("--include-private", help="Keep the private repos, which are otherwise left out.")
-    ] = False,
+    includes_private: IncludePrivateOption = False,
 ) -> None:
     """Write one crawl as flat Parquet that also opens as a store, with a dataset card and checksums."""
     from tokcensus.analysis.survey import Survey
     from tokcensus.report.export import export_snapshot
+    from tokcensus.report.shareable import OWNER, PUBLIC
 
     survey = Survey(store, snapshot)
-    counts, left_out, are_changes_left_out = export_snapshot(survey, out, includes_private=includes_private)
+    counts, private, gated, are_changes_left_out = export_snapshot(
+        survey, out, OWNER if includes_private else PUBLIC
+    )
     say(f"Wrote {', '.join(f'{count:,} {view}' for view, count in counts.items())} to {out}")
-    if left_out:
-        warn(f"Private repos left out: {left_out:,}. --include-private exports them too.")
+    if private:
+        kind = "Cached models, which may be private," if survey.manifest.cached_count else "Private repos"
+        warn(f"{kind} left out: {private:,}. --include-private exports them too.")
+    if gated:
+        warn(f"Gated repos whose tokenizers are left out: {gated:,}. --include-private exports them too.")
     if are_changes_left_out:
         warn("The changes since the previous crawl are left out: it is private, damaged or of other repos.")
-    if survey.manifest.cached_count:
-        warn("A cache does not record which repos are private, so none was left out. Look before you upload.")
+    if survey.manifest.format_version < 5 and survey.manifest.scope.endpoint and not includes_private:
+        warn("This older crawl does not say which repos are gated. If it had a token, crawl again first.")

@@ -16,6 +16,7 @@ from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
     FindingOption,
+    PackagesOption,
     SnapshotOption,
     TextsOption,
     WhereOption,
@@ -27,6 +28,7 @@ from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
     from tokcensus.analysis.survey import Survey
+    from tokcensus.verify.audit import Wanted
     from tokcensus.verify.environments import Build
 
 
@@ -54,8 +56,19 @@ def verify(
     cover: CoverOption = "100%",
     texts: TextsOption = None,
     fails_on_change: Annotated[
-        bool, typer.Option("--fail-on-change", help="Exit 1 if any tokenizer changed or broke.")
+        bool,
+        typer.Option(
+            "--fail-on-change",
+            help="Exit 1 if any tokenizer changed or broke, and 2 if any was not compared.",
+        ),
     ] = False,
+    allows_unchecked: Annotated[
+        bool, typer.Option("--allow-unchecked", help="Let --fail-on-change pass what could not be compared.")
+    ] = False,
+    includes_private: Annotated[
+        bool, typer.Option("--include-private", help="Let the Markdown show private repos and your texts.")
+    ] = False,
+    packages: PackagesOption = None,
     timeout: Annotated[float, typer.Option(min=0.001, metavar="SECONDS", help="For one load.")] = 60,
     memory: Annotated[int, typer.Option(min=1, metavar="MIB", help="For one worker.")] = 4096,
     store: Annotated[
@@ -70,62 +83,73 @@ def verify(
     """Load tokenizers under builds of transformers, and say which behave differently and why."""
     from tokcensus.analysis.survey import Survey
     from tokcensus.cli.verify_text import print_audit
-    from tokcensus.report.audit import markdown_comment
+    from tokcensus.report.audit import what_was_not_compared
+    from tokcensus.report.comment import markdown_comment
     from tokcensus.verify.audit import Wanted, audit, select
     from tokcensus.verify.cache import passing_store
     from tokcensus.verify.case import Plan
-    from tokcensus.verify.samples import read_texts
     from tokcensus.verify.sandbox import Limits
+    from tokcensus.verify.user_texts import read_texts
 
-    check_specs(specs)
-    wanted, user_texts = Wanted(where, findings or [], parse_share(cover)), read_texts(texts) if texts else []
+    check_specs(specs, packages)
     has_inputs = bool(paths or hf_cache or repos or author)
+    wanted = Wanted(where, findings or [], parse_share(cover), has_inputs)
+    user_texts = read_texts(texts) if texts else []
     if has_inputs and snapshot:
         raise TokcensusError("--snapshot does not go with --path, --hf-cache, --repo or --author")
     is_storeless = has_inputs and store is None
     with passing_store() if is_storeless else contextlib.nullcontext(Store(store or DEFAULT_STORE)) as used:
         if has_inputs:
-            survey = crawl_inputs(used, paths=paths, hf_cache=hf_cache, repos=repos, author=author)
+            survey = crawl_inputs(
+                used, paths=paths, hf_cache=hf_cache, repos=repos, author=author, every_commit=True
+            )
         else:
             survey = Survey(used.root, snapshot)
-        if not (members := select(survey, wanted)):
-            among = "the inputs" if has_inputs else "this crawl"
-            lack = "matches" if where or findings else f"could be read ({_why_unread(survey)})"
-            raise TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
-        plan = Plan(prepare_builds(specs), user_texts)
+        members = select(survey, wanted)
+        # A gate still reports the inputs that it could not read.
+        if not members and not fails_on_change:
+            raise _nothing_to_verify(survey, wanted)
+        plan = Plan(prepare_builds(specs, packages), user_texts)
         result = audit(survey, wanted, members, plan, Limits(timeout, memory * 2**20))
+        if not result["tokenizers"]:
+            raise _nothing_to_verify(survey, wanted)
 
     is_from_hub = survey.manifest.scope.endpoint is not None
     if form is AuditFormat.json:
         print_json(result | {"snapshot_id": None} if is_storeless else result)
     elif form is AuditFormat.markdown:
-        print(markdown_comment(result, is_from_hub=is_from_hub))
+        print(markdown_comment(result, is_from_hub=is_from_hub, includes_private=includes_private))
     else:
         print_audit(result, is_from_hub=is_from_hub)
     if fails_on_change and any(row["verdict"] in ("changed", "broken") for row in result["verdicts"]):
         raise typer.Exit(1)
-    if fails_on_change and not survey.manifest.is_listing_finished:
-        raise TokcensusError("the listing did not finish, so a repo that it missed may have changed")
+    if fails_on_change and not allows_unchecked and (gap := what_was_not_compared(result)):
+        raise TokcensusError(f"{gap} --allow-unchecked lets that pass.")
 
 
-def _why_unread(survey: Survey) -> str:
-    return "; ".join(f"{row['repo_id']}: {row['why']}" for row in survey.lookup("verify_unread")) or "no repo"
+def _nothing_to_verify(survey: Survey, wanted: Wanted) -> TokcensusError:
+    among = "the inputs" if wanted.has_named_inputs else "this crawl"
+    unread = "; ".join(f"{row['repo_id']}: {row['why']}" for row in survey.lookup("verify_unread"))
+    lack = "matches" if wanted.where or wanted.findings else f"could be read ({unread or 'no repo'})"
+    return TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
 
 
-def check_specs(specs: list[str]) -> None:
+def check_specs(specs: list[str], packages: list[str] | None) -> None:
     """A typo in the last must not wait for a crawl, or for the first to install."""
-    from tokcensus.verify.environments import requirement
+    from tokcensus.verify.environments import check_package, requirement
 
     for spec in specs:
         requirement(spec)
+    for package in packages or ():
+        check_package(package)
 
 
-def prepare_builds(specs: list[str]) -> list[Build]:
+def prepare_builds(specs: list[str], packages: list[str] | None) -> list[Build]:
     from tokcensus.verify.environments import prepare
 
     builds = []
     for spec in specs:
         if sys.stderr.isatty():  # in a log, a build that does not install is then one line
             warn(f"Preparing transformers {spec}")
-        builds.append(prepare(spec))
+        builds.append(prepare(spec, packages or ()))
     return builds

@@ -14,6 +14,8 @@ from tokcensus.report.audit import (
     weights,
     what_was_compared,
     what_was_left_out,
+    what_was_not_compared,
+    which_libraries,
 )
 from tokcensus.report.formats import percent
 from tokcensus.sql import Row
@@ -23,6 +25,8 @@ _SHOWN_CAUSES = 10
 
 
 def print_audit(result: Row, *, is_from_hub: bool) -> None:
+    if gap := what_was_not_compared(result):
+        say(gap)
     say(f"Ran {result['loads_run']:,} loads; any other results were cached.")
     versions = [
         row | {"failing_download_share": percent(row["failing_download_share"])} for row in result["versions"]
@@ -33,7 +37,9 @@ def print_audit(result: Row, *, is_from_hub: bool) -> None:
     say(f"From {result['compared']['before']} to {result['compared']['after']}:")
     for row in result["verdicts"]:
         say(f"  {row['verdict']:<8} {weights(row, is_from_hub=is_from_hub)}")
-    for sentence in filter(None, (what_was_compared(result), what_was_left_out(result))):
+    for sentence in filter(
+        None, (what_was_compared(result), which_libraries(result), what_was_left_out(result))
+    ):
         say(sentence)
 
     rows = [
@@ -45,6 +51,19 @@ def print_audit(result: Row, *, is_from_hub: bool) -> None:
         rows[:_SHOWN_ROWS], ["tokenizer", "verdict", *["downloads"] * is_from_hub, "cause"], TableFormat.table
     )
     _say_the_rest(rows, _SHOWN_ROWS, "tokenizer")
+
+    unchecked = [
+        group
+        for verdict in ("unknown", "fails")
+        for group in groups(result, verdict)
+        if group.tokenizers[0]["is_unchecked"]
+    ]
+    for group in unchecked[:_SHOWN_CAUSES]:
+        first, extent = group.tokenizers[0], weights(group.totals, is_from_hub=is_from_hub)
+        say()
+        say(f"Not compared: {extent}, such as {name_of(first)}")
+        say(f"  {'It works under neither build: ' * (first['verdict'] == 'fails')}{first['cause']}")
+    _say_the_rest(unchecked, _SHOWN_CAUSES, "cause")
 
     changes = groups(result, "changed")
     for group in changes[:_SHOWN_CAUSES]:

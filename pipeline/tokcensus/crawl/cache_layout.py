@@ -1,10 +1,11 @@
-"""Finds the models in huggingface_hub's cache, and the one commit to read of each.
+"""Finds the models in huggingface_hub's cache, and their commits.
 
 The library's `scan_cache_dir` drops a whole repo for one dead link, and ignores what is known to be absent.
 """
 
 import contextlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _REPO_PARTS = ("snapshots", "blobs", "refs", ".no_exist", "trees")
 # What the libraries keep beside the repos of a cache, and beside the cache in HF_HOME.
 _IN_CACHE = frozenset({".locks", "blobs"})
 _IN_HOME = frozenset({"hub", "xet", "datasets", "modules", "assets", "token", "stored_tokens"})
+_OLDER_VARIABLES = ("TRANSFORMERS_CACHE", "PYTORCH_TRANSFORMERS_CACHE", "PYTORCH_PRETRAINED_BERT_CACHE")
 
 
 class _Tree(msgspec.Struct):
@@ -29,6 +31,8 @@ class CachedModel(NamedTuple):
     folder: Path
     # None if no download got as far as a snapshot.
     commit: str | None
+    # The user named this very snapshot.
+    is_named: bool = False
 
     @property
     def repo_id(self) -> str:
@@ -38,9 +42,29 @@ class CachedModel(NamedTuple):
     def snapshot(self) -> Path:
         return self.folder / "snapshots" / (self.commit or "")
 
-    def linked_files(self) -> set[str]:
-        """The paths of the known files that the snapshot names, even by a dead link."""
-        return _known_paths(self.snapshot)
+    @property
+    def ref(self) -> str | None:
+        """The branch, tag or pull request that this commit was downloaded as; `main` before any other."""
+        refs = self.folder / "refs"
+        found = [
+            path.relative_to(refs).as_posix() for path in refs.rglob("*") if _commit_of(path) == self.commit
+        ]
+        return min(found, key=lambda name: (name != "main", name), default=None)
+
+    def other_commits(self) -> list["CachedModel"]:
+        """Those of which a tokenizer was downloaded."""
+        others = (CachedModel(self.folder, path.name) for path in sorted(self.folder.glob("snapshots/*/")))
+        return [
+            other
+            for other in others
+            if not self.is_named
+            and other.commit != self.commit
+            and names.tokenizer_folders(other.linked_files())
+        ]
+
+    def linked_files(self, on_error: Callable[[OSError], None] | None = None) -> set[str]:
+        """The paths of the files of interest that the snapshot names, even by a dead link."""
+        return _known_paths(self.snapshot, on_error)
 
     def absent_files(self) -> set[str]:
         """Those that a download asked for, and that the commit does not have."""
@@ -52,6 +76,22 @@ class CachedModel(NamedTuple):
             listing = (self.folder / "trees" / f"{self.commit}.json").read_bytes()
             return set(msgspec.json.decode(listing, type=_Tree).files)
         return None
+
+
+def default_caches() -> list[str]:
+    """huggingface_hub's, and the one that transformers 4 uses in its place if one of its variables is set."""
+    from huggingface_hub.constants import HF_HUB_CACHE  # slow to import
+
+    older = next(filter(None, map(os.environ.get, _OLDER_VARIABLES)), HF_HUB_CACHE)
+    caches = list(dict.fromkeys([str(Path(older).expanduser()), HF_HUB_CACHE]))
+    return [cache for cache in caches if not _is_unused(Path(cache))] or caches[:1]
+
+
+def _is_unused(cache: Path) -> bool:
+    try:
+        return not any(path.name.startswith(_MODEL_PREFIX) for path in cache.iterdir())
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
 
 
 def models_in_cache(path: Path) -> list[CachedModel]:
@@ -68,7 +108,7 @@ def model_at(path: Path) -> CachedModel | None:
     if _is_model(path):
         return _best_snapshot(path)
     if path.parent.name == "snapshots" and _is_model(path.parent.parent):
-        return CachedModel(path.parent.parent, path.name)
+        return CachedModel(path.parent.parent, path.name, is_named=True)
     return None
 
 
@@ -108,9 +148,7 @@ def _is_model(path: Path) -> bool:
 
 def _best_snapshot(folder: Path) -> CachedModel:
     """That of `main`, else the newest. A later commit of which only the config was fetched does not count."""
-    main = None
-    with contextlib.suppress(OSError, ValueError):
-        main = (folder / "refs" / "main").read_text(encoding="utf-8-sig").strip()
+    main = _commit_of(folder / "refs" / "main")
 
     def rank(snapshot: Path) -> tuple[bool, bool, bool, float, str]:
         held = {path.rpartition("/")[2] for path in _known_paths(snapshot) if (snapshot / path).is_file()}
@@ -124,10 +162,13 @@ def _best_snapshot(folder: Path) -> CachedModel:
     return CachedModel(folder, None)
 
 
-def _known_paths(root: Path) -> set[str]:
-    return {
-        Path(folder, name).relative_to(root).as_posix()
-        for folder, _, file_names in os.walk(root)
-        for name in file_names
-        if name in names.KNOWN_FILES
-    }
+def _commit_of(ref: Path) -> str | None:
+    with contextlib.suppress(OSError, ValueError):
+        return ref.read_text(encoding="utf-8-sig").strip() if ref.is_file() else None
+    return None
+
+
+def _known_paths(root: Path, on_error: Callable[[OSError], None] | None = None) -> set[str]:
+    walked = os.walk(root, onerror=on_error)
+    paths = (Path(folder, name) for folder, _, file_names in walked for name in file_names)
+    return set(filter(names.is_of_interest, (path.relative_to(root).as_posix() for path in paths)))

@@ -4,17 +4,21 @@ A cache holds only what was downloaded, so a file that it lacks may well be in t
 read as a fault of the model.
 """
 
+import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NoReturn
 
 from msgspec.structs import replace
 
 from tokcensus.crawl.cache_layout import CachedModel
-from tokcensus.crawl.disk import read_ref
+from tokcensus.crawl.disk import read_pipeline_class, read_ref
+from tokcensus.crawl.walking import FOREIGN_LINK, is_foreign_link
 from tokcensus.escaping import storable
 from tokcensus.files import names
-from tokcensus.files.records import Blob, Folder, Repo
+from tokcensus.files.lookalikes import lookalikes
+from tokcensus.files.records import Blob, FileRef, Folder, Repo
 from tokcensus.load.loaded import load
 from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.saved import Saved
@@ -22,7 +26,6 @@ from tokcensus.parse.saved import Saved
 FOUND_IN_CACHE = "cache"
 # Version 4 does not download it for a tokenizer that names its class.
 LACKS_CONFIG = "the cache lacks its config.json, by which version 5 may pick another class"
-_LOADED_FILES = names.DEFINING_FILES | {names.MODEL_CONFIG}
 
 
 class _Snapshot:
@@ -30,9 +33,9 @@ class _Snapshot:
 
     def __init__(self, model: CachedModel) -> None:
         self.root = model.snapshot
-        linked = model.linked_files() if model.commit else set()
+        linked = model.linked_files(_raise) if model.commit else set()
         self.held = {path for path in linked if (self.root / path).is_file()}
-        self.dead_links = {path for path in linked - self.held if Path(path).name in _LOADED_FILES}
+        self.dead_links = {path for path in linked - self.held if names.is_loaded(names.split_path(path)[1])}
         self.listed = model.listed_files()
         self._absent = model.absent_files()
 
@@ -50,11 +53,17 @@ class _Snapshot:
         return {names.TOKENIZER_CONFIG, names.TOKENIZER_JSON} <= self._absent
 
 
+def _raise(error: OSError) -> NoReturn:
+    raise error
+
+
 def read_cached(repo_id: str, model: CachedModel) -> tuple[Repo, list[Blob]]:
     repo = Repo(repo_id, FOUND_IN_CACHE, model.commit and storable(model.commit))
     blobs: dict[str, Blob] = {}
     try:
-        os.listdir(model.folder)  # noqa: PTH208 (a walk would take a closed folder for an empty one)
+        os.listdir(model.folder)  # noqa: PTH208 (a closed folder must not pass for an empty one)
+        with contextlib.suppress(FileNotFoundError):
+            os.listdir(model.folder / "snapshots")  # noqa: PTH208
         return _read(repo, _Snapshot(model), blobs), list(blobs.values())
     except OSError as error:
         return repo.ended("failed", storable(f"{Path(error.filename or '').name}: {error.strerror}")), []
@@ -75,15 +84,25 @@ def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
             return repo.ended("no_tokenizer", "no tokenizer of it has been downloaded to the cache")
 
     found = names.judged_folders(snapshot.held)
+    for name, path in (item for paths in found.values() for item in paths.items()):
+        if is_foreign_link(snapshot.root / path, name, snapshot.root.parents[1]):
+            return repo.ended("failed", storable(f"{path} {FOREIGN_LINK}"))
     copies = names.checkpoint_copies(found)
     folders, gaps = [], []
     for subfolder, paths in found.items():
         read: list[Blob] = []
         refs = tuple(read_ref(name, snapshot.root / paths[name], read.append) for name in sorted(paths))
         blobs.update({blob.key: blob for blob in read})
-        folder = Folder(subfolder, refs, is_copy=subfolder in copies)
+        pipeline_class = read_pipeline_class(snapshot.root / subfolder) if subfolder else None
+        listed = names.listed_by_load(subfolder, snapshot.listed or snapshot.held, pipeline_class)
+        folder = Folder(
+            subfolder, refs, "exact", subfolder in copies, lookalikes(paths, listed), pipeline_class
+        )
         lacking = _lacking(folder, snapshot, blobs) if folder.has_tokenizer else []
         gaps += lacking
+        config = f"{subfolder}/{names.MODEL_CONFIG}".lstrip("/")
+        if folder.has_tokenizer and not (lacking or pipeline_class) and snapshot.may_have(config):
+            folder = replace(folder, files=(*refs, FileRef(names.MODEL_CONFIG)))  # as if it were unread
         # Nothing is concluded from the absence of a single file's neighbours.
         folders.append(
             replace(folder, subfolder=storable(subfolder), reading="single" if lacking else "exact")
@@ -93,7 +112,7 @@ def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
         return replace(
             repo, reason=storable(f"only partly downloaded; the cache lacks {', '.join(gaps[:10])}")
         )
-    if repo.status == "ok" and "" in found and snapshot.may_have(names.MODEL_CONFIG):
+    if any(ref.is_unread for folder in folders for ref in folder.files):
         return replace(repo, reason=LACKS_CONFIG)
     return repo
 
@@ -104,7 +123,7 @@ def _lacking(folder: Folder, snapshot: _Snapshot, blobs: dict[str, Blob]) -> lis
     def paths(file_names: Iterable[str]) -> list[str]:
         return sorted(f"{folder.subfolder}/{name}".lstrip("/") for name in file_names)
 
-    if lost := [path for path in paths(_LOADED_FILES) if path in snapshot.dead_links]:
+    if lost := sorted(path for path in snapshot.dead_links if names.split_path(path)[0] == folder.subfolder):
         return lost
     present = {ref.name for ref in folder.files}
     wanted = set()
@@ -112,7 +131,7 @@ def _lacking(folder: Folder, snapshot: _Snapshot, blobs: dict[str, Blob]) -> lis
         wanted.add(names.TOKENIZER_CONFIG)
     if names.MODEL_CONFIG not in present:
         settings = tuple(ref for ref in folder.files if ref.name == names.TOKENIZER_CONFIG)
-        if not _parsed(replace(folder, files=settings), blobs).config_class:
+        if not (folder.pipeline_class or _parsed(replace(folder, files=settings), blobs).config_class):
             wanted.add(names.MODEL_CONFIG)
     if names.TOKENIZER_JSON not in present:
         sources = [loader.source for loader in load(_parsed(folder, blobs)).loaders]

@@ -3,6 +3,7 @@
 import re
 
 from tokcensus.files import names
+from tokcensus.files.records import Repo
 from tokcensus.hub.metadata import Listed
 from tokcensus.load.family import T5_MODEL_TYPES
 
@@ -15,6 +16,11 @@ FAMILY_TAGS = {
 # Says nothing of the repo: it is a candidate only while the listing does not show all its files.
 UNLISTED_FILES = "unlisted files"
 _NAME_HINTS = {"t5": re.compile(r"t5|ul2", re.IGNORECASE), "donut": re.compile(r"donut", re.IGNORECASE)}
+
+
+def is_in_scope(repo: Repo, author: str | None) -> bool:
+    """A survey of the Hub is the same with and without a token. A mirror may ignore `author`."""
+    return repo.repo_id.lower().startswith(f"{author.lower()}/") if author else not repo.is_private
 
 
 def family_tags(families: tuple[str, ...]) -> list[str]:

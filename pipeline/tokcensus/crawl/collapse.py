@@ -74,6 +74,12 @@ def _listing_collapse(
         return f"{nameless:,} of the listing's {rows:,} rows had no id"
     if not state.listed_count:
         return "the listing held no repo"
+    # A few old repos are made public, or get their tag, while any long walk goes on.
+    if state.missed_by_walk > state.cross_checked / 1000:
+        return (
+            f"the listing ended without {state.missed_by_walk:,} of the {state.cross_checked:,} repos "
+            "that other queries of it give"
+        )
     if baseline is None:
         return None
     routes = journal.baseline_routes()

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from yarl import URL
 
-from tokcensus.crawl.clues import family_tags, find_clue, tag_clue
-from tokcensus.crawl.inputs import read_repos_file
-from tokcensus.crawl.journal import Journal
+from tokcensus.crawl.clues import family_tags, find_clue, is_in_scope, tag_clue
+from tokcensus.crawl.cross_check import cross_check
+from tokcensus.crawl.journal import Journal, query_key
+from tokcensus.crawl.repo_lists import read_repos_file
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
@@ -30,6 +31,7 @@ async def discover(client: HubClient, scope: Scope, journal: Journal, on_page: C
         try:
             await probe_listing(client)
             await _walk_all(client, scope, journal, on_page)
+            await cross_check(client, scope, journal)
         except RefusedError as error:
             if state.cursors or scope.sample or scope.authors or error.http_status in (None, 429):
                 state.listing_problem = f"the listing did not finish: {error}"
@@ -64,16 +66,12 @@ def _refuse_unknown_authors(client: HubClient, scope: Scope, journal: Journal) -
     """The Hub answers a mistyped name with an empty listing."""
     state = journal.state
     for author in scope.authors:
-        if not (state.listing_problem or state.seen.get(_query_key(author, None))):
+        if not (state.listing_problem or state.seen.get(query_key(author, None))):
             journal.clear()  # or the next try would take the listing for done
             hint = "" if scope.sees_private else "; private models need a token"
             raise TokcensusError(
                 f"{client.endpoint} lists no model of {author}. Check the name and its capitals{hint}"
             )
-
-
-def _query_key(author: str | None, tag: str | None) -> str:
-    return f"{author}/" if author else tag or ""
 
 
 def _add_named(journal: Journal, specs: tuple[str, ...], found_by: str) -> None:
@@ -87,8 +85,7 @@ def _add_named(journal: Journal, specs: tuple[str, ...], found_by: str) -> None:
 async def _walk_all(
     client: HubClient, scope: Scope, journal: Journal, on_page: Callable[[int], None]
 ) -> None:
-    is_whole = "all" in scope.families or scope.discovery == "complete"
-    tags = [None] if is_whole else family_tags(scope.families)
+    tags = [None] if scope.reads_whole_listing else family_tags(scope.families)
     # One query's failure lets the others finish, so that an incomplete crawl still covers all it can.
     authors = scope.authors or (None,)
     walks = (_walk(client, scope, journal, author, tag, on_page) for author in authors for tag in tags)
@@ -105,7 +102,7 @@ async def _walk(
     tag: str | None,
     on_page: Callable[[int], None],
 ) -> None:
-    state, query = journal.state, _query_key(author, tag)
+    state, query = journal.state, query_key(author, tag)
     classifies = tag is None and "all" not in scope.families
     top = None if classifies else scope.limit
     start = listing_url(client, tag, top, author)
@@ -125,7 +122,7 @@ async def _walk(
             journal.restart_query(query)
             continue
         url, is_resumed = page.next_url, False
-        rows = [listed for listed in page.rows if _belongs(listed.repo, author)]
+        rows = [listed for listed in page.rows if is_in_scope(listed.repo, author)]
         for listed in rows:
             _add_row(journal, listed, scope.families, tag)
         new_rows = journal.count_new_rows(query, rows)
@@ -141,11 +138,6 @@ async def _walk(
         idle_pages = 0 if new_rows else idle_pages + 1
         if url is not None and idle_pages >= _MAX_IDLE_PAGES:
             raise TransientError(f"{idle_pages} pages in a row brought no new repo")
-
-
-def _belongs(repo: Repo, author: str | None) -> bool:
-    """A survey of the Hub is the same with and without a token. A mirror may ignore `author`."""
-    return repo.repo_id.lower().startswith(f"{author.lower()}/") if author else not repo.is_private
 
 
 def _add_row(journal: Journal, listed: Listed, families: tuple[str, ...], tag: str | None) -> None:

@@ -69,7 +69,7 @@ def estimate_crawl(store: Store, client: HubClient, scope: Scope, *, skips_confi
             earlier = journal.recall(listed.repo)
             is_skipped = (
                 listed.is_disabled
-                or (listed.is_gated and client.is_anonymous)
+                or (listed.repo.is_gated and client.is_anonymous)
                 or (earlier and is_reusable(earlier, listed, blobs, skips_config=skips_config))
             )
             if not is_skipped and (files := _file_count(listed, skips_config)):

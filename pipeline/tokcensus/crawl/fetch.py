@@ -8,6 +8,7 @@ from tokcensus.crawl.folder_fetch import FolderFetcher
 from tokcensus.crawl.reuse import Earlier, is_reusable, with_known_hashes
 from tokcensus.files import names
 from tokcensus.files.limits import MAX_FOLDERS_PER_REPO
+from tokcensus.files.lookalikes import lookalikes
 from tokcensus.files.records import Folder, Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import BlobSink
@@ -74,7 +75,7 @@ class RepoFetcher:
         repo = listed.repo
         if listed.is_disabled:
             return repo.ended("disabled", "the Hub has disabled the repo")
-        if listed.is_gated:
+        if repo.is_gated:
             await self._check_access(listed)
         earlier = self._recall(repo)
         if earlier and is_reusable(earlier, listed, self._blobs, skips_config=self._skips_config):
@@ -87,10 +88,12 @@ class RepoFetcher:
                 "too_large", f"{len(found):,} tokenizers is over the limit of {MAX_FOLDERS_PER_REPO:,}"
             )
         copies = names.checkpoint_copies(found)
-        folders = [
-            Folder(subfolder, await self._folders.fetch(listed, paths, files), is_copy=subfolder in copies)
-            for subfolder, paths in found.items()
-        ]
+        folders = []
+        for subfolder, paths in found.items():
+            pipeline_class = await self._folders.pipeline_class(repo, subfolder, files)
+            seen = lookalikes(paths, names.listed_by_load(subfolder, files, pipeline_class))
+            folder = Folder(subfolder, (), "exact", subfolder in copies, seen, pipeline_class)
+            folders.append(await self._folders.fetch(listed, folder, paths, files))
         # A listing may name files that the commit turns out not to have.
         bare = [
             f for f in folders if f.subfolder == "" and any(r.name == names.MODEL_CONFIG for r in f.files)

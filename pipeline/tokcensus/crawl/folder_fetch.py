@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.crawl.tasks import all_of
 from tokcensus.files import names
+from tokcensus.files.model_index import class_in_index
 from tokcensus.files.records import LISTED_SUFFIX, UNREAD_SUFFIX, Blob, FileRef, Folder, Repo, digest
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
@@ -40,9 +41,19 @@ class FolderFetcher:
         self._reader = FolderReader(blobs.get)
         self._steps: LRUCache[tuple[str, bool], _Step] = LRUCache(50_000)
 
+    async def pipeline_class(self, repo: Repo, subfolder: str, files: dict[str, RemoteFile]) -> str | None:
+        if (path := names.model_index_path(subfolder)) is None or path not in files:
+            return None
+        try:
+            index = self._blobs.get(await self.downloader.fetch(repo, path, files[path])).data
+        except (OversizeError, FileGoneError):
+            index = None
+        return class_in_index(index, subfolder.rpartition("/")[2])
+
     async def fetch(
-        self, listed: Listed, paths: dict[str, str], files: dict[str, RemoteFile]
-    ) -> tuple[FileRef, ...]:
+        self, listed: Listed, folder: Folder, paths: dict[str, str], files: dict[str, RemoteFile]
+    ) -> Folder:
+        """Gives `folder` with its files."""
         refs = {name: FileRef(name) for name in sorted(paths)}
         # The listing describes the config.json at the root only.
         if self._skips_config and listed.model_type and paths.get(names.MODEL_CONFIG) == names.MODEL_CONFIG:
@@ -76,10 +87,14 @@ class FolderFetcher:
         by_ends = None if self._reads_all else names.TOKENIZER_JSON
         await all_of(fetch(name, "ends" if name == by_ends else "whole") for name in first)
         may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
-        while (step := self._next_step(refs, listed.repo.repo_id, may_be_donut)).file:
+
+        def so_far() -> Folder:
+            return msgspec.structs.replace(folder, files=tuple(refs.values()))
+
+        while (step := self._next_step(so_far(), listed.repo.repo_id, may_be_donut)).file:
             await fetch(step.file, "whole")
         await all_of(fetch(name, "hash") for name in step.unread)
-        return tuple(refs.values())
+        return so_far()
 
     def _listed_config(self, model_type: str) -> FileRef:
         key = digest(model_type) + LISTED_SUFFIX
@@ -103,12 +118,12 @@ class FolderFetcher:
             doubt = f"the listing names it, and the tree could not be read: {tree_error}"
         raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)
 
-    def _next_step(self, refs: dict[str, FileRef], repo_id: str, may_be_donut: bool) -> _Step:
-        given = self._reader.input(Folder("", tuple(refs.values())), repo_id)
+    def _next_step(self, folder: Folder, repo_id: str, may_be_donut: bool) -> _Step:
+        given = self._reader.input(folder, repo_id)
         key = given.id, may_be_donut
         if key not in self._steps:
             saved = self._reader.saved(given)
-            done = {ref.name for ref in refs.values() if ref.refusal or ref.is_whole}
+            done = {ref.name for ref in folder.files if ref.refusal or ref.is_whole}
             wanted = next_file(load(saved), done, may_be_donut=may_be_donut)
             self._steps[key] = _Step(wanted, sorted(saved.unread & saved.defining_files))
         return self._steps[key]

@@ -25,7 +25,7 @@ from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
-from tokcensus.store.manifest import Kind, Manifest, Scope
+from tokcensus.store.manifest import FORMAT_VERSION, Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
 
 # So many repos in a row that exhaust their retries mean an outage, and the rest would only fail too.
@@ -50,7 +50,8 @@ def crawl_hub(
     """The new crawl is compared with the last of the `reported` ones, if there is one like it."""
     with writing(store), Journal(store.work / "journal.sqlite", scope) as journal:
         published = {manifest.snapshot_id for manifest in store.manifests()}
-        if tuning.restart or journal.state.published_as in published:
+        is_outdated = journal.state.store_format < FORMAT_VERSION  # its rows lack what a crawl now records
+        if tuning.restart or is_outdated or journal.state.published_as in published:
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)

@@ -14,7 +14,7 @@ from tokcensus.crawl.reuse import Earlier
 from tokcensus.files.records import Blob, Repo, Spending, digest
 from tokcensus.hub.metadata import Listed
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
-from tokcensus.store.manifest import Scope
+from tokcensus.store.manifest import FORMAT_VERSION, Scope
 from tokcensus.store.snapshots import now
 
 _BATCH = 1000
@@ -23,6 +23,8 @@ _encode = msgspec.msgpack.encode
 
 class State(msgspec.Struct):
     started_at: str
+    # The journals of format 4 did not say.
+    store_format: int = 4
     # The next page of each listing query that has begun; None once it has ended.
     cursors: dict[str, str | None] = {}
     seen: dict[str, int] = {}
@@ -31,6 +33,9 @@ class State(msgspec.Struct):
     bare_rows: int = 0
     # Repos that were read with at least one request for a file.
     served_count: int = 0
+    # Repos that other queries of the listing gave, and those of them that the walk did not.
+    cross_checked: int = 0
+    missed_by_walk: int = 0
     is_cut_at_limit: bool = False
     is_discovered: bool = False
     listed_count: int = 0
@@ -40,6 +45,11 @@ class State(msgspec.Struct):
     skips_config: bool = False
     fetch_plan: str | None = None
     spending: Spending = Spending()
+
+
+def query_key(author: str | None, tag: str | None) -> str:
+    """Names one query of the listing in a `State`."""
+    return f"{author}/" if author else tag or ""
 
 
 class BaselineRow(NamedTuple):
@@ -90,7 +100,7 @@ class Journal:
         self.database.executescript(script("journal"))
         row = self._execute("SELECT state FROM crawls WHERE scope = ?").fetchone()
         self.is_resumed = row is not None
-        self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now())
+        self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now(), FORMAT_VERSION)
 
     def __enter__(self) -> Self:
         return self
@@ -113,7 +123,7 @@ class Journal:
 
     def clear(self) -> None:
         self.abandon(self._scope)
-        self.state, self.is_resumed = State(now()), False
+        self.state, self.is_resumed = State(now(), FORMAT_VERSION), False
 
     def abandon(self, scope_id: str) -> None:
         for table in ("repos", "sightings", "crawls"):
@@ -126,6 +136,10 @@ class Journal:
         return self.database.executemany(
             "INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", sightings
         ).rowcount
+
+    def was_listed(self, query: str, listed: Listed) -> bool:
+        sighting = "SELECT 1 FROM sightings WHERE scope = ? AND query = ? AND row_id = ?"
+        return self._execute(sighting, query, listed.hub_id or listed.repo.repo_id).fetchone() is not None
 
     def restart_query(self, query: str) -> None:
         self._execute("DELETE FROM sightings WHERE scope = ? AND query = ?", query)
@@ -236,7 +250,7 @@ class Journal:
         decoder = msgspec.msgpack.Decoder(Listed)
         refused = "SELECT final_id, listed FROM repos WHERE scope = ? AND status IN ('gated', 'disabled')"
         rows = ((repo_id, decoder.decode(listed)) for repo_id, listed in self._execute(refused))
-        return {repo_id for repo_id, listed in rows if listed.is_gated or listed.is_disabled}
+        return {repo_id for repo_id, listed in rows if listed.repo.is_gated or listed.is_disabled}
 
     def baseline_routes(self) -> Counter[str]:
         query = "SELECT found_by, count(*) FROM baseline WHERE status != 'gone' GROUP BY 1"

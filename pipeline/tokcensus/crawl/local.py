@@ -12,13 +12,15 @@ from msgspec.structs import replace
 
 from tokcensus.crawl.cache_layout import CachedModel, cache_entries, model_at, models_in_cache, models_under
 from tokcensus.crawl.cached_repo import read_cached
-from tokcensus.crawl.disk import read_file, read_ref
-from tokcensus.crawl.sniff import identify, looks_like_tokenizer_file
+from tokcensus.crawl.disk import read_file, read_pipeline_class, read_ref
+from tokcensus.crawl.sniff import SNIFF_BYTES, identify, looks_like_tokenizer_file
+from tokcensus.crawl.walking import FOREIGN_LINK, is_foreign_link, walk
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files import names
 from tokcensus.files.json_text import OverLimitError, UnreadableError
-from tokcensus.files.records import Blob, FileRef, Folder, Repo, Status, whole_blob
+from tokcensus.files.lookalikes import lookalikes
+from tokcensus.files.records import Blob, FileRef, Folder, Reading, Repo, Status, whole_blob
 from tokcensus.releases.profile import name_patterns
 
 _SKIPPED_FOLDERS = frozenset(
@@ -36,7 +38,7 @@ _SKIPPED_FOLDERS = frozenset(
 # What browsers and editors make of a name: "Tokenizer_config (1).json.txt".
 _DOWNLOAD_NAME = re.compile(r"(\w+?)(?: ?\(\d+\)| - copy| copy)?\.json(?:\.txt)?")
 _LOOSE_SUFFIXES = frozenset({"", ".json", ".txt"})
-_SNIFF_BYTES = 64 * 1024
+NOTHING_FOUND = "no tokenizer files were found under this path"
 
 
 class LocalInput(NamedTuple):
@@ -47,9 +49,16 @@ class LocalInput(NamedTuple):
     files: dict[str, Path]
     is_copy: bool = False
     cached: CachedModel | None = None
+    # Why it cannot be read.
+    problem: str | None = None
+    # It is a path that the user named, and has no tokenizer anywhere.
+    is_named_in_vain: bool = False
 
 
-def find_inputs(paths: Sequence[Path], caches: Sequence[Path] = ()) -> list[LocalInput]:
+def find_inputs(
+    paths: Sequence[Path], caches: Sequence[Path] = (), *, every_commit: bool = False
+) -> list[LocalInput]:
+    """A program may pin any commit that a cache holds. A survey counts each model once."""
     found: dict[Path, LocalInput] = {}
     for path in paths:
         if not (path.is_dir() or path.is_file()):
@@ -58,10 +67,13 @@ def find_inputs(paths: Sequence[Path], caches: Sequence[Path] = ()) -> list[Loca
             )
         path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a Hub cache's symlinks
         inputs = list(_walk(path)) if path.is_dir() else []
+        is_in_vain = all(map(_is_bare_model, inputs))
         for item in inputs or [LocalInput(path.name, path, {})]:
-            found.setdefault(item.origin, item)
+            found.setdefault(item.origin, item._replace(is_named_in_vain=is_in_vain))
     models = [item.cached for item in found.values() if item.cached]
-    cached = _name_cached([*models, *(model for cache in caches for model in models_in_cache(cache))])
+    models += (model for cache in caches for model in models_in_cache(cache))
+    others = [other for model in models for other in model.other_commits()] if every_commit else []
+    cached = _name_cached(models, others)
     plain = _name_plain([item for item in found.values() if not item.cached])
     # Beside names on the Hub, a path must not pass for one.
     taken = {item.repo_id for item in cached}
@@ -71,6 +83,10 @@ def find_inputs(paths: Sequence[Path], caches: Sequence[Path] = ()) -> list[Loca
         else item
         for item in plain
     ]
+
+
+def _is_bare_model(item: LocalInput) -> bool:
+    return bool(item.files) and item.files.keys().isdisjoint(names.TOKENIZER_FILES)
 
 
 def _name_plain(items: list[LocalInput]) -> list[LocalInput]:
@@ -91,12 +107,14 @@ def _name_plain(items: list[LocalInput]) -> list[LocalInput]:
     ]
 
 
-def _name_cached(models: list[CachedModel]) -> list[LocalInput]:
-    """Two caches may hold one model. A second commit of it is told apart as `name@commit`."""
+def _name_cached(models: list[CachedModel], others: list[CachedModel]) -> list[LocalInput]:
+    """The inputs may hold several commits of a model. All but the first are told apart as `name@commit`."""
     named: dict[str, LocalInput] = {}
     seen = set()
     # Of two downloads of one commit, the fuller is read.
-    for model in sorted(models, key=lambda model: (model.repo_id, -len(model.linked_files()))):
+    ranked = sorted([*models, *others], key=lambda model: (model.repo_id, -len(model.linked_files())))
+    first_commits = {(model.repo_id, model.commit) for model in models}
+    for model in sorted(ranked, key=lambda model: (model.repo_id, model.commit) not in first_commits):
         is_first = model.repo_id not in named
         if is_first or (model.commit and (model.repo_id, model.commit) not in seen):
             name = model.repo_id if is_first else f"{model.repo_id}@{model.commit}"
@@ -114,13 +132,15 @@ def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blo
         return read_cached(item.repo_id, item.cached)
     repo = Repo(item.repo_id, "path")
     blobs: list[Blob] = []
-    empty = repo.ended("no_tokenizer", "the folder holds no tokenizer files")
+    if item.problem:
+        return repo.ended("failed", storable(item.problem)), []
+    reason = NOTHING_FOUND if item.is_named_in_vain else "the folder holds no tokenizer files"
+    empty = repo.ended("no_tokenizer", reason)
     if not item.files and item.origin.is_dir():
         return empty, []
     try:
         if item.files:
-            refs = tuple(read_ref(name, path, blobs.append) for name, path in sorted(item.files.items()))
-            folder = Folder("", refs, "exact" if exact else "repaired", item.is_copy)
+            folder = _read_folder(item, "exact" if exact else "repaired", blobs)
             return (
                 repo.with_folders([folder]) if folder.has_tokenizer else replace(empty, folders=[folder])
             ), blobs
@@ -136,8 +156,18 @@ def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blo
         return repo.ended(status, storable(f"{item.origin.name}: {error}")), []
 
 
+def _read_folder(item: LocalInput, reading: Reading, blobs: list[Blob]) -> Folder:
+    refs = []
+    for name, path in sorted(item.files.items()):
+        is_misnamed = "/" not in name and path.name != name
+        refs.append(replace(read_ref(name, path, blobs.append), saved_as=path.name if is_misnamed else None))
+    own_names = [ref.name for ref in refs if not ref.saved_as]
+    seen = lookalikes(own_names, (path.name for path in item.origin.iterdir()))
+    return Folder("", tuple(refs), reading, item.is_copy, seen, read_pipeline_class(item.origin))
+
+
 def _loose_name(path: Path, data: bytes) -> str:
-    if path.name == names.VOCAB_TXT and not looks_like_tokenizer_file(data[:_SNIFF_BYTES]):
+    if path.name == names.VOCAB_TXT and not looks_like_tokenizer_file(data[:SNIFF_BYTES]):
         return path.name
     name = identify(data)
     # Content cannot tell the SentencePiece files apart, nor a short config from a map of special tokens.
@@ -152,8 +182,14 @@ def _walk(root: Path) -> Iterator[LocalInput]:
         return
     inputs: list[LocalInput] = []
     bare_models: list[LocalInput] = []
-    for directory, subfolders, file_names in os.walk(root):
-        folder = Path(directory)
+
+    def name_of(path: Path) -> str:
+        return root.name if path == root else path.relative_to(root).as_posix()
+
+    def note_gap(path: Path, problem: str) -> None:
+        inputs.append(LocalInput(name_of(path), path, {}, problem=problem))
+
+    for folder, subfolders, file_names in walk(root, note_gap):
         if of_cache := cache_entries(folder, subfolders):
             yield from map(_cached_input, models_under(folder))
         subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS - of_cache)
@@ -162,14 +198,13 @@ def _walk(root: Path) -> Iterator[LocalInput]:
             for file_name in sorted(file_names, key=lambda name: (name in names.KNOWN_FILES, name))
             if (name := _standard_name(file_name)) and _is_file_or_dead_link(path := folder / file_name)
         }
-        found = LocalInput(
-            root.name if folder == root else folder.relative_to(root).as_posix(), folder, files
-        )
+        found = LocalInput(name_of(folder), folder, files)
         if not files.keys().isdisjoint(names.TOKENIZER_FILES):
             encoder = names.text_encoder_path(folder.name)
             if encoder and (folder.parent / encoder).is_file():
                 files[names.TEXT_ENCODER_CONFIG] = folder.parent / encoder
-            inputs.append(found)
+            files |= _named_templates(folder)
+            inputs.append(found._replace(problem=_link_problem(files, root)))
             continue
         others = (folder / name for name in sorted(set(file_names) - names.KNOWN_FILES - of_cache))
         if loose := [LocalInput(p.relative_to(root).as_posix(), p, {}) for p in others if _is_loose(p)]:
@@ -184,6 +219,19 @@ def _walk(root: Path) -> Iterator[LocalInput]:
     yield from (item for item in bare_models if served.isdisjoint([item.origin, *item.origin.parents]))
 
 
+def _named_templates(folder: Path) -> dict[str, Path]:
+    paths = folder.glob(f"{names.CHAT_TEMPLATE_FOLDER}/*.jinja")
+    by_name = {storable(path.relative_to(folder).as_posix()): path for path in paths}
+    return {
+        name: path for name, path in by_name.items() if names.is_known(name) and _is_file_or_dead_link(path)
+    }
+
+
+def _link_problem(files: dict[str, Path], root: Path) -> str | None:
+    foreign = [name for name, path in files.items() if is_foreign_link(path, name, root)]
+    return f"{foreign[0]} {FOREIGN_LINK}" if foreign else None
+
+
 def _is_model_config(path: Path) -> bool:
     """Many programs have a config.json."""
     with contextlib.suppress(OSError, UnreadableError):
@@ -194,7 +242,7 @@ def _is_model_config(path: Path) -> bool:
 def _standard_name(file_name: str) -> str | None:
     match = _DOWNLOAD_NAME.fullmatch(file_name.lower())
     name = f"{match[1]}.json" if match else file_name
-    return name if name in names.KNOWN_FILES else None
+    return name if names.is_known(name) else None
 
 
 def _is_file_or_dead_link(path: Path) -> bool:
@@ -206,6 +254,6 @@ def _is_loose(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            return looks_like_tokenizer_file(file.read(_SNIFF_BYTES))
+            return looks_like_tokenizer_file(file.read(SNIFF_BYTES))
     except OSError:
         return False

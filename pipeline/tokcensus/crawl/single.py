@@ -29,10 +29,17 @@ class Whereabouts(NamedTuple):
     place: Path
     # The same as the user would type it.
     typed: str
+    # For a repo on the Hub or in a cache: the branch, tag, pull request or commit that was asked for.
+    ref: str = "main"
 
     @property
     def hub_name(self) -> str | None:
         return None if self.repo.found_by == "path" else self.repo.repo_id.partition("@")[0]
+
+    @property
+    def hub_spec(self) -> str | None:
+        """As `check` and `fix` take it."""
+        return self.hub_name and self.hub_name + f"@{self.ref}" * (self.ref != "main")
 
 
 class Target(NamedTuple):
@@ -43,21 +50,27 @@ class Target(NamedTuple):
     notes: list[str]
     # By repo id; a repo on the Hub has none.
     inputs: dict[str, LocalInput]
+    # Folders that could not be read, and may hold a tokenizer.
+    unread: list[Repo]
 
     @property
     def folders(self) -> list[tuple[Whereabouts, Folder]]:
-        return [(self._whereabouts(repo, f.subfolder), f) for repo in self.repos for f in repo.folders]
+        return [(self.whereabouts(repo, f.subfolder), f) for repo in self.repos for f in repo.folders]
 
     def files(self, folder: Folder) -> dict[str, bytes]:
         """Those that were read whole."""
         return {ref.name: self.blobs[ref.blob].data for ref in folder.files if ref.blob and ref.is_whole}
 
-    def _whereabouts(self, repo: Repo, subfolder: str) -> Whereabouts:
+    def whereabouts(self, repo: Repo, subfolder: str) -> Whereabouts:
         item = self.inputs.get(repo.repo_id)
         on_disk, place = item and item.origin / subfolder, Path(subfolder)
         if on_disk and item and (item.cached is None or len(self.repos) > 1):
             place = Path(os.path.relpath(on_disk, self.typed))
-        return Whereabouts(repo, subfolder, on_disk, place, str(Path(self.typed, place)))
+        if item is None:
+            ref = parse_repo(self.typed).partition("@")[2]
+        else:
+            ref = (item.cached.ref or item.cached.commit or "") if item.cached else ""
+        return Whereabouts(repo, subfolder, on_disk, place, str(Path(self.typed, place)), ref or "main")
 
 
 def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
@@ -66,12 +79,12 @@ def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
     strays: list[Repo] = []
     inputs: dict[str, LocalInput] = {}
     if _is_path(target):
-        inputs = {item.repo_id: item for item in find_inputs([Path(target)])}
+        inputs = {item.repo_id: item for item in find_inputs([Path(target)], every_commit=True)}
         for item in inputs.values():
             repo, read = read_input(item, exact=exact)
             blobs.update({blob.key: blob for blob in read})
             # One stray file, or one model of a cache, must not keep the rest from being checked.
-            (repos if repo.folders or item.files else strays).append(repo)
+            (repos if repo.folders else strays).append(repo)
     else:
         repos.append(_fetch(target, blobs))
     for repo in repos or strays:
@@ -82,9 +95,8 @@ def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
     notes = [f"not checked: {repo.repo_id}: {_cause(repo)}" for repo in strays]
     # A model with no tokenizer is checked only if there is nothing else.
     repos = [repo for repo in repos if repo.status == "ok"] or repos
-    return Target(
-        target, repos, blobs, notes + [note for repo in repos if (note := cache_note(repo))], inputs
-    )
+    notes += (note for repo in repos if (note := cache_note(repo)))
+    return Target(target, repos, blobs, notes, inputs, [repo for repo in strays if repo.status == "failed"])
 
 
 def _cause(repo: Repo) -> str:

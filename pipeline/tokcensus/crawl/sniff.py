@@ -1,11 +1,14 @@
 """Tells which tokenizer file a loose file is from its content, whatever it is called."""
 
+import contextlib
 import re
+from pathlib import Path
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, UnreadableError
 from tokcensus.files.repair import load_repaired
 
+SNIFF_BYTES = 64 * 1024
 _CONFIG_KEYS = frozenset(
     {
         "tokenizer_class",
@@ -21,6 +24,7 @@ _MODEL_KEYS = frozenset({"model_type", "architectures", "image_processor_type", 
 _MARKS = re.compile(
     rb'"(?:added_tokens(?:_decoder)?|tokenizer_class|extra_ids|additional_special_tokens|eos_token)"\s*:'
 )
+_MODEL_MARKS = re.compile(rb'"(?:model_type|transformers_version|image_processor_type)"\s*:')
 _SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}\x15", re.DOTALL)
 
 
@@ -28,6 +32,18 @@ def looks_like_tokenizer_file(head: bytes) -> bool:
     """A cheap test, so that a walk does not parse every JSON file that it passes."""
     text = head.replace(b"\0", b"")  # UTF-16
     return bool(_MARKS.search(text) or re.search(rb'\{[\s\d]*"<[^"]+>"\s*:\s*\d', text))
+
+
+def looks_like(name: str, path: Path) -> bool:
+    """Whether the file begins as one of that name does. Plain text has nothing to be known by."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        head = file.read(SNIFF_BYTES)
+        if names.is_sentencepiece(name):
+            return _SENTENCEPIECE_START.match(head) is not None
+        if name in names.MODEL_FILES:
+            return _MODEL_MARKS.search(head) is not None
+        return name.endswith(".json") and looks_like_tokenizer_file(head)
+    return False
 
 
 def identify(data: bytes) -> str:

@@ -48,7 +48,7 @@ class Results:
         step = self.filesets(manifest)
         new = fileset_ids.difference(name for (name,) in rows_of(step, "filesets", "fileset_id"))
         if new or not whole_folders(step):
-            jobs = self._jobs(step, manifest, new, _FILESETS_A_JOB, names.MODEL_FILES)
+            jobs = self._jobs(step, manifest, new, _FILESETS_A_JOB, names.MODEL_FILES.__contains__)
             _run(name_inputs, jobs, in_parallel=len(new) > _FILESETS_A_JOB)
 
         known = {input_id for (input_id,) in rows_of(self.facts, "facts", "input_id")}
@@ -60,7 +60,7 @@ class Results:
         if examples or not whole_folders(self.facts):
             in_parallel = len(examples) > _FEW_INPUTS
             size = min(len(examples) // (worker_count() if in_parallel else 1) + 1, _INPUTS_A_JOB)
-            jobs = self._jobs(self.facts, manifest, set(examples.values()), size, names.KNOWN_FILES)
+            jobs = self._jobs(self.facts, manifest, set(examples.values()), size, names.is_known)
             _run(describe_inputs, jobs, in_parallel=in_parallel)
 
     def judge(self) -> None:
@@ -80,14 +80,19 @@ class Results:
         return parts
 
     def _jobs(
-        self, step: Path, manifest: Manifest, fileset_ids: set[str], size: int, needed: Iterable[str]
+        self,
+        step: Path,
+        manifest: Manifest,
+        fileset_ids: set[str],
+        size: int,
+        is_needed: Callable[[str], bool],
     ) -> Iterator[Job]:
         """At least one, so that a table with no rows still has its columns."""
-        blobs, wanted = BlobStore(self._store.blobs), frozenset(needed)
+        blobs = BlobStore(self._store.blobs)
         remaining = read_filesets(self._store, manifest, fileset_ids)
         for _ in range(0, max(len(fileset_ids), 1), size):
             folders = list(islice(remaining, size))
-            keys = (ref.held_key for folder in folders for ref in folder.files if ref.name in wanted)
+            keys = (ref.held_key for folder in folders for ref in folder.files if is_needed(ref.name))
             yield Job(step, folders, blobs.places(filter(None, keys)), manifest.file_names)
 
 

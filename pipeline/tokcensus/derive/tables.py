@@ -24,10 +24,21 @@ def write_tables(connection: Connection, folder: Path) -> None:
 
 def create_crawl_views(connection: Connection, store: Store, manifest: Manifest) -> None:
     repos, folders = (parquet(store.parts(manifest, table)) for table in ("repos", "folders"))
-    later_columns = ", false AS is_private" if manifest.format_version < 4 else ""
     named = "REPLACE (named_fileset(fileset_id, repo_id) AS fileset_id)" if manifest.has_hub_names else ""
-    connection.execute(f"CREATE VIEW crawl_repos AS SELECT *{later_columns} FROM {repos}")
-    connection.execute(f"CREATE VIEW crawl_folders AS SELECT * {named} FROM {folders}")
+    later_columns = ", NULL::VARCHAR[] AS lookalikes, NULL::VARCHAR AS pipeline_class" * (
+        manifest.format_version < 5
+    )
+    create_repos_view(connection, repos)
+    connection.execute(f"CREATE VIEW crawl_folders AS SELECT * {named}{later_columns} FROM {folders}")
+
+
+def create_repos_view(connection: Connection, source: str) -> None:
+    """Over a snapshot's repos, or an export's, of any format."""
+    held = connection.sql(f"FROM {source}").columns
+    later = {"is_private": "false", "is_gated": "NULL::BOOLEAN"}
+    lacking = "".join(f", {value} AS {name}" for name, value in later.items() if name not in held)
+    connection.execute(f"CREATE VIEW stored_repos AS SELECT *{lacking} FROM {source}")
+    connection.execute(script("repos"))
 
 
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:

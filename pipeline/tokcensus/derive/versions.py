@@ -28,7 +28,9 @@ def rules_version() -> str:
 
 @functools.cache
 def tables_version() -> str:
-    return digest([rules_version(), _code("derive/tables"), _sql(script("changes"), *scripts("keep"))])
+    return digest(
+        [rules_version(), _code("derive/tables"), _sql(script("repos"), script("changes"), *scripts("keep"))]
+    )
 
 
 def python_meaning(source: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from tokcensus.files.lookalikes import sought_part
 from tokcensus.releases.profile import profiles
 
 TOKENIZER_CONFIG = "tokenizer_config.json"
@@ -17,6 +18,7 @@ VOCAB_JSON = "vocab.json"
 VOCAB_TXT = "vocab.txt"
 MERGES = "merges.txt"
 CHAT_TEMPLATE = "chat_template.jinja"
+CHAT_TEMPLATE_FOLDER = "additional_chat_templates"
 
 MODEL_CONFIG = "config.json"
 GENERATION_CONFIG = "generation_config.json"
@@ -24,6 +26,8 @@ PREPROCESSOR_CONFIG = "preprocessor_config.json"
 ADAPTER_CONFIG = "adapter_config.json"
 # Stands for the config.json in the text_encoder_N/ beside a diffusers tokenizer_N/.
 TEXT_ENCODER_CONFIG = "text_encoder/config.json"
+# A diffusers pipeline names the class of each of its subfolders here.
+MODEL_INDEX = "model_index.json"
 # Where `fix --in-place` keeps the files that it replaces.
 BACKUP_FOLDER = ".tokcensus-backup"
 
@@ -52,8 +56,53 @@ MODEL_FILES = (*CONFIG_FILES, GENERATION_CONFIG, PREPROCESSOR_CONFIG)
 DEFINING_FILES = frozenset({*TOKENIZER_FILES, *CLASS_FILES, *FOREIGN_VOCABULARIES, CHAT_TEMPLATE})
 KNOWN_FILES = DEFINING_FILES | {*MODEL_FILES, ADAPTER_CONFIG}
 
+# Named chat templates, and the files for some releases only: `fast_tokenizer_files` lists tokenizer.4.0.json,
+# and `configuration_files` lists config.4.0.json.
+_FREELY_NAMED = re.compile(
+    rf"{CHAT_TEMPLATE_FOLDER}/[^/\\:\0]{{1,200}}\.jinja|(tokenizer|config)\.v?\d[\w.]{{0,40}}\.json", re.ASCII
+)
 _PIPELINE_TOKENIZER = re.compile(r"(^|/)(\w+_)?tokenizer(_\w+)?$")
 _CHECKPOINT = re.compile(r"(?:^|/)(?:(?:tmp-)?checkpoint[-_](\d{1,18})|last-checkpoint)(?=/|$)")
+
+
+def is_defining(name: str) -> bool:
+    return name in DEFINING_FILES or _FREELY_NAMED.fullmatch(name) is not None
+
+
+def is_known(name: str) -> bool:
+    return name in KNOWN_FILES or is_defining(name)
+
+
+def is_loaded(name: str) -> bool:
+    """Whether loading the tokenizer may open it."""
+    return name == MODEL_CONFIG or is_defining(name)
+
+
+def split_path(path: str) -> tuple[str, str]:
+    """A file's tokenizer folder, and its name from there."""
+    folder, _, name = path.rpartition("/")
+    if name.endswith(".jinja"):
+        outer, _, inner = folder.rpartition("/")
+        if inner == CHAT_TEMPLATE_FOLDER:
+            return outer, f"{inner}/{name}"
+    return folder, name
+
+
+def is_of_interest(path: str) -> bool:
+    """Whether this file of a repo can bear on how one of its tokenizers loads."""
+    name = split_path(path)[1]
+    return is_known(name) or name == MODEL_INDEX or sought_part(path) is not None
+
+
+def model_index_path(folder: str) -> str | None:
+    """Where the pipeline would have its index, if this folder is one of its components."""
+    parent, slash, _ = folder.rpartition("/")
+    return f"{parent}{slash}{MODEL_INDEX}" if folder else None
+
+
+def listed_by_load(folder: str, paths: Collection[str], pipeline_class: str | None) -> list[str]:
+    """transformers lists the whole repo, but diffusers hands it the one folder."""
+    return [path for path in paths if not pipeline_class or path.rpartition("/")[0] == folder]
 
 
 def text_encoder_path(folder: str) -> str | None:
@@ -68,8 +117,8 @@ def tokenizer_folders(paths: Collection[str]) -> dict[str, dict[str, str]]:
     """For each folder that holds a tokenizer: the path of each known file, by its name."""
     folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for path in paths:
-        folder, _, name = path.rpartition("/")
-        if name in KNOWN_FILES:
+        folder, name = split_path(path)
+        if is_known(name):
             folders[folder][name] = path
     found = {
         folder: files

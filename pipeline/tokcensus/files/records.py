@@ -17,8 +17,9 @@ LISTED_SUFFIX = ":listed"
 # Marks the Hub's hash of a file that was not fetched. No blob has such a key.
 UNREAD_SUFFIX = ":unread"
 
-# exact: as transformers would read it. repaired: copy-and-paste damage is mended first.
-# single: repaired, and one file alone, so nothing is known about its neighbours.
+# exact: as transformers would read it.
+# repaired: the facts are read past copy-and-paste damage, which still counts against the folder.
+# single: one file alone, which is judged once it is repaired. Nothing is known about its neighbours.
 Reading = Literal["exact", "repaired", "single"]
 Status = Literal[
     "ok", "no_tokenizer", "gated", "disabled", "gone", "lost_file", "unreadable", "too_large", "failed"
@@ -42,6 +43,8 @@ class FileRef(msgspec.Struct, frozen=True):
     name: str
     blob: str | None = None
     refusal: str | None = None
+    # The name that a local file has on disk, if that is not `name`. transformers does not find such a file.
+    saved_as: str | None = None
 
     @property
     def held_key(self) -> str | None:
@@ -65,10 +68,14 @@ class Folder(msgspec.Struct, frozen=True):
     files: tuple[FileRef, ...]
     reading: Reading = "exact"
     is_copy: bool = False
+    # Other files of the repo whose names mislead a load; see lookalikes.py.
+    lookalikes: tuple[str, ...] = ()
+    # The class that a diffusers model_index.json names for this folder.
+    pipeline_class: str | None = None
 
     @property
     def fileset_id(self) -> str:
-        return digest([self.reading, self.files])
+        return digest([self.reading, self.files, self.lookalikes, self.pipeline_class])
 
     @property
     def has_tokenizer(self) -> bool:
@@ -87,6 +94,7 @@ class Repo(msgspec.Struct):
     reason: str = "not fetched"
     folders: list[Folder] = []
     is_private: bool = False
+    is_gated: bool = False
 
     def with_folders(self, folders: list[Folder]) -> "Repo":
         if not any(folder.has_tokenizer for folder in folders):

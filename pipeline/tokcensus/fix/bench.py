@@ -10,12 +10,13 @@ import msgspec
 from tokcensus.crawl.tasks import all_of
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
-from tokcensus.fix.edits import GENERIC_CLASSES, Files
+from tokcensus.fix.edits import GENERIC_CLASSES, INDEX_ABOVE, Files, pipeline_class
+from tokcensus.fix.sources import Subject
 from tokcensus.texts import Text
 from tokcensus.verify.case import trouble_of
 from tokcensus.verify.environments import Build
-from tokcensus.verify.files import Place, place_of
 from tokcensus.verify.held import CutOffError, Description, Form, Held, ask, encoding
+from tokcensus.verify.layout import Place, lay_out, place_of
 from tokcensus.verify.sandbox import Crew
 
 _PLAIN_TEXTS = (Text("prose", "fox"), Text("figures", "1"), Text("prose", "A"))
@@ -57,38 +58,41 @@ class Load(NamedTuple):
         return self.held.about.loaded_class in GENERIC_CLASSES
 
 
+async def in_file(load: Load) -> Held:
+    """Its tokenizer.json, as the `tokenizers` library reads it."""
+    return await Held.load(load.held.worker, load.place, "file")
+
+
 class Bench:
-    def __init__(self, crew: Crew, builds: Sequence[Build], hub_name: str | None, subfolder: str) -> None:
+    def __init__(self, crew: Crew, builds: Sequence[Build], subject: Subject) -> None:
         self.builds = builds
-        self._crew, self._hub_name, self._subfolder = crew, hub_name, subfolder
+        self._crew, self._subject = crew, subject
         self._places: list[tuple[Form, Place]] = []
 
     async def load(self, files: Files, form: Form = "default") -> list[Load]:
         """One for each build. They take the place of the earlier loads of this form."""
         self.clear("default")
-        place = place_of(str(next(_folder_numbers)), self._hub_name, self._subfolder)
+        where, class_name = self._subject.where, pipeline_class(files, self._subject.component)
+        place = place_of(str(next(_folder_numbers)), where.hub_name, where.subfolder, class_name)
         self._places.append((form, place))
-        for name, data in files.items():
-            path = self._crew.scratch.joinpath(*place, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        own = {name: data for name, data in files.items() if name != INDEX_ABOVE}
+        lay_out(self._crew.scratch(), place, own, self._subject.lookalikes)
         return await all_of(self._load_under(build, place, form) for build in self.builds)
 
     async def pipelines(self, load: Load) -> tuple[JsonObject | None, JsonObject | None]:
         """The one that it runs, and the one in its tokenizer.json, as one library spells them both."""
-        in_file = await Held.load(load.held.worker, load.place, "file")
-        return await self._saved(load.held, load.place), await self._saved(in_file, load.place)
+        return await self._saved(load.held, load.place), await self._saved(await in_file(load), load.place)
 
     async def processor(self, load: Load) -> str | None:
         """The class that AutoProcessor gives."""
-        folder, name, subfolder = load.place
+        folder, name, subfolder, _ = load.place
         reply = await ask(load.held.worker, "processor", folder, name=name, subfolder=subfolder)
         return reply["name"] and str(reply["name"])
 
     def clear(self, *forms: Form) -> None:
         """Removes the folders of those loads from the disk."""
         for place in (place for form, place in self._places if form in forms):
-            shutil.rmtree(self._crew.scratch / place.folder, ignore_errors=True)
+            shutil.rmtree(self._crew.scratch() / place.folder, ignore_errors=True)
 
     async def _load_under(self, build: Build, place: Place, form: Form) -> Load:
         worker = self._crew.worker(build)
@@ -112,4 +116,4 @@ class Bench:
         path = f"{place.folder}/{held.form}-{names.TOKENIZER_JSON}"
         if not (held.loads and await held.save_pipeline(path)):
             return None
-        return dict(msgspec.json.decode((self._crew.scratch / path).read_bytes()))
+        return dict(msgspec.json.decode((self._crew.scratch() / path).read_bytes()))

@@ -6,11 +6,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tokcensus.files.json_text import JsonObject, UnreadableError, as_object, load_object
-from tokcensus.files.names import TOKENIZER_CONFIG
+from tokcensus.files.model_index import class_in_index
+from tokcensus.files.names import MODEL_INDEX, TOKENIZER_CONFIG
 from tokcensus.fix.json_edit import rewritten
 
 # By name. An edit gives a new dict, and leaves the one that it was given alone.
 Files = dict[str, bytes]
+# Among the files of a diffusers component: the index of its pipeline, which names its class.
+INDEX_ABOVE = f"../{MODEL_INDEX}"
 GENERIC_CLASS = "PreTrainedTokenizerFast"
 GENERIC_CLASSES = (GENERIC_CLASS, "TokenizersBackend")
 
@@ -45,6 +48,17 @@ def applied(files: Files, edits: Iterable[Edit]) -> Files:
 def document(files: Files, name: str = TOKENIZER_CONFIG) -> JsonObject:
     """A copy to change; empty if there is no such file."""
     return load_object(files[name]) if name in files else {}
+
+
+def pipeline_class(files: Files, component: str) -> str | None:
+    return class_in_index(files[INDEX_ABOVE], component) if INDEX_ABOVE in files else None
+
+
+def with_generic_class(files: Files, component: str) -> Files:
+    """In each file that a program takes the class from."""
+    if pipeline_class(files, component) not in (None, GENERIC_CLASS):
+        files = with_values(files, {component: ["transformers", GENERIC_CLASS]}, INDEX_ABOVE)
+    return with_values(files, {"tokenizer_class": GENERIC_CLASS})
 
 
 def content_of(token: object) -> object:

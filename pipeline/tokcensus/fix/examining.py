@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from tokcensus.analysis.check import check_folders
-from tokcensus.files.names import KNOWN_FILES
+from tokcensus.files import names
 from tokcensus.files.records import Blob, FileRef, Folder, whole_blob
-from tokcensus.fix.edits import Edit, Files, applied
+from tokcensus.fix.edits import Edit, Files, applied, pipeline_class
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.sources import Subject
-from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
+from tokcensus.fix.unsafe_mends import RESTORES_TOKENS, UNSAFE_MENDS
 from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.saved import Saved
 from tokcensus.sql import Row
@@ -44,9 +44,10 @@ class Examiner:
 
         def edit_for(finding: Row) -> Edit | None:
             is_blocking = bool(finding["breaks_v4"] or finding["breaks_v5"])
-            if finding["code"] not in SAFE_MENDS or not (
-                finding["fix"] == "safe" or (is_provable and is_blocking)
-            ):
+            # Only trying shows whether damage is of the kind that can be undone.
+            is_worth_trying = finding["fix"] == "safe" or finding["code"] == "UNREADABLE"
+            has_mend = finding["code"] in SAFE_MENDS or finding["code"] == RESTORES_TOKENS
+            if not has_mend or not (is_worth_trying or (is_provable and is_blocking)):
                 return None
             return _edit(finding)._replace(is_wanted=not is_blocking or finding["code"] == "UNREADABLE")
 
@@ -91,9 +92,9 @@ class Examiner:
     def _folder(self, files: Files) -> Folder:
         blobs = {name: whole_blob(data) for name, data in (files | self._subject.neighbours).items()}
         self._blobs |= {blob.key: blob for blob in blobs.values()}
-        return Folder(
-            "", tuple(FileRef(name, blobs[name].key) for name in sorted(blobs.keys() & KNOWN_FILES))
-        )
+        refs = tuple(FileRef(name, blobs[name].key) for name in sorted(filter(names.is_known, blobs)))
+        class_name = pipeline_class(files, self._subject.component)
+        return Folder("", refs, lookalikes=self._subject.lookalikes, pipeline_class=class_name)
 
 
 def _edit(finding: Row) -> Edit:

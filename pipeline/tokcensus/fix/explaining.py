@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from tokcensus.escaping import shortened
-from tokcensus.files import names
 from tokcensus.fix.bench import SWITCHES_LANGUAGE, Load
 from tokcensus.fix.edits import GENERIC_CLASS
 from tokcensus.fix.matching import Reference
-from tokcensus.fix.sources import Subject
 
 
-def costs_of_freezing(subject: Subject, old_class: str, own_methods: Iterable[str]) -> list[str]:
+def costs_of_freezing(old_class: str, own_methods: Iterable[str]) -> list[str]:
     old_class = old_class.removesuffix("Fast")
     costs = [
         f"AutoTokenizer now gives {GENERIC_CLASS}, which version 5 calls TokenizersBackend, "
@@ -22,18 +20,12 @@ def costs_of_freezing(subject: Subject, old_class: str, own_methods: Iterable[st
         costs.insert(1, f"That class's own methods are gone, or are the generic ones: {', '.join(methods)}.")
     if SWITCHES_LANGUAGE in methods:
         costs.insert(0, "Every text now gets the same language code: src_lang and tgt_lang have no effect.")
-    if names.text_encoder_path(
-        subject.where.on_disk.name if subject.where.on_disk else subject.where.subfolder
-    ):
-        costs.append(
-            f"If a diffusers model_index.json names the class of this folder, name {GENERIC_CLASS} there too."
-        )
     return costs
 
 
 def why_it_does_not_load(loads: Sequence[Load]) -> str:
     return "; ".join(
-        f"under {load.build.label}, {shortened(load.trouble, 120)}" for load in loads if load.trouble
+        f"under {load.build.label}, {shortened(load.trouble, 160)}" for load in loads if load.trouble
     )
 
 

@@ -18,6 +18,7 @@ from tokcensus.fix.edits import (
     document,
     remembering,
     with_document,
+    with_generic_class,
     with_values,
 )
 from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
@@ -38,7 +39,8 @@ CLEAN_UPS = (
         partial(with_values, values={"clean_up_tokenization_spaces": False}),
     ),
 )
-_IDS = frozenset({"load", "ids", "decoding", "special tokens", "chat"})
+_IDS = frozenset({"load", "ids", "decoding", "pair", "special tokens", "chat"})
+_SHOWS_IN = {"clean_up_tokenization_spaces": "decoding", "model_input_names": "pair"}
 _TYPES = "token_type_ids"
 _WHISPER_TASKS = ("transcribe", "translate")
 
@@ -62,6 +64,8 @@ class Reference:
     # The folder's own tokenizer.json in the same spelling, if it has one that reads.
     file_pipeline: JsonObject | None = None
     may_fix_language: bool = False
+    # Its key in a model_index.json.
+    component: str = ""
 
     @cached_property
     def write_tokenizer_json(self) -> Callable[[Files], Files]:
@@ -142,7 +146,7 @@ def _whisper_prefix(reference: Reference) -> JsonObject:
 def _settings(reference: Reference) -> Iterator[Option]:
     traits = reference.traits
     for key, value in traits.settings.items():
-        areas = {key, "decoding"} if key == "clean_up_tokenization_spaces" else {key}
+        areas = {key, _SHOWS_IN.get(key, key)}
         yield Option(
             _setting(f"Write down the {key} that the class supplied", **{key: value}), frozenset(areas)
         )
@@ -223,9 +227,10 @@ def _is_same_model(first: JsonObject, second: JsonObject) -> bool:
 
 def _frozen(reference: Reference, files: Files) -> Files:
     traits, old = reference.traits, document(files)
-    values = {"tokenizer_class": GENERIC_CLASS, "model_input_names": traits.settings["model_input_names"]}
+    values = {"model_input_names": traits.settings["model_input_names"]}
     # Version 4 writes this setting into a pre-tokenizer that has it, and takes an absent one for false.
     prefix_space = as_object(as_object(reference.pipeline).get("pre_tokenizer")).get("add_prefix_space")
     if prefix_space not in (None, old.get("add_prefix_space", False)):
         values["add_prefix_space"] = prefix_space
-    return _with_named(traits, with_values(_with_pipeline(reference, files), values))
+    files = with_generic_class(_with_pipeline(reference, files), reference.component)
+    return _with_named(traits, with_values(files, values))

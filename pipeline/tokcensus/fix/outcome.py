@@ -13,7 +13,8 @@ from tokcensus.sql import Row
 # sound: there is nothing to edit. repaired: real loads prove the edits. unproved: there were no real loads.
 # failed: no edit that was tried keeps the promise. broken: it does not work, so there is no reference.
 # partial: as `failed`, but the unsafe edits of the model's own configs stand, since they touch no tokenizer.
-Status = Literal["sound", "repaired", "unproved", "partial", "failed", "broken"]
+# unchecked: it could not be read, or a load here would not be the one that its program makes.
+Status = Literal["sound", "repaired", "unproved", "partial", "failed", "broken", "unchecked"]
 
 
 @dataclass
@@ -26,8 +27,10 @@ class Repair:
     edits: list[Edit] = field(default_factory=list)
     keeps_class: bool = True
     costs: list[str] = field(default_factory=list)
-    # The builds that loaded the result, the number of texts, and the processors that loaded.
+    # The builds that loaded the result, their versions of `tokenizers`, the number of texts, and the
+    # processors that loaded.
     builds: list[str] = field(default_factory=list)
+    libraries: list[str | None] = field(default_factory=list)
     text_count: int = 0
     processors: list[str] = field(default_factory=list)
     faults: list[Gap] = field(default_factory=list)
@@ -38,7 +41,7 @@ class Repair:
     # What --unsafe would do, besides the findings that it fixes.
     offers: list[str] = field(default_factory=list)
     # The result of `check` on `files`.
-    checked: Row = field(default_factory=dict)
+    checked: Row = field(default_factory=lambda: {"files": [], "findings": []})
 
     @cached_property
     def files(self) -> Files:

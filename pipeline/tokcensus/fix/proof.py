@@ -53,6 +53,8 @@ class Standard:
     reference: Load
     originals: Sequence[Load]
     texts: Sequence[Text]
+    # Pairs of texts must keep their ids and token types too.
+    keeps_pairs: bool = False
 
     async def distance(self, loads: Sequence[Load]) -> Distance:
         count, areas = 0, {"load"} if any(load.trouble for load in loads) else set()
@@ -110,7 +112,9 @@ class Standard:
             return False
         if trial.aspect == "decoding" and load.traits.is_python and before.text and after.text:
             return "".join(before.text.split()) == "".join(after.text.split())
-        return trial.aspect == "pair" or (trial.aspect == "special tokens" and before.ids == [])
+        if trial.aspect == "pair":
+            return not self.keeps_pairs
+        return trial.aspect == "special tokens" and before.ids == []
 
     def _other_settings(self, load: Load) -> tuple[list[Difference], list[Difference]]:
         """Those that an edit has to mend, and those that were the same under this build before any edit."""

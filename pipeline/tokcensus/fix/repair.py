@@ -1,24 +1,30 @@
 """Repairs one tokenizer, and proves the repair by real loads."""
 
 import asyncio
+import json
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tokcensus.fix.bench import Bench, Load
+from tokcensus.escaping import shortened
+from tokcensus.files import names
+from tokcensus.fix.bench import Bench, Load, in_file
 from tokcensus.fix.choosing import Choice, choose_reference
-from tokcensus.fix.edits import Edit, Files, applied
+from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied
 from tokcensus.fix.examining import Examiner
 from tokcensus.fix.explaining import costs_of_freezing, why_it_does_not_load, why_no_edit_serves
+from tokcensus.fix.losses import lost_text, lost_tokens
 from tokcensus.fix.matching import CLEAN_UPS, Reference, keep_token_types
 from tokcensus.fix.outcome import Repair
 from tokcensus.fix.own_texts import own_texts
+from tokcensus.fix.pairs import takes_pairs
 from tokcensus.fix.proof import Standard, try_processors
 from tokcensus.fix.search import Search
 from tokcensus.fix.sources import Subject
-from tokcensus.fix.unsafe_mends import GENERATION_CODES
+from tokcensus.fix.unsafe_mends import GENERATION_CODES, RESTORES_TOKENS
 from tokcensus.texts import Text
+from tokcensus.verify.doubts import REMOTE_CODE, find_doubts
 from tokcensus.verify.environments import Build
 from tokcensus.verify.held import CutOffError, Trial, encoding
 from tokcensus.verify.samples import PAIRS, texts_for
@@ -38,7 +44,7 @@ def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: Wis
         crew = Crew(Path(scratch), Limits())
         try:
             for subject in subjects:
-                bench = Bench(crew, builds, subject.where.hub_name, subject.where.subfolder)
+                bench = Bench(crew, builds, subject)
                 yield runner.run(_Repairer(subject, bench, wishes).run())
                 bench.clear("default", "reference")
         finally:
@@ -57,22 +63,28 @@ class _Repairer:
         except CutOffError as error:
             repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
         if self._examiner.saved(repair.files).config.has_remote_code:
-            repair.caveat = "The folder names code of its own, and fix neither runs it nor copies it."
+            remote = "The folder names code of its own, and fix neither runs it nor copies it."
+            repair.caveat = " ".join(filter(None, (repair.caveat, remote)))
         repair.checked = self._examiner.check(repair.files)
         return repair
 
     async def _repair(self) -> Repair:
         files = self._subject.files
+        if doubt := find_doubts(files, None, has_remote_code=False).always:
+            return Repair(self._subject, "unchecked", doubt)
         originals = self._as_saved = await self._bench.load(files, "reference")
+        # It may well work there, so the other release must not become the reference.
+        if unknown := [load for load in originals if load.held.about.outcome == "unknown"]:
+            return Repair(self._subject, "unchecked", why_it_does_not_load(unknown))
         choice = self._choose(originals, files)
         standard = await self._standard(originals, choice, files) if choice else None
         mends = self._examiner.safe_edits(is_provable=choice is not None)
         if self._wishes.is_unsafe:
             mends = await self._with_unsafe_edits(mends, standard)
-        if choice and standard and not any(edit.is_unsafe for edit in mends):
+        if choice and standard and not any(edit.is_unsafe or edit.code == RESTORES_TOKENS for edit in mends):
             return await self._keep(standard, choice, [], mends)
 
-        # There is nothing to keep, or the owner wants a change. So the mended folder sets the standard.
+        # There is nothing to keep, or a change is meant. So the mended folder sets the standard.
         mended = applied(files, mends)
         intended = (
             (await standard.prove(await self._under_reference(standard, mended))).faults if standard else []
@@ -112,6 +124,7 @@ class _Repairer:
         attempt = await search.run([*mends, types] if types and self._wishes.is_unsafe else mends, reference)
         repair = Repair(self._subject, "sound", reference=choice, text_count=len(standard.texts))
         repair.builds = [load.build.label for load in attempt.loads]
+        repair.libraries = [load.build.tokenizers for load in attempt.loads]
         repair.faults, repair.leftovers = attempt.proof
         repair.edits = [*made, *attempt.edits]
         if not repair.faults and not self._wishes.is_unsafe:
@@ -120,6 +133,8 @@ class _Repairer:
                 # No id is at stake, and version 5 dropped that clean-up on purpose.
                 repair.offers.append(repair.edits.pop().summary)
                 repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
+        if not (repair.faults or standard.keeps_pairs) and self._may_need_pairs(repair, reference):
+            return await self._keep(replace(standard, keeps_pairs=True), choice, made, mends)
         if not repair.faults and repair.edits and self._may_have_processor():
             repair.processors, repair.faults = await try_processors(
                 self._bench, self._as_saved, attempt.loads
@@ -129,7 +144,46 @@ class _Repairer:
             others.remove(choice.transformers)
             reason = why_no_edit_serves(reference, attempt.loads, others)
             return Repair(self._subject, "failed", reason, choice, faults=repair.faults)
+        if objection := await self._objection(repair, standard, attempt.loads):
+            return Repair(self._subject, "failed", objection, choice)
         return self._with_costs(replace(repair, status="repaired"), attempt.loads) if repair.edits else repair
+
+    def _may_need_pairs(self, repair: Repair, reference: Reference) -> bool:
+        """A BERT-like tokenizer whose config does not say is held to its pairs, once it is edited at all."""
+        has_other_pairs = any(gap.aspect == "pair" for gap in repair.leftovers)
+        is_open = takes_pairs(self._subject.files) is None and reference.has_pair_types
+        return is_open and has_other_pairs and bool(repair.edits)
+
+    async def _objection(self, repair: Repair, standard: Standard, loads: Sequence[Load]) -> str | None:
+        """Why a folder that keeps the promise is not to be called sound or repaired all the same."""
+        saved = self._examiner.saved(self._examiner.readable(repair.edits))
+        if lost := await lost_tokens(saved, loads):
+            advice = "If the model was trained without them, take them out of that file"
+            return f"{lost}. A repair may lose no token. {advice}"
+        if INDEX_ABOVE in repair.changed_names and not self._subject.has_index_within:
+            return f"model_index.json must then name {GENERIC_CLASS}, so run fix on the pipeline's folder"
+        if not repair.edits or not (loss := await self._lost_text(repair, standard)):
+            return None
+        if self._wishes.is_unsafe:
+            repair.edits = [edit if edit.code else edit._replace(is_unsafe=True) for edit in repair.edits]
+            repair.caveat = f"{loss}, and so does every release after this repair."
+            return None
+        return f"{loss}, and the repair would pass that on. If the model was trained so, pass --unsafe"
+
+    async def _lost_text(self, repair: Repair, standard: Standard) -> str | None:
+        """The files are shown to keep a text by tokenizer.json, or failing that by the other builds."""
+        reference = standard.reference
+        others = [load.held for load in standard.originals if load is not reference and not load.trouble]
+        if (file := await in_file(reference)).loads:
+            is_overwritten = names.TOKENIZER_JSON in repair.changed_names
+            witnesses = [[file]] if is_overwritten else [[file, other] for other in others]
+        else:
+            witnesses = [[other] for other in others]
+        for group in witnesses:
+            if found := await lost_text(reference.held, group, standard.texts):
+                text, back = (json.dumps(shortened(side, 60), ensure_ascii=False) for side in found)
+                return f"{reference.build.label} loses text that the files keep: {text} comes back as {back}"
+        return None
 
     def _with_costs(self, repair: Repair, loads: Sequence[Load]) -> Repair:
         losers = [
@@ -140,7 +194,7 @@ class _Repairer:
         if not losers:
             return repair
         methods = (method for load in losers for method in load.traits.own_methods)
-        costs = costs_of_freezing(self._subject, losers[-1].held.about.loaded_class or "", methods)
+        costs = costs_of_freezing(losers[-1].held.about.loaded_class or "", methods)
         return replace(repair, keeps_class=False, costs=costs)
 
     def _choose(self, loads: Sequence[Load], files: Files, earlier: Choice | None = None) -> Choice | None:
@@ -153,7 +207,9 @@ class _Repairer:
     async def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
         reference = next(load for load in loads if load.build.label == choice.transformers)
         texts = texts_for(self._examiner.saved(files), self._wishes.texts)
-        return Standard(reference, loads, [*texts, *await own_texts(reference.held)])
+        return Standard(
+            reference, loads, [*texts, *await own_texts(reference.held)], takes_pairs(files) is True
+        )
 
     async def _describe(self, load: Load) -> Reference:
         pair = Trial("pair", "pairs", "", ("encode", *PAIRS[0]))
@@ -167,6 +223,7 @@ class _Repairer:
             pipeline=pipeline,
             file_pipeline=file_pipeline,
             may_fix_language=self._wishes.is_unsafe,
+            component=self._subject.component,
         )
 
     def _may_have_processor(self) -> bool:
@@ -174,9 +231,10 @@ class _Repairer:
 
     def _broken(self, loads: Sequence[Load]) -> Repair:
         reason = why_it_does_not_load(loads)
-        if all(
-            outcome["outcome"] is None for outcome in self._examiner.check(self._subject.files)["outcomes"]
-        ):
-            doubt = "it may need its own code or a further package, which a proof does without"
-            return Repair(self._subject, "failed", f"{doubt}; {reason}")
+        if self._examiner.saved(self._subject.files).config.has_remote_code:
+            return Repair(self._subject, "unchecked", f"{REMOTE_CODE}; {reason}")
+        if self._subject.lookalikes:
+            reason += (
+                f". transformers may be misled by the name of {self._subject.lookalikes[0]}; rename that"
+            )
         return Repair(self._subject, "broken", reason)

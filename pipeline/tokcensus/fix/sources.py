@@ -1,18 +1,23 @@
 """Reads all the files of the tokenizers that `fix` was given, from disk or from the Hub."""
 
 import asyncio
+import os
+import posixpath
 import re
 from pathlib import Path
 from typing import NamedTuple
 
+from tokcensus.crawl.cached_repo import LACKS_CONFIG
 from tokcensus.crawl.disk import read_file
 from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.crawl.single import MemoryBlobs, Target, Whereabouts, read_target
+from tokcensus.crawl.walking import FOREIGN_LINK, is_foreign_link
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.files.json_text import OverLimitError
+from tokcensus.files.model_index import why_class_is_unavailable
 from tokcensus.files.records import Folder, Repo
-from tokcensus.fix.edits import Files
+from tokcensus.fix.edits import INDEX_ABOVE, Files
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import Downloader
 from tokcensus.hub.errors import RefusedError, TransientError
@@ -25,7 +30,6 @@ _COMPANIONS = (
     "normalizer.json",
     "chat_template.json",
 )
-_MORE_TEMPLATES = "additional_chat_templates/*.jinja"
 _LEAVES_THE_FOLDER = re.compile(r"^/|(^|/)\.\.(/|$)|[\\:\0]")
 
 
@@ -35,9 +39,22 @@ class Subject(NamedTuple):
     # By their standard names: files that a browser saved under another, and the text encoder's config.
     misnamed: Files
     neighbours: Files
+    lookalikes: tuple[str, ...] = ()
+    # Why it is not looked at.
+    problem: str | None = None
+
+    @property
+    def component(self) -> str:
+        """Its key in a model_index.json."""
+        return (self.where.on_disk or Path(self.where.subfolder)).name
+
+    @property
+    def has_index_within(self) -> bool:
+        """Whether the folder above it is part of what the user named."""
+        return bool(self.where.place.parts)
 
 
-def read_subjects(target: str, out: Path | None) -> tuple[list[Subject], list[str]]:
+def read_subjects(target: str, out: Path | None, *, in_place: bool) -> tuple[list[Subject], list[str]]:
     """With notes on what was passed over. What an earlier run wrote to `out` is no input."""
     if Path(target).is_file():
         raise TokcensusError(f"{target} is one file, and a repair needs its whole folder")
@@ -49,7 +66,19 @@ def read_subjects(target: str, out: Path | None) -> tuple[list[Subject], list[st
     ]
     if not subjects:
         raise TokcensusError(f"cannot fix {target}: {'; '.join(read.notes) or 'it holds loose files only'}")
+    if in_place:
+        subjects = [s._replace(problem=s.problem or _link_problem(s.where, target)) for s in subjects]
+    subjects += (Subject(read.whereabouts(repo, ""), {}, {}, {}, problem=repo.reason) for repo in read.unread)
     return subjects, read.notes
+
+
+def _link_problem(where: Whereabouts, target: str) -> str | None:
+    """A stranger's link must not decide which of the user's folders is written to."""
+    if where.on_disk is None or where.on_disk.resolve().is_relative_to(Path(target).resolve()):
+        return None
+    return (
+        f"a link leads from here out of {target}. To change that folder, name it: {where.on_disk.resolve()}"
+    )
 
 
 def _is_output(where: Whereabouts, target: str, out: Path | None) -> bool:
@@ -66,19 +95,31 @@ def _subject(read: Target, where: Whereabouts, folder: Folder) -> Subject:
         raise TokcensusError(
             f"cannot fix {repo.repo_id}: the folder name {folder.subfolder!r} is no safe path"
         )
-    files |= _companions(where.on_disk) if where.on_disk else asyncio.run(_download(repo, folder, read.blobs))
+    if where.on_disk:
+        files |= _companions(where.on_disk, folder)
+    else:
+        files |= asyncio.run(_download(repo, folder, read.blobs))
     neighbours = {name: files.pop(name) for name in files.keys() & {names.TEXT_ENCODER_CONFIG}}
-    paths = read.inputs[repo.repo_id].files if where.on_disk else {}
-    misnamed = {name: files.pop(name) for name in list(files) if name in paths and paths[name].name != name}
-    return Subject(where, files, misnamed, neighbours)
+    misnamed = {ref.name: files.pop(ref.name) for ref in folder.files if ref.saved_as}
+    problem = why_class_is_unavailable(folder.pipeline_class)
+    if any(ref.is_unread for ref in folder.files) and where.on_disk:
+        problem = f"{LACKS_CONFIG}; fix it by its name, {where.hub_spec}"
+    return Subject(where, files, misnamed, neighbours, folder.lookalikes, problem)
 
 
-def _companions(folder: Path) -> Files:
-    paths = [*(folder / name for name in _COMPANIONS), *sorted(folder.glob(_MORE_TEMPLATES))]
+def _further_names(folder: Folder) -> list[str]:
+    return [*_COMPANIONS, *[INDEX_ABOVE] * bool(folder.pipeline_class)]
+
+
+def _companions(on_disk: Path, folder: Folder) -> Files:
+    paths = {name: Path(os.path.normpath(on_disk / name)) for name in _further_names(folder)}
+    for name, path in paths.items():
+        if is_foreign_link(path, name, path.parent):
+            raise TokcensusError(f"cannot fix {on_disk}: {name} {FOREIGN_LINK}")
     try:
-        return {path.relative_to(folder).as_posix(): read_file(path) for path in paths if path.is_file()}
+        return {name: read_file(path) for name, path in paths.items() if path.is_file()}
     except OverLimitError as error:
-        raise TokcensusError(f"cannot fix {folder}: a file of {error}") from None
+        raise TokcensusError(f"cannot fix {on_disk}: a file of {error}") from None
 
 
 async def _download(repo: Repo, folder: Folder, blobs: MemoryBlobs) -> Files:
@@ -87,8 +128,8 @@ async def _download(repo: Repo, folder: Folder, blobs: MemoryBlobs) -> Files:
     refs = {ref.name: ref for ref in folder.files}
     async with HubClient() as client:
         downloader = Downloader(client, blobs)
-        for name in (*refs, *_COMPANIONS):
-            ref, path = refs.get(name), f"{folder.subfolder}/{name}".lstrip("/")
+        for name in (*refs, *_further_names(folder)):
+            ref, path = refs.get(name), posixpath.normpath(posixpath.join(folder.subfolder, name))
             try:
                 if not (ref and ref.is_whole) and name != names.TEXT_ENCODER_CONFIG:
                     remote = RemoteFile(hub_id_of(ref) if ref else None)

@@ -31,7 +31,12 @@ def summarize(repair: Repair, survey: Survey | None) -> Row:
         },
         "keeps_class": repair.keeps_class,
         "costs": repair.costs,
-        "proof": {"builds": repair.builds, "texts": repair.text_count, "processors": repair.processors},
+        "proof": {
+            "builds": repair.builds,
+            "tokenizers": repair.libraries,
+            "texts": repair.text_count,
+            "processors": repair.processors,
+        },
         "faults": msgspec.to_builtins(repair.faults),
         "leftovers": msgspec.to_builtins(repair.leftovers),
         "intended": msgspec.to_builtins(repair.intended),
@@ -47,7 +52,7 @@ def summarize(repair: Repair, survey: Survey | None) -> Row:
 def has_fault(summary: Row) -> bool:
     """A finding with a safe fix that outlives a proof is a wrong prediction, and real loads outrank it."""
     is_proved = summary["status"] in ("sound", "repaired")
-    return summary["status"] in ("partial", "failed", "broken") or any(
+    return summary["status"] in ("partial", "failed", "broken", "unchecked") or any(
         finding["severity"] == "error" and not (is_proved and finding["fix"] == "safe")
         for finding in summary["findings"]
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tokcensus.files import names
 from tokcensus.fix.choosing import choose_reference
-from tokcensus.fix.edits import GENERIC_CLASS, Edit, Files, applied, with_values
+from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied, with_values
 from tokcensus.fix.examining import Examiner
 from tokcensus.fix.explaining import costs_of_freezing
 from tokcensus.fix.mends import SAFE_MENDS
@@ -35,9 +35,10 @@ def propose(subject: Subject, why_unproved: str, *, is_unsafe: bool, named: str 
     )
     repair = Repair(subject, "unproved", why_unproved, choice, edits, checked=mended)
     needs_more = any(f["fix"] == "safe" and f["code"] not in SAFE_MENDS for f in mended["findings"])
-    if needs_more and choice and (frozen := _freezing(examiner.saved(files), choice.transformers)):
+    is_freezable = needs_more and INDEX_ABOVE not in files  # only a load shows what a pipeline's class does
+    if is_freezable and choice and (frozen := _freezing(examiner.saved(files), choice.transformers)):
         repair = replace(repair, edits=[*edits, frozen], keeps_class=False)
-        repair.costs = costs_of_freezing(subject, mended["tokenizer_class"] or "the model's own class", ())
+        repair.costs = costs_of_freezing(mended["tokenizer_class"] or "the model's own class", ())
         repair.checked = examiner.check(repair.files)
     return repair
 

@@ -17,6 +17,8 @@ from tokcensus.sql import Row
 
 # Their edits are of the model's configs alone.
 GENERATION_CODES = ("EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS", "START_ID_NOT_IN_GENERATION")
+# Its edit is safe where the model has rows for just those tokens, although it changes ids.
+RESTORES_TOKENS = "TOKENS_ONLY_IN_ADDED_TOKENS"
 _DECODERS: dict[str, JsonObject] = {
     "ByteLevel": {"add_prefix_space": True, "trim_offsets": True, "use_regex": True},
     "Metaspace": {"replacement": "▁", "prepend_scheme": "always", "split": True},
@@ -173,7 +175,7 @@ UNSAFE_MENDS: dict[str, tuple[str, Mend]] = {
     "SPECIAL_ID_DIFFERS": ("Give the model the tokenizer's special ids", set_expected_number),
     "STALE_TEMPLATE_ID": ("Give the post-processor the vocabulary's ids", _in_pipeline(_correct_template)),
     "START_ID_NOT_IN_GENERATION": ("Start generation from the task token", set_expected_number),
-    "TOKENS_ONLY_IN_ADDED_TOKENS": ("Add the tokens that only added_tokens.json has", _list_dropped_tokens),
+    RESTORES_TOKENS: ("Add the tokens that only added_tokens.json has", _list_dropped_tokens),
     "UNCASED_VOCABULARY_NOT_FOLDED": (
         "Turn text to lower case",
         partial(_set_normalizing, "do_lower_case", "lowercase", "Lowercase", True),

@@ -1,35 +1,33 @@
 """The command and the description for a pull request on the Hub. Nothing here uploads."""
 
 import glob
-import shlex
+import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
 from tokcensus.fix.outcome import Repair
+from tokcensus.hub.upload_command import upload_command
 
 _TITLE = "Make the tokenizer behave alike under transformers 4 and 5"
 
 
-def pull_request(repairs: Sequence[Repair], out: Path) -> dict[str, str]:
-    """`repairs` are those of one repo, which are or will be in `out`."""
-    subject = repairs[0].subject
-    root = out.joinpath(
-        *subject.where.place.parts[
-            : len(subject.where.place.parts) - len(Path(subject.where.subfolder).parts)
-        ]
-    )
-    paths = (
-        Path(repair.subject.where.subfolder, name).as_posix()
+def pull_request(repairs: Sequence[Repair], out: Path) -> dict[str, str] | None:
+    """`repairs` are those of one repo, which are or will be in `out`. None if it has no name to upload to."""
+    where = repairs[0].subject.where
+    root = out.joinpath(*where.place.parts[: len(where.place.parts) - len(Path(where.subfolder).parts)])
+    paths = dict.fromkeys(
+        posixpath.normpath(posixpath.join(repair.subject.where.subfolder, name))
         for repair in repairs
         for name in repair.changed_names
     )
-    description = "\n\n".join(map(_description, repairs))
-    command = [
-        *("hf", "upload", subject.where.hub_name or "", _as_argument(root), ".", "--create-pr"),
+    options = [
         *(word for path in paths for word in ("--include", glob.escape(path))),
-        *("--commit-message", _TITLE),
+        "--commit-message",
+        _TITLE,
     ]
-    return {"command": shlex.join(command), "title": _TITLE, "description": description}
+    command = upload_command(where.hub_name or "", where.ref, [_as_argument(root), "."], options)
+    description = "\n\n".join(map(_description, repairs))
+    return {"command": command, "title": _TITLE, "description": description} if command else None
 
 
 def _as_argument(path: Path) -> str:

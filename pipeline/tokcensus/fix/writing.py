@@ -1,8 +1,11 @@
 """Writes repaired files to another folder, or in place with a backup."""
 
+import contextlib
+import functools
+import operator
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import filelock
@@ -15,7 +18,7 @@ from tokcensus.store.parts import write_atomically
 
 # A backup must not pass for a tokenizer, even once it is uploaded with the rest of the folder.
 _OLD, _NEW = ".orig", ".new"
-_DRAFT = "draft"
+_DRAFT, _LOCK = "draft", "lock"
 
 
 def refuse_cache(folder: Path, instead: str) -> None:
@@ -23,7 +26,7 @@ def refuse_cache(folder: Path, instead: str) -> None:
         raise TokcensusError(f"{folder} is in a Hugging Face cache, which is never written to; {instead}")
 
 
-def write_out(folders: Mapping[Path, Files]) -> None:
+def write_out(folders: Mapping[Path, Files], on_written: Callable[[Path], None]) -> None:
     """Nothing that is there is replaced, and no file of another tokenizer may stay to mix with these."""
     for folder, files in folders.items():
         refuse_cache(folder, "name another folder")
@@ -39,30 +42,52 @@ def write_out(folders: Mapping[Path, Files]) -> None:
         for name in _in_safe_order(files):
             if not (folder / name).exists():
                 write_atomically(folder / name, files[name])
+        on_written(folder)
 
 
 def write_in_place(folder: Path, old: Files, new: Files) -> Path:
     """Gives the backup's folder. It first holds the new files too, so that a later run can finish the job."""
     root = folder / names.BACKUP_FOLDER
-    if root.is_symlink():
-        raise TokcensusError(f"{root} is a link, and backups are not written through one")
+    if link := next((path for path in (root, root / _DRAFT, root / _LOCK) if path.is_symlink()), None):
+        raise TokcensusError(f"{link} is a link, and backups are not written through one")
     changed = {name: data for name, data in new.items() if old.get(name) != data}
     root.mkdir(exist_ok=True)
-    with filelock.FileLock(root / "lock"):
+    with filelock.FileLock(root / _LOCK):
         if stale := next((name for name in new if _content(folder / name) != old.get(name)), None):
             raise TokcensusError(f"{folder / stale} changed while the repair was worked out; run it again")
         write_atomically(root / ".gitignore", b"*\n")
         shutil.rmtree(draft := root / _DRAFT, ignore_errors=True)
+        draft.mkdir(mode=0o700)  # closed until each file in it has its mode
         for name, data in changed.items():
-            write_atomically(draft / f"{name}{_NEW}", data)
-            if name in old:
-                write_atomically(draft / f"{name}{_OLD}", old[name])
-                if not (folder / name).is_symlink():
-                    shutil.copymode(folder / name, draft / f"{name}{_NEW}")
+            # A new file is made from the others, so it is no more open than the most closed of them.
+            models = [folder / name] if name in old else [folder / other for other in old]
+            for ending, content in {_NEW: data, _OLD: old.get(name)}.items():
+                if content is not None:
+                    write_atomically(path := draft / f"{name}{ending}", content)
+                    _make_like(path, models or [path])
+        _make_like(draft, [folder])
+        for path in (root, root / _LOCK, root / ".gitignore"):
+            _give_owner(path, folder)
         number = max((int(path.name) for path in root.iterdir() if path.name.isdecimal()), default=0) + 1
         backup = draft.rename(root / str(number))
         _move_in(backup)
     return backup
+
+
+def _make_like(path: Path, models: Sequence[Path]) -> None:
+    """With the owner of the first, and the permissions that all have."""
+    mode = functools.reduce(operator.and_, (model.stat().st_mode for model in models))
+    _give_owner(path, models[0])
+    path.chmod(mode & 0o777)
+
+
+def _give_owner(path: Path, model: Path) -> None:
+    if not hasattr(os, "chown"):
+        return
+    # Of a link, the owner is whoever made it. Only root may give a file away; others can keep its group.
+    wanted = model.stat() if model.is_dir() else model.lstat()
+    with contextlib.suppress(PermissionError):
+        os.chown(path, wanted.st_uid if os.geteuid() == 0 else -1, wanted.st_gid, follow_symlinks=False)
 
 
 def unfinished_repairs(root: Path) -> Iterator[Path]:
@@ -76,7 +101,7 @@ def unfinished_repairs(root: Path) -> Iterator[Path]:
 def finish(backup: Path) -> None:
     folder = backup.parents[1]
     refuse_cache(folder, "use --out DIR")
-    with filelock.FileLock(backup.with_name("lock")):
+    with filelock.FileLock(backup.with_name(_LOCK)):
         for name in _waiting(backup):
             if _content(folder / name) != _content(backup / f"{name}{_OLD}"):
                 raise TokcensusError(
@@ -89,13 +114,24 @@ def finish(backup: Path) -> None:
 def _waiting(backup: Path) -> list[str]:
     if backup.is_symlink():
         return []
-    return _in_safe_order(name for name in names.KNOWN_FILES if (backup / f"{name}{_NEW}").is_file())
+    edited = names.KNOWN_FILES | {names.MODEL_INDEX}
+    return _in_safe_order(name for name in edited if (backup / f"{name}{_NEW}").is_file())
 
 
 def _move_in(backup: Path) -> None:
     """A rename replaces a link, and leaves what it led to alone."""
-    for name in _waiting(backup):
-        (backup / f"{name}{_NEW}").replace(backup.parents[1] / name)
+    folder, waiting = backup.parents[1], _waiting(backup)
+    try:
+        for name in waiting:
+            (backup / f"{name}{_NEW}").replace(folder / name)
+    except (OSError, KeyboardInterrupt) as error:
+        left = _waiting(backup)
+        written = ", ".join(name for name in waiting if name not in left) or "no file"
+        raise TokcensusError(
+            f"the repair of {folder} stopped ({getattr(error, 'strerror', 'interrupted')}). "
+            f"It wrote {written}, and not {', '.join(left) or 'any other'}. "
+            f"The old files are in {backup}; run fix with --in-place again to finish it"
+        ) from None
 
 
 def _in_safe_order(file_names: Iterable[str]) -> list[str]:

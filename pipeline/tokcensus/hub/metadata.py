@@ -12,7 +12,7 @@ import msgspec
 from yarl import URL
 
 from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object, as_text
-from tokcensus.files.names import KNOWN_FILES
+from tokcensus.files.names import is_of_interest
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import FIRST_CONTACT, LISTING, HubClient, Page, quoted_path
 from tokcensus.hub.errors import EmptyRepoError, RefusedError, TransientError
@@ -43,7 +43,7 @@ class RemoteFile(msgspec.Struct, frozen=True, array_like=True, omit_defaults=Tru
 
 
 class Listed(msgspec.Struct):
-    """A repo as the Hub describes it. `files` has the known names only."""
+    """A repo as the Hub describes it. `files` has only those that can bear on a tokenizer."""
 
     repo: Repo
     hub_id: str | None = None
@@ -54,7 +54,6 @@ class Listed(msgspec.Struct):
     cut_files: dict[str, RemoteFile] | None = None
     tags: list[str] = []
     model_type: str | None = None
-    is_gated: bool = False
     is_disabled: bool = False
 
     @property
@@ -162,6 +161,7 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         license=next((tag.removeprefix("license:") for tag in tags if tag.startswith("license:")), None),
         base_model=_base_model(row, config, tags),
         is_private=row.get("private") is True,
+        is_gated=bool(row.get("gated")),
     )
     return Listed(
         repo,
@@ -171,7 +171,6 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         cut_files=_sibling_files(siblings) if len(siblings) >= PAGE_SIZE else None,
         tags=tags,
         model_type=as_text(config.get("model_type")),
-        is_gated=bool(row.get("gated")),
         is_disabled=row.get("disabled") is True,
     )
 
@@ -205,8 +204,10 @@ async def _tree_entries(client: HubClient, repo: Repo) -> AsyncIterator[JsonObje
 
 
 def _known_path(value: object) -> str | None:
-    parts = value.split("/") if isinstance(value, str) else [""]
-    return as_text(value) if parts[-1] in KNOWN_FILES and {"", ".", ".."}.isdisjoint(parts) else None
+    is_wanted = (
+        isinstance(value, str) and is_of_interest(value) and {"", ".", ".."}.isdisjoint(value.split("/"))
+    )
+    return as_text(value) if is_wanted else None
 
 
 def _sibling_files(siblings: list[Any]) -> dict[str, RemoteFile]:

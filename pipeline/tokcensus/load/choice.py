@@ -8,7 +8,15 @@ from tokcensus.releases.profile import ModelType, Profile
 
 # "fallback" is the generic class, where nothing better is found. The last two make the load fail.
 Basis = Literal["declared", "model type", "repo name", "fallback", "unknown class", "no class"]
-DoubtKind = Literal["remote code", "a missing package", "an unread file", "a class that is not profiled"]
+DoubtKind = Literal[
+    "remote code",
+    "a missing package",
+    "an unread file",
+    "a class that is not profiled",
+    "another class in model_index.json",
+    "a name that transformers takes for the vocabulary",
+    "files for some releases only",
+]
 
 
 class Doubt(NamedTuple):
@@ -29,6 +37,19 @@ class Choice(NamedTuple):
 def choose_class(saved: Saved, profile: Profile) -> Choice:
     if not saved.is_config_known:
         return Choice(None, None, Doubt("an unread file", names.TOKENIZER_CONFIG))
+    choice = _by_auto_tokenizer(saved, profile)
+    if choice.doubt:
+        return choice
+    if saved.pipeline_class and profile.class_names.get(saved.pipeline_class, "") != choice.name:
+        return choice._replace(doubt=Doubt("another class in model_index.json", saved.pipeline_class))
+    if "fast_tokenizer_files" in saved.config.values:
+        return choice._replace(doubt=Doubt("files for some releases only", "fast_tokenizer_files"))
+    if saved.model.configuration_files:
+        return choice._replace(doubt=Doubt("files for some releases only", "configuration_files"))
+    return choice
+
+
+def _by_auto_tokenizer(saved: Saved, profile: Profile) -> Choice:
     if not saved.config.has_remote_code and set(saved.name_patterns) & set(profile.generic_names):
         return Choice(profile.generic_class, "repo name")
     choice = _by_names(saved, profile)

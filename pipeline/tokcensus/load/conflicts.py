@@ -6,6 +6,7 @@ from tokcensus.files import names
 from tokcensus.load.loaded import Loaded
 from tokcensus.load.loader import Loader
 from tokcensus.parse.values import Token
+from tokcensus.releases.profile import current_profiles
 
 
 class TokenConflict(msgspec.Struct):
@@ -57,6 +58,13 @@ def dropped_json_tokens(loaded: Loaded, loader: Loader) -> list[TokenConflict] |
     else:
         strays = _outside_vocabulary(loaded, strays or [])
     return None if strays is None else [TokenConflict(names.TOKENIZER_JSON, t.content, t.id) for t in strays]
+
+
+def dropped_tokens(loaded: Loaded) -> set[str]:
+    """Those that a file lists, and that a current release is known to load without."""
+    current = (loader for loader in loaded.loaders if any(loader.profile is p for p in current_profiles()))
+    found = [_only_in_added_tokens(loaded), *(dropped_json_tokens(loaded, loader) for loader in current)]
+    return {conflict.token for conflicts in found for conflict in conflicts or ()}
 
 
 def _lacks(loaded: Loaded, *files: str) -> bool:

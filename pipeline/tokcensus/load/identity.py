@@ -3,6 +3,7 @@
 import msgspec
 
 from tokcensus.files import names
+from tokcensus.files.lookalikes import sought_part
 from tokcensus.files.records import digest
 from tokcensus.load.loaded import Loaded
 from tokcensus.parse.vocabulary import fingerprint
@@ -41,6 +42,9 @@ def identity_facts(input_id: str, loaded: Loaded) -> IdentityFacts:
     config_state = [names.MODEL_CONFIG in saved.unread, saved.is_damaged(names.MODEL_CONFIG)]
     loading = [saved.is_single, saved.repairs, choosing, config_state, saved.name_patterns]
     loading += [model.model_name] if model.model_name else []
+    loading += [model.transformers_version, model.configuration_files, saved.pipeline_class]
+    loading += [saved.config.own_token_keys, saved.legacy_map.own_token_keys]
+    loading += [list(map(sought_part, saved.lookalikes))]
     loading += [(value.key, value.kind) for value in model.refused_values]
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from tokcensus.files import names
+from tokcensus.files.lookalikes import passes_for_json
 from tokcensus.load.choice import Doubt
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.vocabulary import TIKTOKEN
@@ -35,8 +36,8 @@ def find_source(saved: Saved, traits: TokenizerClass) -> VocabularySource:
     candidates = {*traits.files, *(() if has_json else (names.TOKENIZER_MODEL,))}
     present = sorted(candidates & saved.present)
     source = _own_source(saved, traits, present)._replace(json_ignored_by=ignored_by)
-    if not has_json and (foreign := _foreign_vocabulary(saved, present)):
-        return source._replace(outcome=None, fault=None, doubt=foreign)
+    if not has_json and (doubt := _foreign_vocabulary(saved, present) or _lookalike(saved, traits)):
+        return source._replace(outcome=None, fault=None, doubt=doubt)
     unseen = next((name for name in source.files if saved.has(name) is None), None)
     if source.outcome != "works" and unseen:
         return source._replace(outcome=None, fault=None, doubt=Doubt("an unread file", unseen))
@@ -91,3 +92,12 @@ def _foreign_vocabulary(saved: Saved, present: list[str]) -> Doubt | None:
     if TIKTOKEN in kinds or not saved.present.isdisjoint(names.FOREIGN_VOCABULARIES):
         return Doubt("a missing package", TIKTOKEN)
     return None
+
+
+def _lookalike(saved: Saved, traits: TokenizerClass) -> Doubt | None:
+    """The profiles do not record which releases are misled, so only a real load can tell."""
+    stopping = next(filter(passes_for_json, saved.lookalikes), None)
+    # With the search stopped, a class reads only its own files.
+    if not (saved.lookalikes and traits.files) or (stopping and not saved.present.isdisjoint(traits.files)):
+        return None
+    return Doubt("a name that transformers takes for the vocabulary", stopping or saved.lookalikes[0])

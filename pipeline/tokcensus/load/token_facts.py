@@ -4,6 +4,7 @@ import msgspec
 
 from tokcensus.files import names
 from tokcensus.files.records import digest
+from tokcensus.load.conflicts import dropped_tokens
 from tokcensus.load.family import DONUT_BASE_PROMPTS
 from tokcensus.load.loaded import Loaded
 from tokcensus.load.tokens import AddedToken
@@ -34,9 +35,9 @@ class TokenFacts(msgspec.Struct, kw_only=True):
     custom_last_id: int | None
     """The highest id of a custom token"""
     tag_pair_count: int
-    """Names with both `<name>` and `</name>`; `<s>` is no pair"""
+    """Names that the files list with both `<name>` and `</name>`; `<s>` is no pair"""
     fields: list[str]
-    """The names of the paired tags, without `s_`"""
+    """The names of the paired tags, without `s_`. Tags that 4.57 or 5 drops as it loads are left out"""
     schema_id: str | None
     """Equal for the same fields"""
     class_tokens: list[str]
@@ -60,7 +61,8 @@ class PromptFacts(msgspec.Struct, kw_only=True):
 
 def token_facts(loaded: Loaded, tokens: list[AddedToken], token_set_id: str) -> TokenFacts:
     openers = [token for token in tokens if token.kind == "open_tag"]
-    fields = sorted({token.name or "" for token in openers})
+    dropped = dropped_tokens(loaded)
+    fields = sorted({t.name or "" for t in openers if dropped.isdisjoint((t.token, f"</{t.token[1:]}"))})
     base_tokens = DONUT_BASE_PROMPTS | {"<sep/>"} if loaded.family == "donut" else frozenset()
     custom = [
         token for token in tokens if token.kind not in ("core", "sentinel") and token.token not in base_tokens

@@ -4,7 +4,7 @@ import msgspec
 
 from tokcensus.files import names
 from tokcensus.parse.merges import BadMerge, bad_merges
-from tokcensus.parse.saved import Damage, Saved
+from tokcensus.parse.saved import MISNAMED, Damage, Saved
 
 
 class FileFacts(msgspec.Struct, kw_only=True):
@@ -39,7 +39,9 @@ class FileFacts(msgspec.Struct, kw_only=True):
     damage: list[Damage]
     """The files that could not be read: `file`, `cause` and `is_over_limit`"""
     repairs: list[str]
-    """Notes on what was mended in local files"""
+    """Notes on the damage in local files that was undone, in memory, to read their facts"""
+    repaired_files: list[Damage]
+    """The same as `file` and `cause`, for a folder. A single file is judged as repaired, so it has none"""
     bad_merges: list[BadMerge]
     """Lines of merges.txt that make no merge: `line`, `place`, `text` and `missing_piece`"""
     added_tokens_file_count: int
@@ -67,7 +69,15 @@ def file_facts(saved: Saved) -> FileFacts:
         unfetched_files=sorted(saved.unread),
         has_unread_config=bool(saved.model.unread),
         damage=saved.damage,
-        repairs=saved.repairs,
+        repairs=list(map(_repair_note, saved.repairs)),
+        repaired_files=[] if saved.is_single else saved.repairs,
         bad_merges=bad_merges(merge_lines, saved.vocabularies.get(names.VOCAB_JSON)),
         added_tokens_file_count=len(saved.added_tokens),
     )
+
+
+def _repair_note(damage: Damage) -> str:
+    if damage.cause.startswith(MISNAMED):
+        return f"{damage.file}: {damage.cause}; transformers would not find it"
+    undone = damage.cause.removeprefix("it has ")
+    return f"{damage.file}: repaired {undone}; transformers would refuse it as saved"

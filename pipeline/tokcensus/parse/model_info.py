@@ -7,7 +7,7 @@ import msgspec
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object
 from tokcensus.parse.config_values import RefusedValue, refused_values
-from tokcensus.parse.values import as_name
+from tokcensus.parse.values import as_name, json_digest
 
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
 _TEXT_PARTS = ("text_encoder", "text_config", "decoder")
@@ -32,6 +32,10 @@ class ModelInfo(msgspec.Struct, frozen=True):
     model_type: str | None = None
     # Version 5 may pick the class by it.
     model_name: str | None = None
+    # Hashes of two more values that a load reads: 4.57 and 5 patch some pre-tokenizers by the first, and the
+    # second lists files that stand in for config.json.
+    transformers_version: str | None = None
+    configuration_files: str | None = None
     text_model_type: str | None = None
     encoder_type: str | None = None
     tokenizer_class: str | None = None
@@ -61,6 +65,8 @@ def read_model_file(document: JsonObject) -> ModelInfo:
     return ModelInfo(
         model_type=as_name(document.get("model_type")),
         model_name=as_name(document.get("model_name")),
+        transformers_version=_spelling(document.get("transformers_version")),
+        configuration_files=_spelling(document.get("configuration_files")),
         text_model_type=as_name(text_model.get("model_type")),
         encoder_type=as_name(as_object(document.get("encoder")).get("model_type")),
         tokenizer_class=as_name(document.get("tokenizer_class")),
@@ -77,6 +83,10 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         refused_values=refused_values(document),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
     )
+
+
+def _spelling(value: object) -> str | None:
+    return None if value is None else json_digest(value)
 
 
 def _rows(text_model: JsonObject) -> int | None:

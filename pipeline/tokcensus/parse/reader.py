@@ -22,7 +22,7 @@ from tokcensus.files.records import Blob, BlobLookup, FileRef, Folder, digest, g
 from tokcensus.files.repair import load_repaired
 from tokcensus.parse import settings, tokenizer_json
 from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
-from tokcensus.parse.saved import Damage, Saved
+from tokcensus.parse.saved import MISNAMED, Damage, Saved
 from tokcensus.parse.values import refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
 from tokcensus.releases.profile import name_patterns
@@ -44,7 +44,8 @@ _BYTE_READERS: dict[str, Callable[[bytes], Any]] = {
 class _File(NamedTuple):
     value: Any = None
     damage: Damage | None = None
-    repair: str | None = None
+    # What transformers would refuse, and was undone to read the value.
+    repairs: tuple[Damage, ...] = ()
     content_id: str | None = None
     size: int = 0
 
@@ -73,9 +74,9 @@ class FolderReader:
         }
         unread = tuple(ref.name for ref in folder.files if ref.name in names.CONFIG_FILES and ref.is_unread)
         model = combine({name: file.value for name, file in model_files.items() if file.value}, unread)
-        states = {name: (file.value is None, file.damage, file.repair) for name, file in model_files.items()}
-        others = [ref for ref in folder.files if ref.name in names.DEFINING_FILES]
-        present = [ref.name for ref in folder.files]
+        states = {name: (file.value is None, file.damage, file.repairs) for name, file in model_files.items()}
+        others = [ref for ref in folder.files if names.is_defining(ref.name)]
+        present = [[ref.name for ref in folder.files], folder.lookalikes, folder.pipeline_class]
         patterns = name_patterns(hub_name)
         input_id = digest([folder.reading, present, others, model, states, self._unsought, patterns])
         return Input(input_id, folder, model, patterns)
@@ -86,16 +87,16 @@ class FolderReader:
         saved = Saved(
             present, frozenset(self._unsought), folder.reading == "single", given.model, given.name_patterns
         )
+        saved.lookalikes, saved.pipeline_class = folder.lookalikes, folder.pipeline_class
         tokens: set[str] = set()
         for ref in folder.files:
             file = _within_folder_limits(ref.name, self._read(ref, folder), tokens)
             if file.damage:
                 saved.damage.append(file.damage)
-            if file.repair:
-                saved.repairs.append(file.repair)
+            saved.repairs += file.repairs
             if ref.is_unread:
                 saved.unread.add(ref.name)
-            if ref.name in names.DEFINING_FILES:
+            if names.is_defining(ref.name):
                 saved.content_ids[ref.name] = file.content_id or ref.content_id
                 if file.value is not None:
                     _attach(saved, ref.name, file.value)
@@ -112,6 +113,8 @@ class FolderReader:
             file = _read_blob(ref.name, blob, may_repair)
             content_id = _content_id(ref.name, blob, file.value, may_repair)
             file = file._replace(content_id=content_id, size=len(blob.data))
+            if ref.saved_as:
+                file = file._replace(repairs=(*file.repairs, Damage(ref.name, f"{MISNAMED} {ref.saved_as}")))
             self._cache[ref, may_repair] = file
         return file
 
@@ -133,8 +136,8 @@ def _read_blob(name: str, blob: Blob, may_repair: bool) -> _File:
         if not may_repair:
             return _File(_JSON_READERS[name](load_object(blob.data, allow_nan=allow_nan)))
         document, repairs = load_repaired(blob.data, allow_nan=allow_nan)
-        repair = f"{name}: repaired {', '.join(repairs)}; transformers would refuse it as saved"
-        return _File(_JSON_READERS[name](document), repair=repair if repairs else None)
+        repair = Damage(name, f"it has {', '.join(repairs)}")
+        return _File(_JSON_READERS[name](document), repairs=(repair,) if repairs else ())
     except UnreadableError as error:
         return _File(damage=Damage(name, str(error), isinstance(error, OverLimitError)))
 

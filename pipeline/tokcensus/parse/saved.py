@@ -13,6 +13,9 @@ from tokcensus.parse.tokenizer_json import TokenizerJson
 from tokcensus.parse.values import Token, as_name
 from tokcensus.parse.vocabulary import Vocabulary
 
+# Begins the cause of a file's damage, if that is only its name.
+MISNAMED = "it is saved as"
+
 
 class Damage(msgspec.Struct, frozen=True):
     file: str
@@ -33,7 +36,10 @@ class Saved:
     content_ids: dict[str, str | None] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
     damage: list[Damage] = field(default_factory=list)
-    repairs: list[str] = field(default_factory=list)
+    # Damage that was undone in memory, to read the facts.
+    repairs: list[Damage] = field(default_factory=list)
+    lookalikes: tuple[str, ...] = ()
+    pipeline_class: str | None = None
     config: Settings = field(default_factory=Settings)
     token_map: Settings = field(default_factory=Settings)
     added_tokens: list[Token] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """The facts on what the configs declare."""
 
 import math
+import re
 
 import msgspec
 
@@ -80,7 +81,7 @@ def setting_facts(saved: Saved) -> SettingFacts:
         extra_special_tokens_type=_new_list_type(saved),
         map_object_entries=sorted(saved.legacy_map.object_entries),
         add_prefix_space=None if prefix_space is None else quoted(prefix_space),
-        saved_paths=[SavedPath(key, quoted(values[key])) for key in PATH_KEYS if key in values],
+        saved_paths=[SavedPath(key, quoted(_last_part(values[key]))) for key in PATH_KEYS if key in values],
         legacy=as_bool(values.get("legacy")),
         model_max_length=as_int(
             int(length) if isinstance(length, float) and math.isfinite(length) else length
@@ -104,3 +105,11 @@ def _save_era(saved: Saved) -> str:
 def _new_list_type(saved: Saved) -> str | None:
     values = saved.config.values | saved.legacy_map.values
     return _JSON_TYPES.get(type(values[NEW_LIST]), "scalar") if NEW_LIST in values else None
+
+
+def _last_part(path: object) -> object:
+    """The rest often holds its owner's name, and facts end up in published reports."""
+    if not isinstance(path, str):
+        return path
+    *folders, name = re.split(r"[/\\]", path)
+    return f"…/{name if '.' in name else ''}" if folders else name

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from tokcensus.escaping import storable
 from tokcensus.files import names
 from tokcensus.files.json_text import (
     JsonObject,
@@ -40,6 +41,8 @@ class Settings:
     # The names in `old_list` that are saved as objects and not as strings.
     object_entries: frozenset[str] = frozenset()
     decoder: list[Token] | None = None
+    # The model's own special tokens, such as image_token, in the order in which a load gives them new ids.
+    own_token_keys: list[str] = field(default_factory=list)
     has_remote_code: bool = False
     chat_template_id: str | None = None
     # The first wrong value under each key.
@@ -101,6 +104,9 @@ def _read_token_names(file: str, values: JsonObject) -> Settings:
     }
     shallow = {key: type(v)() if isinstance(v, list | dict) else v for key, v in values.items()}
     settings = Settings(shallow, json_digest(comparable))
+    own_keys = (key for key in values if key.endswith("_token") and key not in NAMED_TOKENS)
+    own_tokens = [key for key in own_keys if isinstance(values[key], str | dict)]
+    settings.own_token_keys = list(map(storable, [*own_tokens, *as_object(new_entries)]))
 
     def read(key: str, value: Any) -> Token | None:
         is_token_object = isinstance(value, dict) and isinstance(value.get("content"), str)

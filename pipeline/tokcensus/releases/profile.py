@@ -153,13 +153,14 @@ def current_profiles() -> tuple[Profile, ...]:
 
 def name_patterns(repo_id: str | None) -> tuple[str, ...]:
     """Those of any release that this name on the Hub matches."""
-    return tuple(pattern for pattern in _all_names() if fnmatchcase((repo_id or "").lower(), pattern))
+    name = (repo_id or "").partition("@")[0].lower()  # a cache's further commits are name@commit
+    return tuple(pattern for pattern in _all_names() if fnmatchcase(name, pattern))
 
 
 def listed_names_regex() -> str:
     """Matches a whole name in lower case exactly if `name_patterns` finds a pattern for it."""
     patterns = (re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".") for pattern in _all_names())
-    return f"^({'|'.join(patterns)})$"
+    return f"^({'|'.join(patterns)})(@.*)?$"
 
 
 @functools.cache

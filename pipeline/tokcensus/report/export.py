@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import re
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +12,11 @@ from typing import NamedTuple
 import duckdb
 import msgspec
 
-from tokcensus.analysis.database import open_export_views
+from tokcensus.analysis.database import open_export_views, report_builds
 from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
 from tokcensus.report.citation import citation
-from tokcensus.report.shareable import SHARED_TABLES, select_shareable
+from tokcensus.report.shareable import SHARED_TABLES, Audience, Shareable, find_withheld, select_shareable
 from tokcensus.report.templating import template
 from tokcensus.sql import Connection, short_message
 from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export, Table
@@ -37,25 +38,19 @@ _CARD, _CHECKSUMS = "README.md", "SHA256SUMS"
 class Exported(NamedTuple):
     row_counts: dict[str, int]
     private_repos_left_out: int
+    gated_repos_left_out: int
     are_changes_left_out: bool
 
 
-def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False) -> Exported:
+def export_snapshot(survey: Survey, out: Path, audience: Audience) -> Exported:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise TokcensusError(f"{out} is not an empty folder; an export never overwrites")
     try:
-        shared = select_shareable(survey, includes_private=includes_private)
+        shared = select_shareable(survey, audience)
         with _all_or_nothing(out):
-            tables = [_write_table(survey.connection, name, out) for name in SHARED_TABLES]
-            contents = Contents(
-                analysed_by=survey.analysed_by,
-                manifest=shared.manifest,
-                previous=shared.previous,
-                tables=tables,
-            )
-            counts = _write_for_people(Export(out.absolute(), contents))
+            counts = _write_for_people(_write_store(survey, shared, out))
         left_out = survey.manifest.repo_count - shared.manifest.repo_count
-        return Exported(counts, left_out, survey.previous is not None and shared.previous is None)
+        return Exported(counts, left_out, shared.gated_count, bool(survey.previous and not shared.previous))
     except OSError as error:
         raise TokcensusError(f"cannot export to {out}: {error.strerror}") from None
     except duckdb.Error as error:
@@ -63,6 +58,32 @@ def export_snapshot(survey: Survey, out: Path, *, includes_private: bool = False
         number = re.search(r'"errno":"(\d+)"', str(error))
         cause = os.strerror(int(number[1])) if number else short_message(error)
         raise TokcensusError(f"cannot export to {out}: {cause}") from None
+
+
+@contextlib.contextmanager
+def as_seen_by(audience: Audience, survey: Survey) -> Iterator[Survey]:
+    """For a report. What it may not show is left out as from an export, so that no figure can hold it."""
+    if not find_withheld(survey, audience):
+        yield survey
+        return
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as folder:
+        _write_store(survey, select_shareable(survey, audience), Path(folder))
+        shown = Survey(folder)
+        shown.address = survey.address
+        report_builds(
+            shown.connection, survey.rows("SELECT getvariable('asked_builds') AS labels")[0]["labels"]
+        )
+        with shown.connection:
+            yield shown
+
+
+def _write_store(survey: Survey, shared: Shareable, out: Path) -> Export:
+    tables = [_write_table(survey.connection, name, out) for name in SHARED_TABLES]
+    contents = Contents(
+        analysed_by=survey.analysed_by, manifest=shared.manifest, previous=shared.previous, tables=tables
+    )
+    (out / CONTENTS).write_bytes(msgspec.json.format(msgspec.json.encode(contents)))
+    return Export(out.absolute(), contents)
 
 
 @contextlib.contextmanager
@@ -104,7 +125,6 @@ def _write_for_people(export: Export) -> dict[str, int]:
         citation=citation(manifest, export.contents.analysed_by),
     )
     (out / _CARD).write_text(card, encoding="utf-8")
-    (out / CONTENTS).write_bytes(msgspec.json.format(msgspec.json.encode(export.contents)))
     lines = []
     for path in sorted(out.iterdir()):
         with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""Chooses what an export holds: nothing of private repos, and nothing of unrelated crawls."""
+"""Chooses what may be shared: nothing of private repos, no file of gated ones, and no unrelated crawl."""
 
 import contextlib
 import re
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import script
+from tokcensus.catalog import lookup, script
 from tokcensus.errors import TokcensusError
 from tokcensus.sql import Row
 from tokcensus.store.history import trend_crawls
@@ -23,32 +23,53 @@ _VERIFIED_TABLES = ("crawl_folders", "verified_variants", "verifications", "comp
 _HISTORY_TABLES = ("kept_changes", "crawl_traits")
 # `select_shareable` puts these into the schema `exported`.
 SHARED_TABLES = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)
-_WITHOUT_PRIVATE = ("export/public_inputs", "keep/2_placements", "export/hidden_bases", "keep/3_weights")
+_WITHOUT_WITHHELD = ("export/public_inputs", "keep/2_placements", "export/hidden_bases", "keep/3_weights")
+
+
+class Audience(NamedTuple):
+    sees_private: bool
+    sees_gated: bool
+
+
+PUBLIC, OWNER = Audience(False, False), Audience(True, True)
 
 
 class Shareable(NamedTuple):
     manifest: Manifest
     previous: Manifest | None
+    gated_count: int
 
 
-def select_shareable(survey: Survey, *, includes_private: bool) -> Shareable:
-    connection, manifest = survey.connection, survey.manifest
-    owners = [] if includes_private else survey.lookup("private_by_owner")
-    if owners and sum(owner["private_repos"] for owner in owners) == manifest.repo_count:
-        raise TokcensusError("every repo of this crawl is private; --include-private exports them")
+def find_withheld(survey: Survey, audience: Audience) -> int:
+    """Fills the table `withheld_repos`, and counts it."""
+    keeps = {"keeps_private": audience.sees_private, "keeps_gated": audience.sees_gated}
+    survey.rows(f"CREATE OR REPLACE TEMPORARY TABLE withheld_repos AS {lookup('withheld_repos').sql}", keeps)
+    return int(survey.rows("SELECT count(*) AS repos FROM withheld_repos")[0]["repos"])
+
+
+def select_shareable(survey: Survey, audience: Audience) -> Shareable:
+    connection, manifest, withheld = survey.connection, survey.manifest, find_withheld(survey, audience)
+    owners = survey.lookup("private_by_owner")
+    private_count = sum(owner["private_repos"] for owner in owners)
+    if owners and private_count == manifest.repo_count:
+        state = "may be private, which a cache does not record" if manifest.cached_count else "is private"
+        raise TokcensusError(f"every repo of this crawl {state}; --include-private shares them")
     connection.execute("CREATE SCHEMA exported")
-    if owners:
+    if withheld:
         connection.execute("SET search_path = 'exported,main'")
-        for name in _WITHOUT_PRIVATE:
+        for name in _WITHOUT_WITHHELD:
             connection.execute(script(name))
         connection.execute("RESET search_path")
-        manifest = _public_part(survey, owners)
     else:
         for table in _CRAWL_TABLES:
             connection.execute(f"CREATE VIEW exported.{table} AS FROM main.{table}")
+    manifest = _public_part(survey, owners) if owners else manifest
+    if gated_count := withheld - private_count:
+        caveat = f"Gated repos that a token could read: {gated_count:,}. Their tokenizers are left out here."
+        manifest = replace(manifest, caveats=(*manifest.caveats, caveat))
     connection.execute(script("export/verified"))
-    previous = _select_history(survey, includes_private)
-    return Shareable(_without_places(manifest), previous and _without_places(previous))
+    previous = _select_history(survey, audience.sees_private)
+    return Shareable(_without_places(manifest), previous and _without_places(previous), gated_count)
 
 
 def _select_history(survey: Survey, includes_private: bool) -> Manifest | None:
@@ -56,13 +77,13 @@ def _select_history(survey: Survey, includes_private: bool) -> Manifest | None:
     shown, previous, connection = survey.manifest, survey.previous, survey.connection
 
     def may_share(*crawls: Manifest) -> bool:
-        return includes_private or not any(crawl.private_count for crawl in (shown, *crawls))
+        return includes_private or not any(c.private_count or c.cached_count for c in (shown, *crawls))
 
     compared, changes = None, "FROM main.kept_changes LIMIT 0"
     if previous and may_share(previous) and _is_related(previous, shown):
         with contextlib.suppress(DamagedStoreError):
             survey.prepare("changes")
-            compared, changes = previous, "FROM main.kept_changes"
+            compared, changes = previous, "FROM main.kept_changes ANTI JOIN withheld_repos USING (repo_id)"
     traits = "SELECT getvariable('snapshot_id') AS snapshot_id, * FROM exported.yearly_traits"
     traits += "" if shown.is_complete else " LIMIT 0"
     if may_share(*trend_crawls(survey.source.manifests(), shown)):
@@ -103,6 +124,7 @@ def _public_part(survey: Survey, owners: list[Row]) -> Manifest:
         repo_count=repo_count,
         listed_count=manifest.listed_count - (manifest.repo_count - repo_count),
         private_count=0,
+        cached_count=0,
         spending=None,
         incomplete_reason=manifest.incomplete_reason and "not all that was asked for could be read",
         caveats=tuple(caveat for caveat in manifest.caveats if not re.search(r"\d", caveat)),

@@ -8,7 +8,7 @@ import msgspec
 from tokcensus.files.records import Spending, digest
 from tokcensus.store.parts import Part
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _FAMILIES = ["t5", "donut", "other"]
 _FILE_NAMES_BEFORE_FORMAT_3 = (
     *("adapter_config.json", "added_tokens.json", "config.json", "generation_config.json", "merges.txt"),
@@ -42,6 +42,10 @@ class Scope(msgspec.Struct, frozen=True):
         if not self.authors:  # the id that the scope had before there were such fields
             del fields["authors"], fields["sees_private"]
         return digest(fields)
+
+    @property
+    def reads_whole_listing(self) -> bool:
+        return "all" in self.families or self.discovery == "complete"
 
     def covers(self, other: "Scope") -> bool:
         """Whether every repo that `other` can find is a candidate here too."""

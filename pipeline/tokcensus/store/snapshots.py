@@ -87,7 +87,11 @@ def remove_unfinished(store: Store) -> None:
 
 def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
     for repos, folders in zip(store.parts(manifest, "repos"), store.parts(manifest, "folders"), strict=True):
-        grouped = read(folders).group_by("repo_id").agg(folders=pl.struct(Folder.__struct_fields__))
+        rows = read(folders)
+        fields = [
+            name for name in Folder.__struct_fields__ if name in rows.columns
+        ]  # older formats have fewer
+        grouped = rows.group_by("repo_id").agg(folders=pl.struct(fields))
         joined = read(repos).join(grouped, on="repo_id", how="left", maintain_order="left")
         lines = joined.with_columns(pl.col("folders").fill_null([])).write_ndjson()
         yield from msgspec.json.Decoder(Repo).decode_lines(lines)

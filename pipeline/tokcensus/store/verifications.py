@@ -8,7 +8,8 @@ import msgspec
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import FORMAT_VERSION
 
-Outcome = Literal["loads", "fails", "crash", "timeout", "memory", "not_fetched"]
+# unknown: the load says nothing, as when a package is missing or a file is a Git LFS pointer.
+Outcome = Literal["loads", "fails", "unknown", "crash", "timeout", "memory", "not_fetched"]
 Verdict = Literal["same", "changed", "broken", "fixed", "fails", "unknown"]
 
 
@@ -20,7 +21,7 @@ class Verification(msgspec.Struct, kw_only=True):
     build_id: str
     verified_at: str
     outcome: Outcome
-    # Why it did not load, or why it encodes no text although it did.
+    # Why it did not load, or what could not be compared although it did.
     error: str | None = None
     loaded_class: str | None = None
     # Tokens that are not added tokens. Null unless it loaded, and before format 3.
@@ -44,11 +45,13 @@ class Verification(msgspec.Struct, kw_only=True):
     ordinary_ids_id: str | None = None
     edge_ids_id: str | None = None
     aspects: list[str] | None = None
+    # Null before format 5. It counts as a stub, but only since its own vocabulary is that small.
+    is_tiny: bool | None = None
 
     @property
     def is_settled(self) -> bool:
         """Whether another try would give the same."""
-        return self.outcome in ("loads", "fails")
+        return self.outcome in ("loads", "fails", "unknown")
 
 
 class Comparison(msgspec.Struct, kw_only=True):

@@ -15,7 +15,7 @@ from tokcensus.analysis.database import add_verifications
 from tokcensus.analysis.impact import choose, match
 from tokcensus.analysis.survey import Survey
 from tokcensus.catalog import lookup
-from tokcensus.crawl.cached_repo import LACKS_CONFIG
+from tokcensus.crawl.local import NOTHING_FOUND
 from tokcensus.sql import Row, create_table
 from tokcensus.store.verifications import Verification
 from tokcensus.verify.case import Plan
@@ -31,6 +31,12 @@ class Wanted:
     where: str | None = None
     findings: Sequence[str] = ()
     cover: float = 1
+    # The user named the inputs, so one that was not read counts even if `where` might have left it out.
+    has_named_inputs: bool = False
+
+    @property
+    def has_unread_repos(self) -> bool:
+        return self.has_named_inputs or (self.where is None and not self.findings)
 
 
 class _Loner(msgspec.Struct):
@@ -103,19 +109,23 @@ def _jobs(survey: Survey, plan: Plan) -> list[Job]:
 
 def _result(survey: Survey, wanted: Wanted, plan: Plan, loads_run: int) -> Row:
     rows = {"verdict_rows": lookup("verify_tokenizers").over({})}
-    given = {"has_unread_repos": wanted.where is None and not wanted.findings, "lacks_config": LACKS_CONFIG}
+    given = {"has_unread_repos": wanted.has_unread_repos, "nothing_found": NOTHING_FOUND}
     tokenizers = survey.rows(rows["verdict_rows"], given)
     differences = {text: json.loads(text) for text in {row["differences"] for row in tokenizers}}
     compared = {aspect for row in tokenizers for aspect in row["compared"]}
     surprises = survey.lookup("verify_surprises")
     totals = survey.lookup("verify_totals", rows, **given)
+    libraries = {build.label: build.tokenizers for build in plan.builds}
     return {
         "snapshot_id": survey.manifest.snapshot_id,
         "incomplete_reason": survey.manifest.incomplete_reason,
+        "unchecked": sum(row["is_unchecked"] for row in tokenizers),
         "loads_run": loads_run,
         "compared": {
             "before": plan.ends["before"],
             "after": plan.ends["after"],
+            "before_tokenizers": plan.builds[0].tokenizers,
+            "after_tokenizers": plan.builds[-1].tokenizers,
             "aspects": [aspect for aspect in ASPECTS if aspect in compared],
             "built_in_texts": len(BUILT_IN_TEXTS),
             "your_texts": len(plan.user_texts),
@@ -123,7 +133,9 @@ def _result(survey: Survey, wanted: Wanted, plan: Plan, loads_run: int) -> Row:
         "left_out": survey.lookup("verify_left_out")[0],
         "verdicts": [row for row in totals if row["is_total"]],
         "causes": [row for row in totals if not row["is_total"]],
-        "versions": survey.lookup("verify_summary"),
+        "versions": [
+            row | {"tokenizers": libraries[row["transformers"]]} for row in survey.lookup("verify_summary")
+        ],
         "tokenizers": [row | {"differences": differences[row["differences"]]} for row in tokenizers],
         "differences": [row for row in surprises if row["differs_in"]],
         "mispredictions": [row for row in surprises if row["mispredicted_under"]],

@@ -7,18 +7,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import platformdirs
-
 from tokcensus.store.layout import Store
 from tokcensus.store.parts import sort_parts
 from tokcensus.store.verifications import comparisons_folder
+from tokcensus.verify.environments import cache_root
 from tokcensus.verify.samples import method_id
 
 
 def cache_folder(name: str) -> Path:
     """One for each version of the comparison, since another's results are of no use."""
-    root = Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus"))
-    return root.absolute() / name / method_id()
+    return cache_root() / name / method_id()
 
 
 @contextlib.contextmanager

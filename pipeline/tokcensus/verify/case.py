@@ -19,9 +19,11 @@ from tokcensus.sql import Row
 from tokcensus.store.verifications import Comparison, Verdict, Verification
 from tokcensus.texts import Text
 from tokcensus.verify.compare import ASPECTS, Difference, compare, compare_slow, shared_aspects
+from tokcensus.verify.doubts import REMOTE_CODE, Doubts, find_doubts
 from tokcensus.verify.environments import Build
-from tokcensus.verify.files import Place
+from tokcensus.verify.files import holds_own_vocabulary, read_settings
 from tokcensus.verify.held import CutOffError, Description, Held, Result, encoding
+from tokcensus.verify.layout import Place
 from tokcensus.verify.samples import BUILT_IN_TEXTS, method_id, own_tokens, texts_for
 from tokcensus.verify.sandbox import Worker
 
@@ -70,12 +72,14 @@ class Case:
     plan: Plan
     place: Place
     worker: Callable[[Build], Worker]
-    # Writes the files to `place`.
-    lay_out: Callable[[], Awaitable[Saved]]
+    # Writes the files to `place`, and gives them.
+    lay_out: Callable[[], Awaitable[dict[str, bytes]]]
 
     def __post_init__(self) -> None:
         self.loads_run = 0
         self._saved: Saved | None = None
+        self._files: dict[str, bytes] = {}
+        self._doubts = Doubts(None, None)
         self._texts: list[Text] = []
         self._held: dict[str, Held] = {}
         self._slow: dict[str, Held] = {}
@@ -111,8 +115,8 @@ class Case:
                 )
             except (CutOffError, *_UNFETCHED) as error:
                 found = {"verdict": "unknown", "cause": str(error), "is_settled": False}
-            if found["verdict"] == "same" and last.error:
-                found |= {"verdict": "unknown", "cause": last.error}
+            if found["verdict"] == "same" and (gap := last.error or first.error):
+                found |= {"verdict": "unknown", "cause": gap}
         return Comparison(**self._stamp(), **self.plan.ends, **found)
 
     async def _across(self, first: Verification, last: Verification) -> dict[str, Any]:
@@ -128,7 +132,9 @@ class Case:
         if len(slow_ids) > 1:
             old, new = (self._slow[build.id] for build in ends)
             differences += await compare_slow(old, new, self._texts, self.place.folder)
-        return _judged(differences, [*shared_aspects(before, after), *slow])
+        has_chat = any("chat" in (end.aspects or ()) for end in (first, last))
+        aspects = [aspect for aspect in shared_aspects(before, after) if aspect != "chat" or has_chat]
+        return _judged(differences, [*aspects, *slow])
 
     async def _against_file(self) -> dict[str, Any]:
         if all(entry["name"] != TOKENIZER_JSON for entry in self.row["files"]):
@@ -146,7 +152,9 @@ class Case:
 
     async def _prepare(self) -> None:
         if self._saved is None:
-            self._saved = await self.lay_out()
+            files = self._files = await self.lay_out()
+            self._saved = read_settings(files)
+            self._doubts = find_doubts(files, self.place.class_name, self._saved.config.has_remote_code)
             self._texts = texts_for(self._saved, self.plan.user_texts)
 
     async def _hold(self, build: Build) -> Held:
@@ -172,12 +180,19 @@ class Case:
         return held
 
     async def _observe(self, build: Build) -> dict[str, Any]:
+        if doubt := self._doubts.always:
+            return {"outcome": "unknown", "error": doubt}
         held = await self._hold(build)
+        if trouble_of(held.about) and (doubt := self._doubts.if_it_fails):
+            return {"outcome": "unknown", "error": doubt}
         shown = ("outcome", "error", "loaded_class", "ordinary_tokens", "sentinel_ids", "tag_ids")
         found = {name: getattr(held.about, name) for name in shown}
         if not held.loads:
             return found
         assert self._saved is not None
+        found["is_tiny"] = bool(trouble_of(held.about)) and holds_own_vocabulary(
+            self._files, await held.vocabulary()
+        )
         found["behaviour_id"], found["aspects"] = await held.behaviour_id(self._texts), held.aspects
         found["ordinary_ids_id"], found["edge_ids_id"] = await held.ids_ids(
             self._texts, own_tokens(self._saved)
@@ -185,6 +200,14 @@ class Case:
         results = await held.run(list(map(encoding, BUILT_IN_TEXTS)))
         encoded = {text.text: result for text, result in zip(BUILT_IN_TEXTS, results, strict=True)}
         found["encodings"] = json.dumps({text: _ids_or_error(result) for text, result in encoded.items()})
+        # From here on, `error` says why finding no difference would not show that there is none.
+        if self._saved.config.has_remote_code:
+            found["error"] = f"{REMOTE_CODE}; {held.about.loaded_class} was loaded in its place"
+        chat_errors = await held.chat_errors()
+        for template, error in chat_errors.items():
+            found["error"] = f"the chat was not compared, since the {template} template renders none: {error}"
+        if len(chat_errors) == len(held.about.chat_templates):
+            found["aspects"] = [aspect for aspect in held.aspects if aspect != "chat"]
         if all(result.ids is None for text, result in encoded.items() if text.strip()):
             found["error"] = f"it loads, but raises an error on every text: {results[0].error}"
         if slow := self._slow.get(build.id):
@@ -210,8 +233,12 @@ class Case:
 def _by_outcome(first: Verification, last: Verification) -> tuple[Verdict, str | None] | None:
     """The verdict and its cause, unless it works under both."""
     for result in (first, last):
+        if result.outcome == "unknown":
+            return "unknown", result.error
         if result.outcome in ("timeout", "memory", "not_fetched"):
             return "unknown", f"{result.outcome.replace('_', ' ')}: {result.error}"
+    if first.is_tiny and last.is_tiny:  # as one for DNA is
+        return None
     old, new = trouble_of(first), trouble_of(last)
     if new:
         return "fails" if old else "broken", new

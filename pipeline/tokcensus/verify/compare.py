@@ -34,7 +34,7 @@ class Difference(msgspec.Struct):
 def shared_aspects(before: Held, after: Held) -> list[str]:
     """A chat counts even if one side has lost its template, so long as both could render one."""
     sides = before.about, after.about
-    has_chat = any(side.has_chat for side in sides) and all(side.renders_chat for side in sides)
+    has_chat = any(side.chat_templates for side in sides) and all(side.renders_chat for side in sides)
     return [aspect for aspect in before.aspects if aspect != "chat"] + ["chat"] * has_chat
 
 
@@ -52,7 +52,8 @@ async def compare(before: Held, after: Held, texts: Sequence[Text], folder: str)
 async def find_mismatches(before: Held, after: Held, texts: Sequence[Text]) -> tuple[list[Mismatch], Moved]:
     moved = await _moved_tokens(before, after)
     odd = _odd_tokens(before, after, moved)
-    trials = await before.trials([*texts, *token_texts(odd)], shared_aspects(before, after))
+    aspects = shared_aspects(before, after)
+    trials = await before.trials([*texts, *token_texts(odd)], aspects, after.about.chat_templates)
     olds, news = await before.run(trials), await after.run(trials)
     if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
         news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]

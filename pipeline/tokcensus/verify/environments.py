@@ -1,29 +1,32 @@
 """Finds the Python of each build of transformers: an existing one, or one that uv makes without torch."""
 
 import hashlib
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
+import msgspec
 import platformdirs
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
+from tokcensus.verify.installer import run_uv
 
 LATEST = "latest"
 _RELEASE = re.compile(r"\d+(\.\d+){0,2}((a|b|rc|\.dev|\.post)\d+)?")
 _GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
 _VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
-# What transformers needs to convert a SentencePiece model, and to render a chat.
-_COMPANIONS = ("sentencepiece", "protobuf", "jinja2")
-# Image processors need this as well. It has no say in any id.
-_INSTALLED = (*_COMPANIONS, "pillow")
+# What transformers needs to convert a SentencePiece model, to render a chat and to load an image processor.
+_COMPANIONS = ("sentencepiece", "protobuf", "jinja2", "pillow")
 # Where a venv or a conda environment keeps its Python.
 _PYTHON_PLACES = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 _LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
@@ -36,6 +39,27 @@ class Build:
     label: str
     id: str
     python: Path
+    # The version of the `tokenizers` library beside it.
+    tokenizers: str | None = None
+
+
+class _Installed(msgspec.Struct):
+    """The output of worker/installed.py."""
+
+    # The file that importing each library runs.
+    origins: dict[str, str]
+    versions: dict[str, str]
+    is_whole: bool
+
+    @property
+    def version(self) -> str:
+        """Of transformers. An editable install keeps, in its metadata, the version that it first had."""
+        in_source = _VERSION_IN_SOURCE.search(Path(self.origins["transformers"]).read_bytes())
+        return in_source[1].decode() if in_source else self.versions.get("transformers", "0")
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus")).absolute()
 
 
 def requirement(spec: str) -> str | Path:
@@ -57,12 +81,37 @@ def requirement(spec: str) -> str | Path:
     )
 
 
-def prepare(spec: str) -> Build:
-    wanted = requirement(_newest_release() if spec == LATEST else spec)
+def check_package(package: str) -> None:
+    try:
+        name = canonicalize_name(Requirement(package).name)
+    except InvalidRequirement:
+        raise TokcensusError(
+            f"--with takes a package, such as fugashi or ftfy==6.3, not {package!r}"
+        ) from None
+    if name == "transformers":
+        raise TokcensusError("--with cannot name transformers itself")
+
+
+def prepare(spec: str, packages: Sequence[str] = ()) -> Build:
+    """`packages` are installed beside transformers, unless the environment is one that exists."""
+    wanted = requirement(spec)
     if isinstance(wanted, Path):
-        return _describe(spec, wanted, is_release=False)
+        installed = _installed(wanted)
+        if "transformers" not in installed.origins:
+            raise TokcensusError(
+                f"the environment {spec} has no transformers: install it there, or name a version"
+            )
+        return _build(wanted, installed, is_release=False)
+    if spec == LATEST or wanted.endswith(".*"):
+        wanted = _newest_release(spec, wanted)
+    requirements = [wanted, *_COMPANIONS, *sorted(set(packages))]
+    home = cache_root() / "environments" / digest([requirements, sys.version])
+    home.parent.mkdir(parents=True, exist_ok=True)
     is_release = wanted.startswith("transformers==")
-    return _describe(spec, _install(spec, wanted, is_release), is_release)
+    with filelock.FileLock(f"{home}.lock"):
+        # A checkout or a branch may have moved since last time; a release has not.
+        reused = _reusable(home, wanted) if is_release else None
+        return _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
 
 
 def _existing_python(path: str) -> Path | None:
@@ -73,60 +122,72 @@ def _existing_python(path: str) -> Path | None:
     return next((Path(found).absolute() for found in map(shutil.which, candidates) if found), None)
 
 
-def _newest_release() -> str:
-    options = ("--no-deps", "--no-header", "--no-annotate", "--refresh", "--python", sys.executable)
-    pin = _uv("find the latest transformers", "pip", "compile", "-", *options, given="transformers")
-    return pin.strip()
+def _python_in(home: Path) -> Path:
+    return home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _install(spec: str, wanted: str, is_release: bool) -> Path:
-    cache = Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus"))
-    home = cache.absolute() / "environments" / digest([wanted, sys.version])
-    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    # Named after the companions, so that an environment made with fewer gains the rest.
-    ready = home / "-".join(("ready", *_INSTALLED))
-    goal = f"install transformers {spec}"
-    home.parent.mkdir(parents=True, exist_ok=True)
-    with filelock.FileLock(f"{home}.lock"):
-        if not python.exists():
-            shutil.rmtree(home, ignore_errors=True)
-            _uv(goal, "venv", "--python", sys.executable, str(home))
-        # A checkout or a branch may have moved since last time; a release has not.
-        if not (is_release and ready.exists()):
-            anew = () if is_release else ("--reinstall-package", "transformers")
-            _uv(goal, "pip", "install", "--python", str(python), *anew, wanted, *_INSTALLED)
-            ready.touch()
-    return python
+def _newest_release(spec: str, wanted: str) -> str:
+    options = ["--no-deps", "--no-header", "--no-annotate", "--python", sys.executable]
+    options += [] if os.environ.get("UV_OFFLINE") else ["--refresh"]
+    return run_uv(f"find transformers {spec}", "pip", "compile", "-", *options, given=wanted).strip()
 
 
-def _describe(spec: str, python: Path, is_release: bool) -> Build:
-    origins, versions = _installed(spec, python)
-    if is_release:
-        label = versions["transformers"]
-    else:
-        # An editable install keeps the version that it had when it was installed.
-        in_source = _VERSION_IN_SOURCE.search(origins["transformers"].read_bytes())
-        version = in_source[1].decode() if in_source else versions.get("transformers", "0")
-        # Any package may decide a load, as fugashi does for Japanese.
-        label = f"{version}+{digest([*map(_source_hash, origins.values()), sorted(versions.items())])[:8]}"
-    return Build(label, digest([label, *map(versions.get, ("tokenizers", *_COMPANIONS))]), python)
+def _reusable(home: Path, wanted: str) -> _Installed | None:
+    try:
+        installed = _installed(_python_in(home), checks_files=True)
+    except TokcensusError:
+        return None
+    return None if _flaw(installed, wanted) else installed
 
 
-def _installed(spec: str, python: Path) -> tuple[dict[str, Path], dict[str, str]]:
-    """The file that importing each library runs, and all versions, as an isolated worker will see them."""
-    command = (python, "-I", "-B", _LIST_INSTALLED)
+def _install(spec: str, requirements: list[str], home: Path) -> _Installed:
+    """It is made under another name and then renamed, so that a kill leaves nothing that looks ready."""
+    goal, wanted = f"install transformers {spec}", requirements[0]
+    for abandoned in home.parent.glob(f"{home.name}.draft-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=f"{home.name}.draft-", dir=home.parent) as folder:
+        draft = Path(folder, "new")
+        run_uv(goal, "venv", "--no-project", "--python", sys.executable, str(draft))
+        anew = ("--reinstall-package", "transformers") if "@" in wanted else ()
+        options = ("--no-sources", "--python", str(_python_in(draft)), *anew)
+        run_uv(goal, "pip", "install", *options, "--", *requirements)
+        if flaw := _flaw(_installed(_python_in(draft), checks_files=True), wanted):
+            raise TokcensusError(f"cannot {goal}: {flaw}")
+        if home.exists():
+            home.rename(Path(folder, "old"))
+        draft.rename(home)
+    return _installed(_python_in(home))
+
+
+def _flaw(installed: _Installed, wanted: str) -> str | None:
+    has_packages = installed.versions.keys() >= {"transformers", *_COMPANIONS}
+    if not (installed.is_whole and has_packages and "transformers" in installed.origins):
+        return "files of its environment are missing"
+    for version in (installed.versions["transformers"], installed.version):
+        if not Requirement(wanted).specifier.contains(version, prereleases=True):
+            return f"{version} was installed in its place"
+    return None
+
+
+def _build(python: Path, installed: _Installed, is_release: bool) -> Build:
+    # Any package may decide a load, as fugashi does for Japanese.
+    label, versions = installed.version, sorted(installed.versions.items())
+    if not is_release:
+        sources = (_source_hash(Path(origin)) for origin in installed.origins.values())
+        label += f"+{digest([*sources, versions])[:8]}"
+    return Build(label, digest([label, versions]), python, installed.versions.get("tokenizers"))
+
+
+def _installed(python: Path, *, checks_files: bool = False) -> _Installed:
+    """As an isolated worker will see it."""
+    command = [str(python), "-I", "-B", str(_LIST_INSTALLED), *["--check-files"] * checks_files]
     try:
         result = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=120, check=True
         )
-        found = json.loads(result.stdout.strip().rpartition(b"\n")[2])
+        return msgspec.json.decode(result.stdout.strip().rpartition(b"\n")[2], type=_Installed)
     except (OSError, ValueError, subprocess.SubprocessError):
         raise TokcensusError(f"{python} does not run as Python 3.8 or later") from None
-    if "transformers" not in found["origins"]:
-        raise TokcensusError(
-            f"the environment {spec} has no transformers: install it there, or name a version"
-        )
-    return {name: Path(origin) for name, origin in found["origins"].items()}, found["versions"]
 
 
 def _source_hash(origin: Path) -> str:
@@ -135,24 +196,3 @@ def _source_hash(origin: Path) -> str:
         if source.suffix in (".py", ".so", ".pyd") and source.is_file():  # an editor's lock is a dead link
             checksum.update(source.read_bytes())
     return checksum.hexdigest()
-
-
-def _uv(goal: str, *arguments: str, given: str = "") -> str:
-    command = [_find_uv(), "--quiet", *arguments]
-    result = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
-    if result.returncode:
-        cause = " ".join(re.sub(r"[×╰─▶├│]", " ", result.stderr).split())[:300]
-        raise TokcensusError(f"cannot {goal}: {cause}")
-    return result.stdout
-
-
-def _find_uv() -> str:
-    try:
-        from uv import find_uv_bin
-    except ImportError:
-        if found := shutil.which("uv"):
-            return found
-        raise TokcensusError(
-            'real loads need uv: install it, or run `pip install ".[verify]"` in the checkout'
-        ) from None
-    return find_uv_bin()

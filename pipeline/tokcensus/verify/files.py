@@ -1,77 +1,68 @@
-"""Lays a stored tokenizer out on disk, fetching whole what the crawl read in part or not at all."""
-
-import re
-from pathlib import Path
-from typing import NamedTuple
+"""Gathers a stored tokenizer's files, fetching whole what the crawl read in part or not at all."""
 
 import msgspec
 
+from tokcensus.crawl.cached_repo import LACKS_CONFIG
 from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.files import names
 from tokcensus.files.records import Blob, FileRef, Folder, Repo
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
+from tokcensus.hub.errors import RefusedError
 from tokcensus.hub.metadata import RemoteFile
 from tokcensus.parse.reader import FolderReader
 from tokcensus.parse.saved import Saved
 from tokcensus.sql import Row
-
-# Only these fixed names ever become files, and none of them is code.
-_LOADED_FILES = names.DEFINING_FILES | {names.MODEL_CONFIG}
-# What the Hub allows in a name. No part can be empty, begin with a dot or hold another separator.
-_PART = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,95}"
-_SAFE_NAME = re.compile(rf"{_PART}(/{_PART})?")
-_SAFE_SUBFOLDER = re.compile(rf"({_PART}(/{_PART}){{0,4}})?")
-# Version 4 looks for a model type in the path, and finds none in this.
-_NEUTRAL = "0"
-
-
-class Place(NamedTuple):
-    """Where a tokenizer lies: in a folder of its own, under the name and subfolder that it is loaded by."""
-
-    folder: str
-    name: str
-    subfolder: str
 
 
 class _Head(msgspec.Struct):
     added_tokens: msgspec.Raw
 
 
-def place_of(folder: str, hub_name: str | None, subfolder: str) -> Place:
-    if not (hub_name and _SAFE_NAME.fullmatch(hub_name)):
-        return Place(folder, _NEUTRAL, "")
-    return Place(folder, hub_name, subfolder if _SAFE_SUBFOLDER.fullmatch(subfolder) else _NEUTRAL)
-
-
-def loaded_files(row: Row) -> list[FileRef]:
-    return [FileRef(**entry) for entry in row["files"] if entry["name"] in _LOADED_FILES]
-
-
 def needs_download(row: Row) -> bool:
-    return not all(ref.is_whole or ref.refusal for ref in loaded_files(row))
+    return not all(ref.is_whole or ref.refusal for ref in _loaded_files(row))
 
 
-async def write_folder(row: Row, folder: Path, blobs: BlobSink, downloader: Downloader | None) -> Saved:
-    """Gives what the files say of their added tokens."""
-    folder.mkdir(parents=True)
-    repo = Repo(row["repo_id"], "verify", row["revision"])
-    naming: dict[str, Blob] = {}
-    for ref in loaded_files(row):
+async def gather_files(row: Row, blobs: BlobSink, downloader: Downloader | None) -> dict[str, bytes]:
+    """`downloader` is None for local input."""
+    repo, files = Repo(row["repo_id"], "verify", row["revision"]), {}
+    for ref in _loaded_files(row):
         if ref.refusal:
             raise OversizeError(f"{ref.name}: {ref.refusal}")
         key = ref.blob
         if key is None or not ref.is_whole:
-            assert downloader is not None
+            if downloader is None:
+                raise RefusedError("failed", f"{LACKS_CONFIG}; --repo compares it with that file")
             path = f"{row['subfolder']}/{ref.name}".lstrip("/")
             key = await downloader.fetch(repo, path, RemoteFile(hub_id_of(ref)))
-        (folder / ref.name).write_bytes(data := blobs.get(key).data)
-        if ref.name in names.SETTINGS_FILES:
-            naming[ref.name] = Blob(key, data)
-        elif ref.name == names.TOKENIZER_JSON:
-            naming[ref.name] = Blob(key, _added_tokens_only(data), tail=b"}")
-    reader = FolderReader(naming.__getitem__)
-    return reader.saved(reader.input(Folder("", tuple(FileRef(name, name) for name in naming))))
+        files[ref.name] = blobs.get(key).data
+    return files
+
+
+def read_settings(files: dict[str, bytes]) -> Saved:
+    """What the files say of their class and their added tokens."""
+    naming = {name: Blob(name, files[name]) for name in names.SETTINGS_FILES if name in files}
+    if (name := names.TOKENIZER_JSON) in files:
+        naming[name] = Blob(name, _added_tokens_only(files[name]), tail=b"}")
+    return _parsed(naming)
+
+
+def holds_own_vocabulary(files: dict[str, bytes], loaded: dict[str, int]) -> bool:
+    """Whether a load has every token of the folder's vocabularies, and not only special ones."""
+    saved = _parsed({name: Blob(name, data) for name, data in files.items()})
+    held = [*saved.vocabularies.values(), saved.tokenizer_json and saved.tokenizer_json.vocabulary]
+    pieces = {piece for vocabulary in held if vocabulary for piece in vocabulary.pieces}
+    return not saved.damage and pieces <= loaded.keys() and any(map(str.isalnum, pieces))
+
+
+def _parsed(blobs: dict[str, Blob]) -> Saved:
+    reader = FolderReader(blobs.__getitem__)
+    return reader.saved(reader.input(Folder("", tuple(FileRef(name, name) for name in sorted(blobs)))))
+
+
+def _loaded_files(row: Row) -> list[FileRef]:
+    refs = (FileRef(**entry) for entry in row["files"])
+    return [ref for ref in refs if names.is_loaded(ref.name) and not ref.saved_as]
 
 
 def _added_tokens_only(tokenizer_json: bytes) -> bytes:

@@ -9,7 +9,7 @@ import msgspec
 from tokcensus.files.records import digest
 from tokcensus.store.verifications import Outcome
 from tokcensus.texts import ORDINARY_KINDS, Text
-from tokcensus.verify.files import Place
+from tokcensus.verify.layout import Place
 from tokcensus.verify.samples import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS
 from tokcensus.verify.sandbox import CUT_OFF, Worker
 
@@ -57,7 +57,8 @@ class Description(msgspec.Struct):
     # The version of `tokenizers`.
     library: str | None = None
     is_random: bool = False
-    has_chat: bool = False
+    # Their names. One that has none is "default".
+    chat_templates: list[str] = []
     renders_chat: bool = False
     chat_template_id: str | None = None
     vocabulary_id: str | None = None
@@ -76,7 +77,10 @@ class Held:
 
     @classmethod
     async def load(cls, worker: Worker, place: Place, form: Form) -> "Held":
-        reply = await ask(worker, "load", place.folder, name=place.name, subfolder=place.subfolder, form=form)
+        folder, name, subfolder, class_name = place
+        reply = await ask(
+            worker, "load", folder, name=name, subfolder=subfolder, form=form, class_name=class_name
+        )
         return cls(worker, form, msgspec.convert(reply, Description))
 
     @property
@@ -88,7 +92,7 @@ class Held:
         """Those in which it can be compared."""
         if self.form == "file":
             return ["ids", "decoding", "pair"]
-        has_chat = self.about.has_chat and self.about.renders_chat
+        has_chat = self.about.chat_templates and self.about.renders_chat
         return ["ids", "decoding", "pair", "special tokens", *(["chat"] if has_chat else [])]
 
     async def run(self, trials: Sequence[Trial]) -> list[Result]:
@@ -99,7 +103,16 @@ class Held:
             self.results.update(zip(batch, msgspec.convert(reply["results"], list[Result]), strict=True))
         return [self.results[trial] for trial in trials]
 
-    async def trials(self, texts: Sequence[Text], aspects: Sequence[str]) -> list[Trial]:
+    async def chat_errors(self) -> dict[str, str]:
+        """For each template that renders none of the chats, why."""
+        if not self.about.renders_chat:
+            return dict.fromkeys(self.about.chat_templates, "the environment has no jinja2")
+        results = {name: await self.run(_chats([name])) for name in self.about.chat_templates}
+        return {name: found[0].error or "" for name, found in results.items() if all(r.error for r in found)}
+
+    async def trials(
+        self, texts: Sequence[Text], aspects: Sequence[str], other_templates: Sequence[str] = ()
+    ) -> list[Trial]:
         """Decoding starts from this tokenizer's ids. Without special tokens, a class tidies no spaces."""
         encodings = list(map(encoding, texts))
         is_bare = "special tokens" not in aspects
@@ -112,14 +125,15 @@ class Held:
         others = [
             *(Trial("pair", "pairs", " | ".join(pair), ("encode", *pair)) for pair in PAIRS),
             *(Trial("special tokens", "named tokens", key, ("named", key)) for key in NAMED_TOKENS),
-            *(Trial("chat", "chats", " ".join(map(": ".join, chat)), ("chat", chat)) for chat in CHATS),
+            *_chats(sorted({*self.about.chat_templates, *other_templates})),
         ]
         return [*encodings, *decodings, *(trial for trial in others if trial.aspect in aspects)]
 
     async def behaviour_id(self, texts: Sequence[Text]) -> str:
         """Equal for two tokenizers between which `compare` would find no difference."""
         about, results = self.about, await self.run(await self.trials(texts, self.aspects))
-        return digest([[r.essence for r in results], about.vocabulary_id, about.flags, about.is_random])
+        traits = about.vocabulary_id, about.flags, about.is_random, about.chat_templates
+        return digest([[result.essence for result in results], *traits])
 
     async def ids_ids(self, texts: Sequence[Text], tokens: Sequence[str]) -> tuple[str, str]:
         """Hashes of the ids of the ordinary texts, and of the other built-in texts and each added token."""
@@ -143,6 +157,19 @@ def encoding(text: Text) -> Trial:
     return Trial("ids", text.kind, text.text, ("encode", text.text))
 
 
+def _chats(templates: Sequence[str]) -> list[Trial]:
+    return [
+        Trial(
+            "chat",
+            "chats" if name == "default" else f"chats with the template {name}",
+            " ".join(map(": ".join, chat)),
+            ("chat", chat, name),
+        )
+        for name in templates
+        for chat in CHATS
+    ]
+
+
 async def ask(worker: Worker, question: str, subject: str, **arguments: object) -> dict[str, Any]:
     reply = await worker.ask(question, subject, **arguments)
     if reply.get("outcome") in CUT_OFF:
@@ -152,5 +179,5 @@ async def ask(worker: Worker, question: str, subject: str, **arguments: object) 
 
 def _as_sent(trial: Trial) -> tuple[Any, ...]:
     if trial.aspect == "chat":
-        return "chat", [{"role": role, "content": content} for role, content in trial.call[1]]
+        return "chat", [{"role": role, "content": content} for role, content in trial.call[1]], trial.call[2]
     return trial.call

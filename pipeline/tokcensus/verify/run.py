@@ -13,13 +13,14 @@ from tokcensus.crawl.tasks import all_of
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import Downloader
-from tokcensus.parse.saved import Saved
+from tokcensus.hub.errors import RefusedError
 from tokcensus.sql import Row
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.parquet import add_part, to_frame
 from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
 from tokcensus.verify.case import Case, Plan
-from tokcensus.verify.files import Place, needs_download, place_of, write_folder
+from tokcensus.verify.files import gather_files, needs_download
+from tokcensus.verify.layout import Place, lay_out, place_of
 from tokcensus.verify.sandbox import Crew
 
 _SAVE_EVERY = 50
@@ -55,7 +56,7 @@ class Run:
 
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(self._save)
-            if any(needs_download(row) for row, _ in jobs):
+            if self._survey.manifest.scope.endpoint and any(needs_download(row) for row, _ in jobs):
                 self._downloader = Downloader(await stack.enter_async_context(self._client()), self._blobs)
             lanes = min(os.cpu_count() or 1, _MAX_LANES, len(jobs) // _CASES_A_LANE + 1)
             await all_of(map(lane, range(lanes)))
@@ -70,19 +71,24 @@ class Run:
 
     async def _verify(self, job: Job, folder: str, lane: int) -> None:
         row, cached = job
-        place = place_of(folder, row["repo_id"] if row["has_hub_name"] else None, row["subfolder"])
+        hub_name = row["repo_id"] if row["has_hub_name"] else None
+        place = place_of(folder, hub_name, row["subfolder"], row["pipeline_class"])
         worker = partial(self._crew.worker, lane=lane)
-        case = Case(row, cached, self._plan, place, worker, partial(self._lay_out, row, place))
+        case = Case(row, cached, self._plan, place, worker, partial(self._lay_out, row, place, lane))
         # Awaited first, since a save by another lane replaces the lists.
         verifications = await case.verify()
         self._verifications += verifications
         comparison = await case.comparison()
         self._comparisons.append(comparison)
         self.loads_run += case.loads_run
-        shutil.rmtree(self._crew.scratch / folder, ignore_errors=True)
+        shutil.rmtree(self._crew.scratch(lane) / folder, ignore_errors=True)
 
-    async def _lay_out(self, row: Row, place: Place) -> Saved:
-        return await write_folder(row, self._crew.scratch.joinpath(*place), self._blobs, self._downloader)
+    async def _lay_out(self, row: Row, place: Place, lane: int) -> dict[str, bytes]:
+        if row["may_have_unseen_class"]:
+            raise RefusedError("failed", "an older crawl did not read its model_index.json; crawl again")
+        files = await gather_files(row, self._blobs, self._downloader)
+        lay_out(self._crew.scratch(lane), place, files, row["lookalikes"])
+        return files
 
     def _save(self) -> None:
         store = self._survey.store

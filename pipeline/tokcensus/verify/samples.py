@@ -1,15 +1,11 @@
 """What `verify` gives each tokenizer to do: texts, pairs and chats."""
 
 import functools
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from tokcensus.derive.versions import python_meaning
-from tokcensus.errors import TokcensusError
-from tokcensus.escaping import storable
 from tokcensus.files.records import digest
-from tokcensus.files.text import decode
 from tokcensus.parse.saved import Saved
 from tokcensus.texts import FIXED_TEXTS, OWN_TOKENS, Text, own_token_texts, sample_tokens
 
@@ -44,6 +40,8 @@ _METHOD = (
     "verify/compare",
     "verify/causes",
     "verify/files",
+    "verify/layout",
+    "verify/doubts",
     "verify/case",
 )
 _WORKERS = ("verify/worker/loading", "verify/worker/swapping")
@@ -71,32 +69,3 @@ def texts_for(saved: Saved, user_texts: Iterable[str]) -> list[Text]:
 
 def token_texts(tokens: Iterable[str]) -> list[Text]:
     return [text for token in tokens for text in (Text(OWN_TOKENS, token), *own_token_texts([token]))]
-
-
-def read_texts(path: Path) -> list[str]:
-    """One text a line; or JSON, for texts that have line ends in them."""
-    try:
-        content, _ = decode(path.expanduser().read_bytes())
-    except OSError as error:
-        raise TokcensusError(f"cannot read the texts file {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise TokcensusError(f"cannot read the texts file {path}: it is not UTF-8 or UTF-16 text") from None
-    if "\0" in content:
-        raise TokcensusError(f"cannot read the texts file {path}: it is binary, not text")
-    lines = [line for line in content.replace("\r\n", "\n").replace("\r", "\n").split("\n") if line]
-    texts = _json_texts(path, content, lines) if path.suffix.lower() in (".json", ".jsonl") else lines
-    if not texts:
-        raise TokcensusError(f"the texts file {path} is empty")
-    return list(dict.fromkeys(map(storable, texts)))
-
-
-def _json_texts(path: Path, content: str, lines: list[str]) -> list[str]:
-    try:
-        entries = json.loads(content) if path.suffix.lower() == ".json" else list(map(json.loads, lines))
-    except (ValueError, RecursionError) as error:
-        raise TokcensusError(f"cannot read the texts file {path}: it is not valid JSON ({error})") from None
-    if isinstance(entries, list):
-        texts = [entry.get("text") if isinstance(entry, dict) else entry for entry in entries]
-        if all(isinstance(text, str) for text in texts):
-            return list(map(str, texts))
-    raise TokcensusError(f'the texts file {path} must list strings, or objects that have a "text"')

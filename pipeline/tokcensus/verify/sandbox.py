@@ -1,4 +1,4 @@
-"""Keeps a worker process within its limits, and replaces it after a crash or a hang."""
+"""Starts worker processes, keeps them within their limits, and replaces one after a crash or a hang."""
 
 import asyncio
 import contextlib
@@ -6,6 +6,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -70,15 +71,21 @@ class Worker:
     async def _start(self) -> asyncio.subprocess.Process:
         # Built from nothing, so that neither a token nor the file that holds one can be found.
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
-            **dict.fromkeys(("HOME", "HF_HOME"), str(self._scratch)),
+            **dict.fromkeys(("HOME", "HF_HOME", "TMPDIR"), str(self._scratch)),
             **dict.fromkeys(("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"), "1"),
             **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
             "PYTHONHASHSEED": "0",  # some releases number new tokens in the order of a set
             "TIKTOKEN_CACHE_DIR": "",  # it caches by path, and many folders have the same
         }
+        landlock = find_spec("landlockpy")
+        options = {
+            "parent_id": os.getpid(),
+            "memory_bytes": self._limits.memory_bytes,
+            "landlock": landlock and landlock.origin,
+        }
         with self._log.open("wb") as log:
             process = self._process = await asyncio.create_subprocess_exec(
-                *(self._build.python, "-s", "-X", "utf8", _WORKER, str(self._limits.memory_bytes)),
+                *(self._build.python, "-s", "-X", "utf8", _WORKER, json.dumps(options)),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
@@ -106,11 +113,18 @@ class Crew:
     """The workers of one run: one for each build and lane, started when it is first asked something."""
 
     def __init__(self, scratch: Path, limits: Limits) -> None:
-        self.scratch, self._limits = scratch, limits
+        self._root, self._limits = scratch, limits
         self._workers: dict[tuple[str, int], Worker] = {}
 
+    def scratch(self, lane: int = 0) -> Path:
+        """All that the workers of this lane can read or write, besides their environments."""
+        (folder := self._root / str(lane)).mkdir(exist_ok=True)
+        return folder
+
     def worker(self, build: Build, lane: int = 0) -> Worker:
-        return self._workers.setdefault((build.id, lane), Worker(build, self.scratch, self._limits))
+        if (build.id, lane) not in self._workers:
+            self._workers[build.id, lane] = Worker(build, self.scratch(lane), self._limits)
+        return self._workers[build.id, lane]
 
     async def stop(self) -> None:
         for worker in self._workers.values():

@@ -90,6 +90,8 @@ def _compared(loaded: Loaded) -> list[Loader]:
 
 def _between_releases(loaded: Loaded, tokens: list[AddedToken]) -> tuple[list[IdChange], Extent]:
     loaders = _compared(loaded)
+    if (named := loaded.saved.pipeline_class) and not named.endswith("Fast"):
+        raise NotToldError(f"model_index.json names {named}, a slow class; `tokcensus verify` loads it")
     for loader in loaders:  # before either asks for a vocabulary that would be of no use
         require_working(loader)
     old, new = (build(loaded.saved, loader) for loader in loaders)

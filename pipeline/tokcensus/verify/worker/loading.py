@@ -1,6 +1,6 @@
 """Loads a tokenizer, holds it, and reports what it does.
 
-A worker holds one tokenizer of each form: `default`, `reference` and `slow` from AutoTokenizer, and `file`,
+A worker holds one tokenizer of each form: `default`, `reference` and `slow` from transformers, and `file`,
 which is tokenizer.json as the `tokenizers` library reads it.
 """
 
@@ -20,15 +20,31 @@ from pathlib import Path
 from typing import Any
 
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
+_TIKTOKEN_LINE = re.compile(rb"[A-Za-z0-9+/=]+ \d+\r?\n")
 _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 _BESIDE_THE_TEXT = frozenset(("boxes", "table", "xpaths"))
 _CHAT_DATE = datetime(2024, 7, 26)
+_CITY = {"type": "string", "description": "Its name"}
+_TOOL = {
+    "type": "function",
+    "function": {
+        "name": "get_weather",
+        "description": "Gives the weather in a city.",
+        "parameters": {"type": "object", "properties": {"city": _CITY}, "required": ["city"]},
+    },
+}
+_DOCUMENT = {"title": "Foxes", "text": "The fox is in London."}
 _OUT_OF_MEMORY = {"outcome": "memory", "error": "it ran past the memory limit"}
 HELD: dict[str, Any] = globals().get("HELD", {})  # main.py gives all its scripts the same one
 
 
 def load(
-    transformers: Any, folder: str, name: str, subfolder: str = "", form: str = "default"
+    transformers: Any,
+    folder: str,
+    name: str,
+    subfolder: str = "",
+    form: str = "default",
+    class_name: str | None = None,
 ) -> dict[str, Any]:
     """`name` lies in `folder`, and is all of the path that transformers gets to see."""
     HELD.pop(form, None)
@@ -39,12 +55,16 @@ def load(
             HELD[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
             return _describe_file(HELD[form]) | _library()
         options = {"subfolder": subfolder} if subfolder else {}
-        HELD[form] = transformers.AutoTokenizer.from_pretrained(
+        loader = getattr(transformers, class_name if class_name and form != "slow" else "AutoTokenizer")
+        HELD[form] = loader.from_pretrained(
             name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
         )
         return _describe(HELD[form]) | _library()
     except BaseException as error:  # a panic in the Rust backend is no Exception
-        return _OUT_OF_MEMORY if _lacks_memory(error) else {"outcome": "fails", "error": _described(error)}
+        if _lacks_memory(error):
+            return _OUT_OF_MEMORY
+        obstacle = _obstacle(error, Path(name, subfolder))
+        return {"outcome": "unknown" if obstacle else "fails", "error": obstacle or _described(error)}
     finally:
         os.chdir(home)
 
@@ -75,16 +95,44 @@ def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
 
 def quirks(transformers: Any, folder: str, configs: list[str]) -> dict[str, Any]:
     """The repo names that this build treats specially, and those of these model configs that it refuses."""
-    refused = []
-    for name in configs:
-        try:
-            transformers.AutoConfig.from_pretrained(str(Path(folder, name)), trust_remote_code=False)
-        except (ValueError, OSError):
-            pass  # such as an unknown model type, which AutoTokenizer gets past
-        except Exception:
-            refused.append(name)
+    refused = [name for name in configs if _refuses_config(transformers, Path(folder, name))]
     auto = importlib.import_module(transformers.AutoTokenizer.__module__)
     return {"names": list(getattr(auto, "MODEL_IDS_TO_TOKENIZERS_BACKEND", [])), "refused": refused}
+
+
+def _refuses_config(transformers: Any, folder: Path) -> bool:
+    try:
+        model_type = json.loads((folder / "config.json").read_bytes()).get("model_type")
+        # AutoTokenizer gets past an unknown model type, by reading the file with the base class.
+        is_known = model_type in transformers.CONFIG_MAPPING
+        reader = transformers.AutoConfig if is_known else transformers.PretrainedConfig
+        reader.from_pretrained(str(folder), trust_remote_code=False)
+    except Exception:
+        return True
+    return False
+
+
+def _obstacle(error: BaseException, folder: Path) -> str | None:
+    """What stopped the load, if that lies with this environment and not with the tokenizer or the build."""
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, PermissionError):
+            return f"the worker's sandbox refused something: {_described(cause)}"
+        if "trust_remote_code=True" in str(cause):
+            return "it needs code of its own, and remote code is never run"
+        is_foreign = isinstance(cause, ImportError) and not (cause.name or "").startswith("transformers")
+        # Any file that is no SentencePiece model is tried with tiktoken, even one that is damaged or absent.
+        if is_foreign and ("tiktoken" not in str(cause) or _has_tiktoken_file(folder)):
+            missing = getattr(cause.__context__, "name", None) or getattr(cause, "name", None)
+            return f"it needs a missing package; try --with {missing or 'PACKAGE'} ({_described(cause)})"
+        cause = cause.__cause__ or cause.__context__
+    return None
+
+
+def _has_tiktoken_file(folder: Path) -> bool:
+    return (folder / "tekken.json").exists() or any(
+        _TIKTOKEN_LINE.match(path.read_bytes()) for path in folder.glob("*.model")
+    )
 
 
 def _read_file(path: Path) -> Any:
@@ -131,7 +179,7 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
         "sentinel_ids": json.dumps(sentinels, sort_keys=True),
         "tag_ids": json.dumps(tags, sort_keys=True),
         "is_random": _stop_sampling(getattr(tokenizer, "backend_tokenizer", tokenizer)),
-        "has_chat": bool(getattr(tokenizer, "chat_template", None)),
+        "chat_templates": _template_names(getattr(tokenizer, "chat_template", None)),
         "renders_chat": importlib.util.find_spec("jinja2") is not None,
         "chat_template_id": _digest(getattr(tokenizer, "chat_template", None)),
         "vocabulary_id": _vocabulary_id(ids),
@@ -142,6 +190,12 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
             if value is None or isinstance(value, bool)
         },
     }
+
+
+def _template_names(template: Any) -> list[str]:
+    if isinstance(template, dict):
+        return sorted(map(_storable, template))
+    return ["default"] if template else []
 
 
 def _vocabulary_id(ids: dict[str, int]) -> str:
@@ -204,11 +258,18 @@ def _look_up(tokenizer: Any, token: str) -> dict[str, Any]:
     return {"ids": [tokenizer.convert_tokens_to_ids(token)]}
 
 
-def _chat(tokenizer: Any, messages: list[dict[str, str]]) -> dict[str, Any]:
+def _chat(tokenizer: Any, messages: list[dict[str, str]], template: str) -> dict[str, Any]:
+    # The other templates are for tools or documents, and many raise an error without them.
+    named = {"chat_template": template, "tools": [_TOOL], "documents": [_DOCUMENT]}
+
     def apply(**options: bool) -> Any:
         random.seed(0)  # a template may pick at random, or print the date
         return tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, strftime_now=_CHAT_DATE.strftime, **options
+            messages,
+            add_generation_prompt=True,
+            strftime_now=_CHAT_DATE.strftime,
+            **options,
+            **({} if template == "default" else named),
         )
 
     encoded = apply(tokenize=True)

@@ -1,29 +1,25 @@
-"""Limits its own process, then answers questions on folders in JSON lines."""
+"""Confines its own process, then answers questions on folders in JSON lines."""
 
-import contextlib
+from __future__ import annotations
+
 import gc
 import json
 import os
 import runpy
-import socket
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 
-def _refuse_network(*_: object, **__: object) -> NoReturn:
-    raise OSError("the network is off during verification")
+def _script(name: str, shared: dict[str, Any]) -> dict[str, Any]:
+    return runpy.run_path(str(Path(__file__).with_name(f"{name}.py")), shared)
 
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # whatever a library prints must not mix with the replies
-    socket.socket.connect = _refuse_network  # type: ignore[method-assign]
-    with contextlib.suppress(ImportError, ValueError, OSError):  # Windows and macOS have no such limit
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]), int(sys.argv[1])))
+    options, confining = json.loads(sys.argv[1]), _script("confining", {})
+    confining["limit_process"](options["parent_id"], options["memory_bytes"])
     try:
         import transformers
 
@@ -33,13 +29,15 @@ def main() -> None:
             json.dumps({"error": " ".join(f"{type(error).__name__}: {error}".split())[:300]}) + "\n"
         )
         return
-    replies.write("{}\n")
     gc.freeze()  # else each vocabulary that is read sets off collections that walk all of transformers
     gc.set_threshold(100_000)
     answers: dict[str, Any] = {}
     shared: dict[str, Any] = {"HELD": {}}  # the loaded tokenizers, by their form
-    for script in ("loading.py", "traits.py", "swapping.py", "probing.py", "fields.py"):
-        answers |= runpy.run_path(str(Path(__file__).with_name(script)), shared)["ANSWERS"]
+    for name in ("loading", "traits", "swapping", "probing", "fields"):
+        answers |= _script(name, shared)["ANSWERS"]
+    # Only now, so that the import above could write its bytecode. No stranger's file has been read yet.
+    confining["restrict_access"](options["landlock"])
+    replies.write("{}\n")
     for line in sys.stdin:
         question, subject, arguments = json.loads(line)
         replies.write(json.dumps(answers[question](transformers, subject, **arguments), default=str) + "\n")

@@ -1,0 +1,53 @@
+"""Walks a local folder so that nothing in it is passed over in silence, and judges its links."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from tokcensus.crawl.sniff import looks_like
+from tokcensus.files import names
+
+FOREIGN_LINK = "is a link out of the folder, to what seems to be another kind of file"
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w*$")
+# How the Hub's cache, DVC and git-annex name the files that they link to.
+_CONTENT_HASH = re.compile(r"[0-9a-f]{30}")
+
+
+def walk(root: Path, on_gap: Callable[[Path, str], None]) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """As os.walk, through links too. `on_gap` gets each subfolder that could not be searched, and why."""
+    followed: set[Path] = set()
+    real_root = root.resolve()
+
+    def on_error(error: OSError) -> None:
+        on_gap(Path(error.filename), f"the folder cannot be read: {error.strerror}")
+
+    for directory, subfolders, file_names in os.walk(root, onerror=on_error, followlinks=True):
+        folder = Path(directory)
+        if not os.access(folder, os.X_OK):  # its names can be listed, and none of them opened
+            on_gap(folder, "the folder cannot be read: Permission denied")
+            subfolders.clear()
+            continue
+        if folder != root and folder.is_symlink():
+            target = folder.resolve()
+            if folder.parent.resolve().is_relative_to(target):  # a loop
+                if not target.is_relative_to(real_root):
+                    on_gap(folder, "it is a link to a folder above the one that was named")
+                subfolders.clear()
+                continue
+            if target in followed:  # or links to folders of links would multiply
+                subfolders.clear()
+            followed.add(target)
+        for name in file_names:
+            if not (_FILE_ENDING.search(name) or name.startswith(".") or os.path.exists(folder / name)):  # noqa: PTH110
+                on_gap(folder / name, "it is a link that leads nowhere, and may stand for a folder")
+        yield folder, subfolders, file_names
+
+
+def is_foreign_link(path: Path, name: str, root: Path) -> bool:
+    """Whether it leads out of `root` to what is plainly no such file, as a vocab.txt may to /etc/passwd."""
+    target = Path(os.path.realpath(path))
+    if not (path.is_symlink() and target.is_file()) or target.is_relative_to(root.resolve()):
+        return False
+    is_namesake = target.name == path.name and name not in names.CONFIG_FILES  # many programs have one
+    return not (is_namesake or _CONTENT_HASH.search(target.name) or looks_like(name, target))

@@ -1,0 +1,110 @@
+"""Runs uv with the user's package index and certificates, and with none of their pins.
+
+uv obeys a uv.toml or pyproject.toml in the working folder, which may be a stranger's model, and any of its
+configs can constrain or override a requirement. So it gets a config of ours, which only says where packages
+come from.
+"""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from tokcensus.errors import TokcensusError
+
+# uv's variables on where packages come from and how they get here. The others can change which are chosen.
+_KEPT_VARIABLES = re.compile(
+    r"UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX_URL|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|OFFLINE"
+    r"|CACHE_DIR|NO_CACHE|HTTP_|CONCURRENT_)"
+)
+_INDEX_VARIABLES = ("UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL")
+_INDEX_KEYS = ("index", "index-url", "extra-index-url", "find-links", "no-index")
+_KEPT_KEYS = (*_INDEX_KEYS, "index-strategy", "keyring-provider", "allow-insecure-host", "cache-dir")
+_PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
+
+
+def run_uv(goal: str, *arguments: str, given: str = "") -> str:
+    """Gives its output. `goal` completes the error message "cannot ..."."""
+    try:
+        import tomli_w
+        from uv import find_uv_bin
+    except ImportError:
+        raise TokcensusError(
+            'real loads need the `verify` extra: run `uv tool install ".[verify]"` in the checkout'
+        ) from None
+    # A package that is built from source runs code, which has no use for the Hub's token.
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if _KEPT_VARIABLES.match(name) or not name.startswith(("UV_", "HF_", "HUGGING_FACE_"))
+    }
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as folder:
+        settings, pip = _uv_settings(), _pip_settings(folder)
+        if settings.keys().isdisjoint(_INDEX_KEYS) and variables.keys().isdisjoint(_INDEX_VARIABLES):
+            settings = _index_of_pip(pip) | settings
+        if "cert" in pip:
+            variables.setdefault("SSL_CERT_FILE", str(Path(pip["cert"]).expanduser().absolute()))
+        config = Path(folder, "settings.toml")
+        config.write_text(tomli_w.dumps(settings | {"system-certs": True}), encoding="utf-8")
+        command = [find_uv_bin(), "--quiet", "--config-file", str(config), *arguments]
+        result = subprocess.run(
+            command, input=given, capture_output=True, text=True, check=False, cwd=folder, env=variables
+        )
+    if result.returncode:
+        cause = " ".join(re.sub(r"[×╰─▶├│]", " ", result.stderr).split())[:300]
+        raise TokcensusError(f"cannot {goal}: {cause}")
+    return result.stdout
+
+
+def _uv_settings() -> dict[str, Any]:
+    """From the system's uv.toml and the user's own. A project's is never read."""
+    home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    named = os.environ.get("UV_CONFIG_FILE")
+    paths = [Path(named)] if named else [Path("/etc/uv/uv.toml"), home / "uv/uv.toml"]
+    settings: dict[str, Any] = {}
+    for path in () if os.environ.get("UV_NO_CONFIG") else filter(Path.is_file, paths):
+        try:
+            written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise TokcensusError(f"cannot read {path}: {error}") from None
+        settings |= written | written.get("pip", {})
+    return {key: settings[key] for key in _KEPT_KEYS if key in settings}
+
+
+def _pip_settings(folder: str) -> dict[str, str]:
+    """pip merges its own files and variables, and prints lines such as `global.index-url='...'`."""
+    command = [sys.executable, "-m", "pip", "config", "list"]
+    result = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False, cwd=folder
+    )
+    if result.returncode:
+        raise TokcensusError(f"cannot read pip's settings: {' '.join(result.stderr.split())[-300:]}")
+    return {
+        key: ast.literal_eval(value)
+        for section in _PIP_SECTIONS
+        for key, value in re.findall(rf"^{section}\.([\w-]+)=(.*)$", result.stdout, re.MULTILINE)
+    }
+
+
+def _index_of_pip(pip: dict[str, str]) -> dict[str, Any]:
+    # pip passes over a folder that does not exist, and uv stops at one.
+    links = [
+        link if "://" in link else str(Path(link).expanduser().absolute())
+        for link in pip.get("find-links", "").split()
+        if "://" in link or Path(link).expanduser().exists()
+    ]
+    settings = {
+        "index-url": pip.get("index-url"),
+        "extra-index-url": pip.get("extra-index-url", "").split(),
+        "find-links": links,
+        "no-index": pip.get("no-index", "").lower() in ("1", "true", "yes", "on"),
+        "allow-insecure-host": pip.get("trusted-host", "").split(),
+        # As pip does. Otherwise an old copy in an extra index would pass for the latest release.
+        "index-strategy": "unsafe-best-match",
+    }
+    return {key: value for key, value in settings.items() if value}
