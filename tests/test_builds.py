@@ -83,6 +83,16 @@ def test_no_pin_of_the_user_s_chooses_the_build(index, tmp_path, monkeypatch, pl
     assert [prepare(spec).label for spec in ("latest", "2.0.0")] == ["2.0.0", "2.0.0"]
 
 
+def test_an_extra_index_neither_hides_the_newest_release_nor_displaces_pip_s(index, tmp_path, monkeypatch):
+    publish(index, "transformers", "2.0.0")
+    publish(tmp_path / "extra", "transformers", "1.0.0")
+    monkeypatch.setenv("UV_EXTRA_INDEX_URL", (tmp_path / "extra").as_uri())
+    monkeypatch.setenv("UV_FIND_LINKS", "../index/jinja2")
+    entry = f'[[index]]\nname = "torch"\nurl = "{(tmp_path / "extra").as_uri()}"\nexplicit = true\n'
+    write_folder(tmp_path, {"config/uv/uv.toml": entry.encode()})
+    assert prepare("latest").label == "2.0.0"
+
+
 def test_nothing_is_installed_or_imported_from_the_working_folder(index, tmp_path):
     publish(tmp_path / "here/wheels", "jinja2", "9.0.0")
     planted = f"open({str(tmp_path / 'ran')!r}, 'w')".encode()

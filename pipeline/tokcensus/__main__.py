@@ -18,6 +18,8 @@ def main() -> None:
 
         if len(sys.argv) > 1 and sys.argv[1] in _ASYNC_COMMANDS:
             _handle_interrupts(signal.default_int_handler)
+        if len(sys.argv) > 1 and sys.argv[1] in ("verify", "fix"):
+            signal.signal(signal.SIGTERM, _end_as_on_ctrl_c)
         cli.main()
     except BaseException as error:
         if _is_interrupt(error):
@@ -25,6 +27,16 @@ def main() -> None:
         raise
     finally:
         _handle_interrupts(signal.SIG_DFL)  # nothing is left to catch one during shutdown
+
+
+def _end_as_on_ctrl_c(_: int, frame: types.FrameType | None) -> None:
+    """So that the scratch folders, which hold copies of the models' files, are removed."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    handler = signal.getsignal(signal.SIGINT)
+    if callable(handler):
+        handler(signal.SIGINT, frame)
+    else:
+        signal.raise_signal(signal.SIGTERM)
 
 
 def _handle_interrupts(handler: "signal._HANDLER") -> None:

@@ -4,6 +4,14 @@ WITH classes AS (
     SELECT case_id, list(loaded_class ORDER BY position) AS loaded_classes FROM verify_results GROUP BY case_id
 ),
 
+-- CANINE and ByT5 need only config.json.
+unloaded AS (
+    SELECT repo_id
+    FROM bare_models
+    JOIN inputs USING (input_key)
+    WHERE 'works' IN map_values(predicted) OR list_has_any(files, ['tekken.json', 'tiktoken.model'])
+),
+
 judged AS (
     SELECT
         selection.repo_id,
@@ -24,10 +32,20 @@ judged AS (
     LEFT JOIN verify_comparisons USING (case_id)
     LEFT JOIN classes USING (case_id)
     UNION ALL BY NAME
-    SELECT repo_id, '' AS subfolder, 'unknown' AS verdict, concat('not read: ', status, ': ', reason) AS cause
+    SELECT
+        repo_id,
+        '' AS subfolder,
+        'unknown' AS verdict,
+        if(
+            repo_id IN (FROM unloaded), 'it has a tokenizer with none of the usual files, and those are not loaded',
+            concat('not read: ', status, ': ', reason)
+        ) AS cause
     FROM crawl_repos
     -- Among an author's models, or in a cache, many rightly have no tokenizer.
-    WHERE $has_unread_repos AND status != 'ok' AND (status != 'no_tokenizer' OR found_by = 'named' OR reason = $nothing_found)
+    WHERE $has_unread_repos AND status != 'ok' AND (
+        status != 'no_tokenizer' OR found_by = 'named' OR list_contains($named::VARCHAR[], lower(repo_id))
+        OR reason = $nothing_found OR repo_id IN (FROM unloaded)
+    )
 )
 
 SELECT

@@ -11,7 +11,7 @@ WITH stopping AS (
         generation_file,
         unchecked_id_files,
         closing_ids,
-        model_vocab_size,
+        coalesce(model_vocab_size, vocabulary_size) AS known_rows,
         [i FOR i IN other_special_ids IF i.role = 'eos' AND i.file = generation_file AND NOT i.is_token_listed] AS stops,
         [stop.written_id FOR stop IN stops] AS stop_ids
     FROM facts
@@ -22,7 +22,7 @@ SELECT
     checked_if(generation_file IS NULL OR generation_file NOT IN unchecked_id_files, stops != []) AS fires,
     if(list_has_any(stop_ids, closing_ids), 'info', 'warning') AS severity,
     -- A model cannot give an id that it has no row for. It is then eos_token that is wrong.
-    if(stops[1].token_id >= model_vocab_size, NULL, 'unsafe') AS fix,
+    if(stops[1].token_id >= known_rows, NULL, 'unsafe') AS fix,
     concat(
         'eos_token is ', stops[1].token, ' (id ', stops[1].token_id, '), but by ', generation_file,
         ' generation stops only at id ', some_of(stop_ids), ' (' || stops[1].written_token || ')'

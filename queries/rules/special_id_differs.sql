@@ -10,7 +10,7 @@ WITH compared AS (
     SELECT
         input_id,
         unchecked_id_files,
-        model_vocab_size,
+        coalesce(model_vocab_size, vocabulary_size) AS known_rows,
         -- EOS_NOT_A_STOP_ID has the stop ids that lack the tokenizer's, and a list may rightly have more.
         [
             i FOR i IN other_special_ids
@@ -26,7 +26,7 @@ SELECT
     input_id,
     checked_if(unchecked_id_files = [] AND is_all_known, differing != []) AS fires,
     if(harmful = [], 'info', 'warning') AS severity,
-    if([i FOR i IN shown IF i.token_id >= model_vocab_size] = [], 'unsafe', NULL) AS fix,
+    if([i FOR i IN shown IF i.token_id >= known_rows] = [], 'unsafe', NULL) AS fix,
     some_of([
         concat(
             i.role, '_token_id in ', i.file, ' has ', i.written_id, ' (' || i.written_token || ')', ' but ', i.token,

@@ -4,17 +4,15 @@
 -- Severity: warning
 -- Affects: 4.34 and later, 5.x
 -- Remedy: List the tokens in added_tokens_decoder, with the same ids. added_tokens.json may be the only record
---   of them, so keep it unless you know that the model was trained without them.
+--   of them, so keep it unless the model has no rows for them, or you know that it was trained without them.
 -- Fix: unsafe
 WITH dropped AS (
     SELECT
         *,
         list_sort([c.written_id FOR c IN tokens_only_in_added_tokens]) AS ids,
-        coalesce(
-            ids[1] = highest_id + 1 AND ids[-1] = model_vocab_size - 1 AND list_unique(ids) = len(ids)
-            AND len(ids) = ids[-1] - highest_id,
-            false
-        ) AS fill_the_rows
+        -- A load numbers them on from the last id, whatever ids they are listed with.
+        ids[1] = highest_id + 1 AND list_unique(ids) = len(ids) AND len(ids) = ids[-1] - highest_id AS keep_their_ids,
+        coalesce(keep_their_ids AND ids[-1] = model_vocab_size - 1, false) AS fill_the_rows
     FROM facts
 )
 
@@ -24,7 +22,7 @@ SELECT
     if(fill_the_rows, 'error', 'warning') AS severity,
     CASE
         WHEN fill_the_rows THEN 'safe'
-        WHEN ids[1] <= highest_id OR ids[-1] >= model_vocab_size THEN NULL
+        WHEN NOT keep_their_ids OR ids[-1] >= model_vocab_size THEN NULL
         ELSE 'unsafe'
     END AS fix,
     concat('only added_tokens.json has ', some_of([c.token FOR c IN tokens_only_in_added_tokens])) AS message,

@@ -55,6 +55,7 @@ def test_what_is_no_model_is_refused(text):
         b"Title;Where;Checked\nT5;a/b;1/2\nDonut;c/d;N/A\n",
         b"Link\nhf.co/a/b\nhf.co/c/d\n",
         b",0\n#REF!,a/b\n1,c/d\n",
+        b"author,model,finetuned_from\na,b,x/y\nc,d,x/y\n",
         b"T5,a/b\nDonut,c/d\n",
         b"model,base_model,url\na/b,x/y,https://hf.co/a/b\nc/d,x/z,https://hf.co/c/d\n",
         b"model_id,path\n1,a/b\n2,c/d\n",
@@ -80,6 +81,11 @@ def test_a_csv_may_pin_revisions(tmp_path):
         ("name,teacher,student\nx,a/b,c/d\n", "ambiguous"),
         ("model,url\na/b,https://hf.co/c/d\n", "ambiguous which of the columns model and url"),
         (",0\n0,\n1,\n", "0 is a number"),
+        ("model,dataset\nt5-small,allenai/c4\n", "ambiguous"),
+        ("Model,Baseline URL\nT5,https://huggingface.co/a/b\n", "ambiguous"),
+        ("Model,Link\nT5,https://github.com/a/b\n", "ambiguous"),
+        ("Model,Link\nT5,[t5](https://huggingface.co/a/b)\n", "ambiguous"),
+        ("gpt2\nt5-small, a/b\nt5-base, c/d\n", "ambiguous"),
         ("# none\n", "names no repos"),
     ],
 )
@@ -97,3 +103,5 @@ def test_two_revisions_of_one_repo_are_refused():
 def test_old_ids_with_no_owner_are_ids_too(tmp_path):
     (tmp_path / "list").write_text("author,model,task\nopenai,gpt2,N/A\ngoogle,a/b,text\n")
     assert read_repos_file(tmp_path / "list") == ["gpt2", "a/b"]
+    (tmp_path / "list").write_text("gpt2\nt5-small\nt5-base, a/b\n")
+    assert read_repos_file(tmp_path / "list") == ["gpt2", "t5-small", "t5-base", "a/b"]

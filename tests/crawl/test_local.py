@@ -102,7 +102,13 @@ def test_linked_folders_are_followed_once_and_loops_end(tmp_path):
     root = tmp_path / "models"
     write_folder(root / "own", TAGGED)
     write_folder(tmp_path / "disk/deep/model", TAGGED)
-    links = {"linked": "../disk", "latest": "own", "own/loop": "..", "up": "..", "gone": "../nowhere"}
+    links = {
+        "linked": "../disk",
+        "latest": "own",
+        "own/loop": "..",
+        "up": "..",
+        "whisper-tiny.en": "../nowhere",
+    }
     for name, target in (links | {"own/model.safetensors": "not fetched"}).items():
         (root / name).symlink_to(target)
     assert {name: repo.status for name, repo in found_under(root).items()} == {
@@ -110,7 +116,7 @@ def test_linked_folders_are_followed_once_and_loops_end(tmp_path):
         "latest": "ok",
         "linked/deep/model": "ok",
         "up": "failed",
-        "gone": "failed",
+        "whisper-tiny.en": "failed",
     }
 
 
@@ -136,5 +142,9 @@ def test_a_link_out_of_the_folder_is_read_only_if_it_leads_to_such_a_file(tmp_pa
         (write_folder(tmp_path / "in" / folder, without(TAGGED, name)) / name).symlink_to(
             tmp_path / "outside" / target
         )
+    home = write_folder(tmp_path / "home", {"db.jinja": b"password", MODEL: outside[MODEL]})
+    (write_folder(tmp_path / "in/templates", TAGGED) / "additional_chat_templates").symlink_to(home)
+    (write_folder(tmp_path / "in/tokenizer", TAGGED).parent / "text_encoder").symlink_to(home)
     statuses = {name: repo.status for name, repo in found_under(tmp_path / "in").items()}
+    assert (statuses.pop("templates"), statuses.pop("tokenizer")) == ("failed", "failed")
     assert statuses == {"passwd": "failed", "docker": "failed", "namesake": "ok", "renamed": "ok"}

@@ -71,7 +71,7 @@ def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
     with stuck_crawl(hub, store, "listing", 6):
         hub.cursor_epoch += has_cursor_expired
     call_cli(*arguments(store), hub=hub)
-    first_pages = [seen for seen in hub.log if "sort=" in seen.path and "cursor" not in seen.path]
+    first_pages = [seen for seen in hub.log if "sort=createdAt" in seen.path and "cursor" not in seen.path]
     assert len(first_pages) == has_cursor_expired
     assert_whole(store)
 

@@ -63,15 +63,31 @@ def test_no_token_that_the_files_list_is_lost(tmp_path):
     assert [unsafe[name]["status"] for name in folders] == ["repaired", "repaired", "failed"]
 
 
+def test_listed_ids_are_kept_and_a_token_with_no_row_is_no_obstacle(tmp_path):
+    tuned = donut(pairs("total", "date"))
+    ids = {entry["content"]: entry["id"] for entry in tuned[JSON]["added_tokens"][-4:]}
+    folders = {
+        "sibling": donut(pairs("date", "total")) | {ADDED: ids},
+        "gap": with_tags_in_added_tokens_only(spare_rows=8, first_id_offset=3),
+        "stale": with_tags_in_added_tokens_only(spare_rows=-2),
+    }
+    results = repaired(tmp_path, folders, "--unsafe", code=1)
+    assert [results[name]["status"] == "failed" for name in folders] == [True, True, False]
+    assert "The files are of two tokenizers" in results["sibling"]["reason"]
+
+
 def test_a_reference_that_drops_a_token_is_refused(tmp_path):
     [result] = repaired(tmp_path, {"m": CASES["TOKENS_ONLY_IN_JSON"][0]}, "--reference", "5", code=1).values()
     assert (result["status"], "A repair may lose no token" in result["reason"]) == ("failed", True)
 
 
-def test_an_id_with_no_row_is_never_written(tmp_path):
+@pytest.mark.parametrize("key", ["vocab_size", "padded_vocab_size"])
+def test_an_id_with_no_row_is_never_written(tmp_path, key):
     rows = len(T5[JSON]["model"]["vocab"])
-    files = edited(edited(T5, CONFIG, eos_token="<new>"), MODEL, vocab_size=rows, eos_token_id=1)
-    [result] = repaired(tmp_path, {"m": files}, "--unsafe", code=1).values()
+    files = edited(T5, CONFIG, eos_token="<new>") | {
+        MODEL: {"model_type": "t5", key: rows, "eos_token_id": 1}
+    }
+    [result] = repaired(tmp_path, {"m": files}, "--unsafe", code=int(key == "vocab_size")).values()
     assert ("EOS_NOT_A_STOP_ID", None) in [
         (finding["code"], finding["fix"]) for finding in result["findings"]
     ]

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import json
 import re
 
 import polars as pl
@@ -12,6 +13,7 @@ from tests.hub_server import FakeRepo
 from tests.queries.change_cases import METASPACE_ALONE, T5
 from tests.verify.test_behaviour import NEW, OLD
 from tokcensus.demo.builders import donut, pairs
+from tokcensus.store.parquet import write_part
 
 FIGURES = ["donut_schemas", "tag_fields", "common_findings", "coverage_funnel", "what_changed", "trend"]
 HOME = "/home/alice smith/runs"
@@ -122,3 +124,25 @@ def test_a_comment_shows_no_private_repo_and_none_of_the_user_s_texts(serve, tmp
     for options, count in (((), 3), (("--include-private",), 6)):
         comment = call_cli(*arguments, *options, hub=hub, HF_TOKEN=hub.token).stdout
         assert tuple(word for word in words if word in comment) == words[:count]
+
+
+def test_the_paths_in_an_older_export_are_not_passed_on(store, tmp_path):
+    call_cli(
+        "crawl",
+        "--store",
+        store,
+        "--path",
+        write_folder(tmp_path / "m", edited(T5, CONFIG, tokenizer_file="/x/a.json")),
+    )
+    call_cli("export", old := tmp_path / "old", "--store", store)
+    contents = json.loads((old / "store.json").read_text())
+    contents["manifest"]["format_version"] = 4
+    for table in contents["tables"]:
+        frame = pl.read_parquet(old / table["name"])
+        if table["name"] in ("store-rule_results.parquet", "store-predictions.parquet"):
+            text = frame.write_ndjson()
+            frame = pl.read_ndjson(text.replace("…/a.json", f"{HOME}/a.json").encode(), schema=frame.schema)
+            table["checksum"] = write_part(old / table["name"], frame).checksum
+    (old / "store.json").write_text(json.dumps(contents))
+    call_cli("export", tmp_path / "new", "--store", old)
+    assert (shown(old), shown(tmp_path / "new")) == (["alice"], [])

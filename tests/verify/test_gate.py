@@ -12,11 +12,13 @@ from tests.helpers import (
     LFS_POINTER,
     MODEL,
     SHARED,
+    WITHOUT_ROOTS_RIGHTS,
     call_cli,
     crawl,
     edited,
     needs_shared,
     rows,
+    run_cli,
     without,
     write_folder,
 )
@@ -73,6 +75,8 @@ def test_what_was_not_compared_exits_2_and_leads_the_summary(gate, tmp_path, sto
         "cut": T5 | {JSON: b"{"},
         "pointer": T5 | {JSON: LFS_POINTER},
         "template pointer": T5 | {"chat_template.jinja": LFS_POINTER},
+        "merges pointer": GPT2 | {"merges.txt": LFS_POINTER},
+        "no files": {MODEL: {"model_type": "canine"}},
         "package": JAPANESE,
         "remote": edited(without(T5, MODEL), CONFIG, tokenizer_class="Mine", **remote),
         "remote namesake": edited(T5, CONFIG, **remote),
@@ -91,9 +95,9 @@ def test_what_was_not_compared_exits_2_and_leads_the_summary(gate, tmp_path, sto
     real = "SELECT DISTINCT repo_id FROM outcomes WHERE basis = 'verified' AND outcome != 'works'"
     assert rows(store, real) == [("cut",)]
 
-    assert gate(*inputs, code=2).stdout.startswith("Not compared: 9 of 11 tokenizers.")
+    assert gate(*inputs, code=2).stdout.startswith("Not compared: 11 of 13 tokenizers.")
     comment = gate(*inputs, "--format", "markdown", "--allow-unchecked").stdout
-    assert (comment.startswith("**Not compared: 9 of 11"), "no change" in comment) == (True, False)
+    assert (comment.startswith("**Not compared: 11 of 13"), "no change" in comment) == (True, False)
     assert "The tokenizers library goes from 0.22" in gate("--path", tmp_path / "in/sound").stdout
     changed = write_folder(tmp_path / "changed", METASPACE_ALONE)
     gate("--path", changed, tmp_path / "in/cut", "--allow-unchecked", code=1)
@@ -131,11 +135,16 @@ def test_a_tiny_vocabulary_is_compared_and_a_made_up_one_is_not(gate, tmp_path):
     assert verdicts(result) == {"dna": "same", "empty": "fails", "none": "fails"}
 
 
-def test_a_repo_that_was_not_read_does_not_pass(gate, serve):
+def test_a_repo_that_was_not_read_does_not_pass(gate, serve, store):
     hub = serve(FakeRepo("o/open", T5), FakeRepo("o/gated", T5, gated=True), FakeRepo("o/vit", {MODEL: {}}))
     result = gate("--author", "o", "--format", "json", hub=hub, code=2)
     assert verdicts(result) == {"o/open": "same", "o/gated": "unknown"}
     gate("--repo", "o/open", "o/vit", hub=hub, code=2)
+    named_too = gate(
+        "--author", "o", "--repo", "o/vit", "--store", store, "--format", "json", hub=hub, code=2
+    )
+    assert verdicts(named_too)["o/vit"] == "unknown"
+    gate("--store", store, "--where", "repo_id LIKE 'o/%'", hub=hub, code=2)
     gate("--repo", "o/open", "o/gated", "--where", "family = 't5'", hub=hub, code=2)
     assert "o/gated" in gate("--repo", "o/gated", "--allow-unchecked", "--format", "markdown", hub=hub).stdout
 
@@ -160,6 +169,40 @@ def test_every_commit_of_every_cache_in_use_is_verified(gate, tmp_path, monkeypa
     result = gate("--hf-cache", "--format", "json", code=1, TRANSFORMERS_CACHE=str(tmp_path / "old"))
     assert verdicts(result) == {"o/m": "same", f"o/m@{pinned}": "changed", "o/new": "same"}
     gate("--hf-cache", repo / main)
+    (repo / main / "linked").symlink_to(repo / pinned)
+    gate("--hf-cache", repo / main, code=1)
+    (repo / main / "linked").unlink()
+    (repo / pinned).chmod(0)
+    closed = run_cli("check", repo.parent, code=2, prefix=WITHOUT_ROOTS_RIGHTS).stderr
+    (repo / pinned).chmod(0o755)
+    assert f"o/m@{pinned}: {pinned}: the folder cannot be read" in closed
+
+
+def test_a_path_that_exists_here_is_no_failure_of_the_old_build(gate, tmp_path):
+    write_folder(tmp_path, {"other.json": T5[JSON]})
+    paths = {
+        "own": tmp_path / "in/own" / JSON,
+        "outside": tmp_path / "other.json",
+        "stale": "/nowhere/a.json",
+    }
+    folders = {
+        name: edited(METASPACE_ALONE, CONFIG, tokenizer_file=str(path)) for name, path in paths.items()
+    }
+    result = gate("--path", write_all(tmp_path / "in", folders), "--format", "json", code=1)
+    assert verdicts(result) == {"own": "changed", "outside": "unknown", "stale": "fixed"}
+
+
+@pytest.mark.slow
+def test_a_class_with_files_of_its_own_is_compared(tmp_path):
+    table = {
+        token: number for number, token in enumerate(["<s>", "<pad>", "</s>", "<unk>", *"abcdefox", "x</w>"])
+    }
+    files = {CONFIG: {"tokenizer_class": "FSMTTokenizer", "langs": ["en", "de"]}, "merges.txt": b"f o 1\n"}
+    folder = write_folder(tmp_path / "m", files | {"vocab-src.json": table, "vocab-tgt.json": table})
+    result = call_cli(
+        "verify", "--transformers", OLD, OLD, "--path", folder, "--format", "json", "--with", "sacremoses"
+    )
+    assert verdicts(result) == {"m": "same"}
 
 
 @pytest.mark.parametrize("source", ["--path", "--repo", "--no-config"])

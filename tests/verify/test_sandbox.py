@@ -162,6 +162,7 @@ def test_a_worker_dies_with_its_parent(tmp_path, ending):
     for worker in running:
         worker.kill()
     assert (len(workers), running) == (1, [])
+    assert ending == signal.SIGKILL or not list(tmp_path.glob("tokcensus-*"))
 
 
 def test_specs(tmp_path):

@@ -33,6 +33,7 @@ def test_texts_are_read_as_written(tmp_path, name, content, expected):
         ("a.json", b"[", "not valid JSON"),
         ("a.jsonl", b'{"label": 1}', "must list strings"),
         ("a.jsonl", b'"a"\n\n{"text": "c",}\n', "line 3 is not valid JSON"),
+        ("a.csv", b"prompt,type\na,image\nb,text\nc,image\n", "no column named text"),
         ("a.csv", b"id,sentence\n1,a\n", "no column named text"),
         ("a.csv", b"id,text\n1,a\n2,b, c\n", "line 3 is not a row"),
         ("a.csv", b'id,text\n1,"a\n2,b\n', "check its quotes"),

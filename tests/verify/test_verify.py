@@ -80,8 +80,16 @@ def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, 
     result = cli_json(
         "verify", "--transformers", *(profile.version for profile in profiles()), "--store", store
     )
-    assert (result["mispredictions"], result["undecided"]) == ([], [])
-    assert set(predicted) - set(rows(store, outcomes + "basis = 'verified'")) == set()
+    # A load says nothing of a folder that has a Git LFS pointer in place of its vocabulary.
+    undecided = [row["repo_id"] for row in result["undecided"]]
+    assert (
+        result["mispredictions"],
+        all("LFS pointer" in row["errors"][0] for row in result["undecided"]),
+    ) == ([], True)
+    assert {row[0] for row in set(predicted) - set(rows(store, outcomes + "basis = 'verified'"))} == set(
+        undecided
+    )
+    assert "UNREADABLE/fires" in undecided
     assert len(predicted) > 2 * len(CASES) * len(profiles())
 
 

@@ -40,6 +40,16 @@ PUBLIC_VIEWS = (
     "snapshots",
 )
 _HISTORY = {"kept_changes", "crawl_traits"}
+# The export of a crawl from before store format 5 may quote whole paths from other machines.
+_WITH_PATHS = {
+    "inputs": "[struct_update(s, path := without_paths(s.path)) FOR s IN saved_paths] AS saved_paths",
+    "rule_results": "if(code = 'STALE_PATH', without_paths(message), message) AS message, "
+    "if(code = 'STALE_PATH', [struct_update(e, found := without_paths(e.found)) FOR e IN evidence], "
+    "evidence) AS evidence",
+    "predictions": "without_paths(reason) AS reason",
+    "verifications": "without_paths(error) AS error",
+    "comparisons": "without_paths(cause) AS cause",
+}
 
 
 class _VerifiedVariant(msgspec.Struct):
@@ -66,6 +76,9 @@ def open_export_views(export: Export) -> Connection:
         for table in tables.keys() - _HISTORY:
             if table == "crawl_repos":
                 create_repos_view(connection, parquet([tables[table]]))
+            elif table in _WITH_PATHS and export.manifest().format_version < 5:
+                shown = f"SELECT * REPLACE ({_WITH_PATHS[table]}) FROM {parquet([tables[table]])}"
+                connection.execute(f"CREATE VIEW {table} AS {shown}")
             else:
                 create_view(connection, table, [tables[table]])
         for sql in scripts("views"):

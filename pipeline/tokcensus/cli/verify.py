@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -93,7 +94,7 @@ def verify(
 
     check_specs(specs, packages)
     has_inputs = bool(paths or hf_cache or repos or author)
-    wanted = Wanted(where, findings or [], parse_share(cover), has_inputs)
+    wanted = Wanted(where, findings or [], parse_share(cover))
     user_texts = read_texts(texts) if texts else []
     if has_inputs and snapshot:
         raise TokcensusError("--snapshot does not go with --path, --hf-cache, --repo or --author")
@@ -105,11 +106,15 @@ def verify(
             )
         else:
             survey = Survey(used.root, snapshot)
+        scope = survey.manifest.scope
+        wanted = replace(wanted, has_named_inputs=bool(scope.inputs or scope.authors))
         members = select(survey, wanted)
         # A gate still reports the inputs that it could not read.
         if not members and not fails_on_change:
             raise _nothing_to_verify(survey, wanted)
         plan = Plan(prepare_builds(specs, packages), user_texts)
+        if specs[0] != specs[-1] and plan.builds[0].id == plan.builds[-1].id:
+            warn(f"Note: {specs[0]} and {specs[-1]} are the same build, {plan.builds[0].label}.")
         result = audit(survey, wanted, members, plan, Limits(timeout, memory * 2**20))
         if not result["tokenizers"]:
             raise _nothing_to_verify(survey, wanted)

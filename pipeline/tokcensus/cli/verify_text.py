@@ -22,6 +22,7 @@ from tokcensus.sql import Row
 
 _SHOWN_ROWS = 25
 _SHOWN_CAUSES = 10
+_TROUBLES = {"broken": "Broken", "unknown": "Not compared", "fails": "Works under neither build"}
 
 
 def print_audit(result: Row, *, is_from_hub: bool) -> None:
@@ -52,18 +53,19 @@ def print_audit(result: Row, *, is_from_hub: bool) -> None:
     )
     _say_the_rest(rows, _SHOWN_ROWS, "tokenizer")
 
-    unchecked = [
+    # The table cuts these causes short.
+    troubled = [
         group
-        for verdict in ("unknown", "fails")
+        for verdict in _TROUBLES
         for group in groups(result, verdict)
-        if group.tokenizers[0]["is_unchecked"]
+        if verdict == "broken" or group.tokenizers[0]["is_unchecked"]
     ]
-    for group in unchecked[:_SHOWN_CAUSES]:
+    for group in troubled[:_SHOWN_CAUSES]:
         first, extent = group.tokenizers[0], weights(group.totals, is_from_hub=is_from_hub)
         say()
-        say(f"Not compared: {extent}, such as {name_of(first)}")
-        say(f"  {'It works under neither build: ' * (first['verdict'] == 'fails')}{first['cause']}")
-    _say_the_rest(unchecked, _SHOWN_CAUSES, "cause")
+        say(f"{_TROUBLES[first['verdict']]}: {extent}, such as {name_of(first)}")
+        say(f"  {first['cause']}")
+    _say_the_rest(troubled, _SHOWN_CAUSES, "cause")
 
     changes = groups(result, "changed")
     for group in changes[:_SHOWN_CAUSES]:

@@ -5,12 +5,12 @@ The library's `scan_cache_dir` drops a whole repo for one dead link, and ignores
 
 import contextlib
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from tokcensus.crawl.walking import walk
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 
@@ -52,19 +52,21 @@ class CachedModel(NamedTuple):
         return min(found, key=lambda name: (name != "main", name), default=None)
 
     def other_commits(self) -> list["CachedModel"]:
-        """Those of which a tokenizer was downloaded."""
+        """Those of which a tokenizer was downloaded, or may have been."""
         others = (CachedModel(self.folder, path.name) for path in sorted(self.folder.glob("snapshots/*/")))
-        return [
-            other
-            for other in others
-            if not self.is_named
-            and other.commit != self.commit
-            and names.tokenizer_folders(other.linked_files())
-        ]
+        found = []
+        for other in () if self.is_named else (other for other in others if other.commit != self.commit):
+            gaps: list[str] = []
+            if names.tokenizer_folders(other.linked_files(gaps)) or gaps:
+                found.append(other)
+        return found
 
-    def linked_files(self, on_error: Callable[[OSError], None] | None = None) -> set[str]:
-        """The paths of the files of interest that the snapshot names, even by a dead link."""
-        return _known_paths(self.snapshot, on_error)
+    def linked_files(self, gaps: list[str] | None = None) -> set[str]:
+        """The paths of the files of interest that the snapshot names, even by a dead link.
+
+        `gaps` gains a line for each folder that could not be searched.
+        """
+        return _known_paths(self.snapshot, gaps)
 
     def absent_files(self) -> set[str]:
         """Those that a download asked for, and that the commit does not have."""
@@ -168,7 +170,10 @@ def _commit_of(ref: Path) -> str | None:
     return None
 
 
-def _known_paths(root: Path, on_error: Callable[[OSError], None] | None = None) -> set[str]:
-    walked = os.walk(root, onerror=on_error)
-    paths = (Path(folder, name) for folder, _, file_names in walked for name in file_names)
+def _known_paths(root: Path, gaps: list[str] | None = None) -> set[str]:
+    def note(path: Path, problem: str) -> None:
+        if gaps is not None and os.path.isdir(path):  # noqa: PTH112 (a dead link in a cache stands for a file)
+            gaps.append(f"{path.name}: {problem}")
+
+    paths = (folder / name for folder, _, file_names in walk(root, note) for name in file_names)
     return set(filter(names.is_of_interest, (path.relative_to(root).as_posix() for path in paths)))

@@ -8,7 +8,6 @@ import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -33,7 +32,8 @@ class _Snapshot:
 
     def __init__(self, model: CachedModel) -> None:
         self.root = model.snapshot
-        linked = model.linked_files(_raise) if model.commit else set()
+        self.closed_folders: list[str] = []
+        linked = model.linked_files(self.closed_folders) if model.commit else set()
         self.held = {path for path in linked if (self.root / path).is_file()}
         self.dead_links = {path for path in linked - self.held if names.is_loaded(names.split_path(path)[1])}
         self.listed = model.listed_files()
@@ -51,10 +51,6 @@ class _Snapshot:
         if self.listed is not None:
             return not names.tokenizer_folders(self.listed)
         return {names.TOKENIZER_CONFIG, names.TOKENIZER_JSON} <= self._absent
-
-
-def _raise(error: OSError) -> NoReturn:
-    raise error
 
 
 def read_cached(repo_id: str, model: CachedModel) -> tuple[Repo, list[Blob]]:
@@ -77,6 +73,8 @@ def cache_note(repo: Repo) -> str | None:
 
 
 def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
+    if snapshot.closed_folders:
+        return repo.ended("failed", storable(snapshot.closed_folders[0]))
     if not names.tokenizer_folders(snapshot.held):
         if lost := sorted(path for path in snapshot.dead_links if Path(path).name in names.TOKENIZER_FILES):
             return repo.ended("lost_file", storable(f"the cache has only a dead link for {', '.join(lost)}"))

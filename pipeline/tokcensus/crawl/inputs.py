@@ -64,5 +64,5 @@ def is_full_name(text: str) -> bool:
         name = parse_repo(text).partition("@")[0]
     except TokcensusError:
         return False
-    is_pair = "/" in name and not re.fullmatch(r"[\d./]+|n/a", name, re.IGNORECASE)
+    is_pair = "/" in name and "://" not in text and not re.fullmatch(r"[\d./]+|n/a", name, re.IGNORECASE)
     return bool(_HUB_URL.match(text.strip())) or is_pair

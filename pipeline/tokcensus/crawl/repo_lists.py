@@ -13,10 +13,13 @@ from tokcensus.files.text import decode
 _MAX_LIST_BYTES = 256 * 2**20
 # Column names, without case or separators. The first two mean a repo; the others may head a title as well.
 _CERTAIN_COLUMNS = ("repoid", "modelid")
+_LINK_COLUMNS = ("url", "urls", "link", "links")
 _ID_COLUMNS = (
     *(*_CERTAIN_COLUMNS, "repo", "repos", "model", "models", "repository", "modelname", "reponame"),
-    *("url", "urls", "link", "links", "id", "name"),
+    *(*_LINK_COLUMNS, "id", "name"),
 )
+_REPO_HEADER = re.compile(r"repo|hf|hub|huggingface|path|link|url|checkpoint|model")
+_OTHER_HEADER = re.compile(r"base|data|from|parent|licen|task")
 _OWNER_COLUMNS = ("author", "owner", "org", "organization", "organisation", "namespace", "user", "username")
 _REVISION_COLUMNS = ("revision", "sha", "commit", "rev")
 # What the id column holds in a row of units or sums.
@@ -73,12 +76,16 @@ def _repo_cells(text: str) -> Iterator[tuple[int, str]]:
     # With no header to set the delimiter, a typed list may change it from line to line.
     typed = list(_rows([re.sub(r"[;\t|]", ",", line) for line in lines], ","))
     has_id_later = [any(map(is_full_name, cells[1:])) for _, cells in typed]
-    if len(typed) < 2 or not any(has_id_later) or any(is_full_name(cells[0]) for _, cells in typed):
+    is_header_and_row = has_id_later == [False, True] and len(typed[0][1]) == len(typed[1][1])
+    if any(is_full_name(cells[0]) for _, cells in typed) or not (sum(has_id_later) > 1 or is_header_and_row):
         return _list_cells(typed)
     # The first column is a title or an index, so this is a table, with a header of its own words or none.
     start = has_id_later.index(True)
-    header = list(map(_column_name, typed[start - 1][1])) if start else []
-    return _table_cells(header, typed[start:])
+    if start and len(typed[start - 1][1]) < 2:
+        raise TokcensusError(
+            "it is ambiguous whether the first cells are repos or titles; write one repo a line"
+        )
+    return _table_cells(list(map(_column_name, typed[start - 1][1])) if start else [], typed[start:])
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
@@ -140,20 +147,26 @@ def _id_column(names: list[str], columns: list[list[str]]) -> int:
     named = sorted(
         (at for at in worded if names[at] in _ID_COLUMNS), key=lambda at: _ID_COLUMNS.index(names[at])
     )
-    with_ids = [at for at in worded if any(map(is_full_name, held[at])) and "base" not in names[at]]
-    if not with_ids:  # old ids have no owner, and a table may give the owner a column of its own
-        if not (found := named or worded[: len(worded) == 1]):
-            raise TokcensusError("no column holds repo ids or URLs")
-        return found[0]
-    candidates = [at for at in named if at in with_ids] or with_ids
-    first, *others = candidates
+    with_ids = [at for at in worded if any(map(is_full_name, held[at]))]
+    # These hold old ids with no owner, names beside a column of owners, or titles.
+    bare = [at for at in named if at not in with_ids and names[at] not in _LINK_COLUMNS and held[at]]
+    first, *others = (
+        [at for at in named if at in with_ids] or with_ids or named[:1] or worded[: len(worded) == 1] or [-1]
+    )
+    if first < 0:
+        raise TokcensusError("no column holds repo ids or URLs")
     rivals = [at for at in others if _repos_in(held[at]) != _repos_in(held[first])]
-    rivals += [
-        at for at in named if names[at] in _CERTAIN_COLUMNS and not _repeats(columns[at], columns[first])
-    ]
-    # A column that is mostly something else holds notes, unless its header says otherwise.
-    if first not in named and 2 * sum(map(is_full_name, held[first])) < len(held[first]):
-        rivals += named[:1]
+    has_owners = not set(names).isdisjoint(_OWNER_COLUMNS)
+    if not with_ids:
+        links = [at for at in worded if names[at] in _LINK_COLUMNS or "huggingface.co/" in "".join(held[at])]
+        rivals += [at for at in links if at != first and held[at] and not has_owners]
+    elif bare and not _repeats(columns[bare[0]], columns[first]):
+        # A dataset, a licence or a base model can look like a repo id too.
+        is_plain = _REPO_HEADER.search(names[first]) or all("://" in cell for cell in held[first])
+        is_plain = (is_plain or names[bare[0]] in ("id", "name")) and not _OTHER_HEADER.search(names[first])
+        if has_owners and not is_plain:
+            return bare[0]
+        rivals += bare[:1] if not is_plain or names[bare[0]] in _CERTAIN_COLUMNS else []
     if rivals:
         both = " and ".join(names[at] or f"number {at + 1}" for at in (first, rivals[0]))
         raise TokcensusError(f"it is ambiguous which of the columns {both} names the repos; keep only one")

@@ -9,7 +9,11 @@ from tokcensus.crawl.sniff import looks_like
 from tokcensus.files import names
 
 FOREIGN_LINK = "is a link out of the folder, to what seems to be another kind of file"
-_FILE_ENDING = re.compile(r"\.[A-Za-z]\w*$")
+# A dead link with any other name, such as whisper-tiny.en, may stand for a model's folder.
+_FILE_ENDING = re.compile(
+    r"\.(safetensors|bin|pt|pth|ckpt|gguf|onnx|h5|msgpack|ot|npy|npz|pkl|model|spm|codes|tokenizer|jinja|json|jsonl"
+    r"|txt|md|log|csv|tsv|parquet|arrow|ya?ml|toml|py|sh|png|jpe?g|wav|zip|tar|gz|so[.\d]*)$"
+)
 # How the Hub's cache, DVC and git-annex name the files that they link to.
 _CONTENT_HASH = re.compile(r"[0-9a-f]{30}")
 
@@ -47,7 +51,11 @@ def walk(root: Path, on_gap: Callable[[Path, str], None]) -> Iterator[tuple[Path
 def is_foreign_link(path: Path, name: str, root: Path) -> bool:
     """Whether it leads out of `root` to what is plainly no such file, as a vocab.txt may to /etc/passwd."""
     target = Path(os.path.realpath(path))
-    if not (path.is_symlink() and target.is_file()) or target.is_relative_to(root.resolve()):
+    is_in_linked_folder = "/" in name and path.parent.is_symlink()  # as additional_chat_templates may be
+    if not ((path.is_symlink() or is_in_linked_folder) and target.is_file()) or target.is_relative_to(
+        root.resolve()
+    ):
         return False
-    is_namesake = target.name == path.name and name not in names.CONFIG_FILES  # many programs have one
+    # Many programs have a config.json, and behind a linked folder every file is its own namesake.
+    is_namesake = target.name == path.name and name not in names.CONFIG_FILES and not is_in_linked_folder
     return not (is_namesake or _CONTENT_HASH.search(target.name) or looks_like(name, target))

@@ -40,6 +40,8 @@ def is_sentencepiece(name: str) -> bool:
 CLASS_FILES = sorted(
     {name for p in profiles() for c in p.classes.values() if c.is_probed for name in c.files}
 )
+# Those of FSMT and MyT5, which no profile covers.
+CLASS_FILES += ["byte_maps.json", "vocab-src.json", "vocab-tgt.json"]
 FOREIGN_VOCABULARIES = ("tekken.json", "tiktoken.model")
 SENTENCEPIECE_FILES = tuple(
     dict.fromkeys(

@@ -76,7 +76,7 @@ class Bench:
         place = place_of(str(next(_folder_numbers)), where.hub_name, where.subfolder, class_name)
         self._places.append((form, place))
         own = {name: data for name, data in files.items() if name != INDEX_ABOVE}
-        lay_out(self._crew.scratch(), place, own, self._subject.lookalikes)
+        lay_out(self._crew.scratch(), place, own, self._subject.lookalikes, is_local=bool(where.on_disk))
         return await all_of(self._load_under(build, place, form) for build in self.builds)
 
     async def pipelines(self, load: Load) -> tuple[JsonObject | None, JsonObject | None]:

@@ -15,6 +15,8 @@ from tokcensus.sql import Row
 
 # One fault may hide another, as a byte-order mark hides all that is in its file.
 _MOST_ROUNDS = 5
+# A load here may get by without these edits, and one on another machine not.
+_ALWAYS_WANTED = ("UNREADABLE", "STALE_PATH")
 
 
 class Examiner:
@@ -49,7 +51,7 @@ class Examiner:
             has_mend = finding["code"] in SAFE_MENDS or finding["code"] == RESTORES_TOKENS
             if not has_mend or not (is_worth_trying or (is_provable and is_blocking)):
                 return None
-            return _edit(finding)._replace(is_wanted=not is_blocking or finding["code"] == "UNREADABLE")
+            return _edit(finding)._replace(is_wanted=not is_blocking or finding["code"] in _ALWAYS_WANTED)
 
         misnamed = self._subject.misnamed
         renaming = Edit(

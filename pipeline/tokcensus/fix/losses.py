@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from tokcensus.escaping import shortened
+from tokcensus.files import names
 from tokcensus.fix.bench import Load
 from tokcensus.parse.saved import Saved
 from tokcensus.texts import OWN_TOKENS, Text
@@ -12,17 +13,35 @@ from tokcensus.verify.held import Held, Trial, encoding
 
 
 async def lost_tokens(saved: Saved, loads: Sequence[Load]) -> str | None:
-    """Says which of the tokens that the files as saved number are missing from one of these loads."""
+    """Says which token that the files as saved number is missing from one of these loads, or displaced."""
+    rows = saved.model.vocab_size
+    # No model was trained with a token that it has no row for, and no edit takes it out of that file.
+    listed = [
+        content
+        for content, (token, file) in saved.written.items()
+        if not (file == names.ADDED_TOKENS and rows and (token.id or 0) >= rows)
+    ]
+    recorded = {token.content: token.id for token in saved.added_tokens}
     for load in loads:
-        missing = [token for token in saved.written if token not in load.held.about.flags]
-        if missing:
-            vocabulary = await load.held.vocabulary()
-            missing = [token for token in missing if token not in vocabulary]
-        if missing:
+        ids = await load.held.vocabulary() if listed else {}
+        if missing := [token for token in listed if token not in ids]:
             shown = shortened(", ".join(missing[:5]), 200) + f" and {len(missing) - 5:,} more" * (
                 len(missing) > 5
             )
-            return f"{saved.written[missing[0]][1]} lists {shown}, which {load.build.label} would not load"
+            return (
+                f"{saved.written[missing[0]][1]} lists {shown}, which {load.build.label} would not load. "
+                "A repair may lose no token. If the model was trained without them, "
+                "take them out of that file"
+            )
+        owners = {ids.get(token): token for token in recorded}
+        # As when the tokenizer comes from a sibling that added the same tags in another order.
+        for token, token_id in recorded.items():
+            if token in ids and owners.get(token_id, token) != token:
+                return (
+                    f"{names.ADDED_TOKENS} gives {shortened(token, 60)} the id {token_id}, which "
+                    f"{load.build.label} gives to {shortened(owners[token_id], 60)}. "
+                    "The files are of two tokenizers; keep those that the model was trained with"
+                )
     return None
 
 

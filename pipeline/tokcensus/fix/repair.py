@@ -158,8 +158,7 @@ class _Repairer:
         """Why a folder that keeps the promise is not to be called sound or repaired all the same."""
         saved = self._examiner.saved(self._examiner.readable(repair.edits))
         if lost := await lost_tokens(saved, loads):
-            advice = "If the model was trained without them, take them out of that file"
-            return f"{lost}. A repair may lose no token. {advice}"
+            return lost
         if INDEX_ABOVE in repair.changed_names and not self._subject.has_index_within:
             return f"model_index.json must then name {GENERIC_CLASS}, so run fix on the pipeline's folder"
         if not repair.edits or not (loss := await self._lost_text(repair, standard)):

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-_COMMIT = re.compile(r"[0-9a-f]{7,40}")
+_COMMIT = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{7,40}|\d{40}")
 NO_OWNER = (
     "{name} is an old name with no owner, and `hf upload` would create a new repo; fix it as OWNER/{name}"
 )

@@ -112,4 +112,4 @@ def _last_part(path: object) -> object:
     if not isinstance(path, str):
         return path
     *folders, name = re.split(r"[/\\]", path)
-    return f"…/{name if '.' in name else ''}" if folders else name
+    return f"…/{name if name.endswith(('.json', '.model', '.txt')) else ''}" if folders else name

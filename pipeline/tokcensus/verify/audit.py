@@ -31,7 +31,7 @@ class Wanted:
     where: str | None = None
     findings: Sequence[str] = ()
     cover: float = 1
-    # The user named the inputs, so one that was not read counts even if `where` might have left it out.
+    # The user named the crawl's inputs, so one that was not read counts whatever `where` says.
     has_named_inputs: bool = False
 
     @property
@@ -109,7 +109,8 @@ def _jobs(survey: Survey, plan: Plan) -> list[Job]:
 
 def _result(survey: Survey, wanted: Wanted, plan: Plan, loads_run: int) -> Row:
     rows = {"verdict_rows": lookup("verify_tokenizers").over({})}
-    given = {"has_unread_repos": wanted.has_unread_repos, "nothing_found": NOTHING_FOUND}
+    given: Row = {"has_unread_repos": wanted.has_unread_repos, "nothing_found": NOTHING_FOUND}
+    given["named"] = [name.partition("@")[0].lower() for name in survey.manifest.scope.inputs]
     tokenizers = survey.rows(rows["verdict_rows"], given)
     differences = {text: json.loads(text) for text in {row["differences"] for row in tokenizers}}
     compared = {aspect for row in tokenizers for aspect in row["compared"]}

@@ -72,8 +72,8 @@ class Case:
     plan: Plan
     place: Place
     worker: Callable[[Build], Worker]
-    # Writes the files to `place`, and gives them.
-    lay_out: Callable[[], Awaitable[dict[str, bytes]]]
+    # Writes the files to `place`. Gives them, and the keys whose paths were withheld.
+    lay_out: Callable[[], Awaitable[tuple[dict[str, bytes], list[str]]]]
 
     def __post_init__(self) -> None:
         self.loads_run = 0
@@ -108,6 +108,8 @@ class Case:
         found: dict[str, Any] = {"is_settled": first.is_settled and last.is_settled}
         if judged := _by_outcome(first, last):
             found["verdict"], found["cause"] = judged
+            if found["verdict"] == "fixed" and last.error:
+                found |= {"verdict": "unknown", "cause": last.error}
         else:
             try:
                 found |= await (
@@ -152,9 +154,11 @@ class Case:
 
     async def _prepare(self) -> None:
         if self._saved is None:
-            files = self._files = await self.lay_out()
-            self._saved = read_settings(files)
-            self._doubts = find_doubts(files, self.place.class_name, self._saved.config.has_remote_code)
+            self._files, withheld = await self.lay_out()
+            self._saved = read_settings(self._files)
+            self._doubts = find_doubts(
+                self._files, self.place.class_name, self._saved.config.has_remote_code, withheld
+            )
             self._texts = texts_for(self._saved, self.plan.user_texts)
 
     async def _hold(self, build: Build) -> Held:

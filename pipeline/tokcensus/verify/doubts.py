@@ -1,9 +1,10 @@
 """Tells when a load here says nothing about the load that the user's program makes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_list, is_lfs_pointer, load_object
 from tokcensus.files.model_index import why_class_is_unavailable
@@ -16,16 +17,27 @@ class Doubts(NamedTuple):
 
     # Whatever a load gives.
     always: str | None
-    # If it fails or gives a stub. A load that works has not opened a pointer.
+    # If it fails or gives a stub.
     if_it_fails: str | None
 
 
-def find_doubts(files: Mapping[str, bytes], pipeline_class: str | None, has_remote_code: bool) -> Doubts:
+def find_doubts(
+    files: Mapping[str, bytes],
+    pipeline_class: str | None,
+    has_remote_code: bool,
+    withheld_paths: Sequence[str] = (),
+) -> Doubts:
+    """`withheld_paths` are the keys that `lay_out` gave."""
     pointers = [name for name, data in sorted(files.items()) if is_lfs_pointer(data)]
-    templates = [name for name in pointers if name.endswith(".jinja")]  # any text is a valid template
+    # A pointer is no JSON and no SentencePiece model, so a load that works has done without it.
+    # But it does pass for a template, a list of words or merges.
+    as_text = [name for name in pointers if not (name.endswith(".json") or names.is_sentencepiece(name))]
+    outside = [
+        f"{shortened(key, 60)} names a file outside the folder, which is not read" for key in withheld_paths
+    ]
     return Doubts(
-        why_class_is_unavailable(pipeline_class) or _pointer_doubt(templates) or _unknown_file_doubt(files),
-        _pointer_doubt(pointers) or (REMOTE_CODE if has_remote_code else None),
+        why_class_is_unavailable(pipeline_class) or _pointer_doubt(as_text) or _unknown_file_doubt(files),
+        _pointer_doubt(pointers) or (REMOTE_CODE if has_remote_code else next(iter(outside), None)),
     )
 
 

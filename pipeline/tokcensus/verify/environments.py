@@ -128,6 +128,7 @@ def _python_in(home: Path) -> Path:
 
 def _newest_release(spec: str, wanted: str) -> str:
     options = ["--no-deps", "--no-header", "--no-annotate", "--python", sys.executable]
+    options += ["--index-strategy", "unsafe-best-match"]  # or an old copy in an extra index is the newest
     options += [] if os.environ.get("UV_OFFLINE") else ["--refresh"]
     return run_uv(f"find transformers {spec}", "pip", "compile", "-", *options, given=wanted).strip()
 

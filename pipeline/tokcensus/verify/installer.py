@@ -22,7 +22,6 @@ _KEPT_VARIABLES = re.compile(
     r"UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX_URL|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|OFFLINE"
     r"|CACHE_DIR|NO_CACHE|HTTP_|CONCURRENT_)"
 )
-_INDEX_VARIABLES = ("UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL")
 _INDEX_KEYS = ("index", "index-url", "extra-index-url", "find-links", "no-index")
 _KEPT_KEYS = (*_INDEX_KEYS, "index-strategy", "keyring-provider", "allow-insecure-host", "cache-dir")
 _PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
@@ -45,8 +44,12 @@ def run_uv(goal: str, *arguments: str, given: str = "") -> str:
     }
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as folder:
         settings, pip = _uv_settings(), _pip_settings(folder)
-        if settings.keys().isdisjoint(_INDEX_KEYS) and variables.keys().isdisjoint(_INDEX_VARIABLES):
+        if not _names_default_index(settings):
             settings = _index_of_pip(pip) | settings
+        # By its own default, uv does not look past an extra index that has any version of a package.
+        settings.setdefault("index-strategy", "unsafe-first-match")
+        if "UV_FIND_LINKS" in variables:
+            variables["UV_FIND_LINKS"] = ",".join(_usable_links(variables["UV_FIND_LINKS"].split(",")))
         if "cert" in pip:
             variables.setdefault("SSL_CERT_FILE", str(Path(pip["cert"]).expanduser().absolute()))
         config = Path(folder, "settings.toml")
@@ -76,6 +79,12 @@ def _uv_settings() -> dict[str, Any]:
     return {key: settings[key] for key in _KEPT_KEYS if key in settings}
 
 
+def _names_default_index(settings: dict[str, Any]) -> bool:
+    in_file = any(isinstance(index, dict) and index.get("default") for index in settings.get("index", ()))
+    in_variable = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL")
+    return bool(in_file or in_variable or settings.get("index-url") or settings.get("no-index"))
+
+
 def _pip_settings(folder: str) -> dict[str, str]:
     """pip merges its own files and variables, and prints lines such as `global.index-url='...'`."""
     command = [sys.executable, "-m", "pip", "config", "list"]
@@ -91,20 +100,22 @@ def _pip_settings(folder: str) -> dict[str, str]:
     }
 
 
-def _index_of_pip(pip: dict[str, str]) -> dict[str, Any]:
-    # pip passes over a folder that does not exist, and uv stops at one.
-    links = [
+def _usable_links(links: list[str]) -> list[str]:
+    """uv runs in another folder, and stops at a folder that does not exist, which pip passes over."""
+    return [
         link if "://" in link else str(Path(link).expanduser().absolute())
-        for link in pip.get("find-links", "").split()
+        for link in filter(None, links)
         if "://" in link or Path(link).expanduser().exists()
     ]
+
+
+def _index_of_pip(pip: dict[str, str]) -> dict[str, Any]:
     settings = {
         "index-url": pip.get("index-url"),
         "extra-index-url": pip.get("extra-index-url", "").split(),
-        "find-links": links,
+        "find-links": _usable_links(pip.get("find-links", "").split()),
         "no-index": pip.get("no-index", "").lower() in ("1", "true", "yes", "on"),
         "allow-insecure-host": pip.get("trusted-host", "").split(),
-        # As pip does. Otherwise an old copy in an extra index would pass for the latest release.
-        "index-strategy": "unsafe-best-match",
+        "index-strategy": "unsafe-best-match" if pip.get("extra-index-url") else None,  # as pip has it
     }
     return {key: value for key, value in settings.items() if value}

@@ -1,8 +1,9 @@
 """Writes a tokenizer's files where a worker loads them, as data that leads nowhere else."""
 
 import json
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,36 +44,61 @@ def place_of(folder: str, hub_name: str | None, subfolder: str, pipeline_class: 
     return Place(folder, name, subfolder if _SAFE_SUBFOLDER.fullmatch(subfolder) else _NEUTRAL)
 
 
-def lay_out(scratch: Path, place: Place, files: Mapping[str, bytes], lookalikes: Iterable[str] = ()) -> None:
-    """The callers pass only the known names, and none of those is code."""
-    root = scratch / place.folder / place.name
+def lay_out(
+    scratch: Path,
+    place: Place,
+    files: Mapping[str, bytes],
+    lookalikes: Iterable[str] = (),
+    *,
+    is_local: bool = False,
+) -> list[str]:
+    """The callers pass only the known names, and none of those is code.
+
+    Gives the keys whose path a local load would open and this one will not.
+    """
+    root, withheld = scratch / place.folder / place.name, []
+
+    def stand_in(key: str, path: str) -> str:
+        """A path that exists nowhere, unless the real one leads to a copy of one of the files."""
+        if is_local and os.path.isfile(path):  # noqa: PTH113 (pathlib raises for a closed folder)
+            if own := next((name for name in files if _has_content(Path(path), files[name])), None):
+                return Path(place.name, place.subfolder, own).as_posix()
+            withheld.append(key)
+        file_name = re.search(r"(?<![^/\\])\w[\w.-]*\.(json|model|spm|txt)\Z", path, re.ASCII)
+        return f"outside-the-folder/{file_name[0] if file_name else 'file'}"
+
     (root / place.subfolder).mkdir(parents=True)
     for name, data in files.items():
         (path := root / place.subfolder / name).parent.mkdir(exist_ok=True)
-        path.write_bytes(_without_paths(data) if _CONFIG.fullmatch(name) else data)
+        path.write_bytes(_without_paths(data, stand_in) if _CONFIG.fullmatch(name) else data)
     # On the Hub a load lists the whole repo, and on disk only its root. Empty files stand for what it sees.
     for path_in_repo in [*lookalikes, *(names.DEFINING_FILES.intersection(files) if place.subfolder else ())]:
         if part := sought_part(path_in_repo):
             (root / f"other-{re.sub(r'[^a-z.]', '_', part)}-file").touch()
+    return withheld
 
 
-def _without_paths(config: bytes) -> bytes:
-    """A class opens whatever path its config names. Each becomes one that exists nowhere."""
+def _has_content(path: Path, data: bytes) -> bool:
+    with suppress(OSError):
+        return 0 < len(data) == path.stat().st_size and path.read_bytes() == data
+    return False
+
+
+def _without_paths(config: bytes, stand_in: Callable[[str, str], str]) -> bytes:
+    """A class opens whatever path its config names."""
+
+    def replaced(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {
+                k: inner if _HOLDS_TEXT.fullmatch(k) else replaced(inner, k) for k, inner in value.items()
+            }
+        if isinstance(value, list):
+            return [replaced(inner, key) for inner in value]
+        is_path = isinstance(value, str) and value and (key in PATH_KEYS or _LEAVES_THE_FOLDER.search(value))
+        return stand_in(key, value) if is_path else value
+
     with suppress(ValueError, RecursionError):  # transformers cannot read it either
         written = json.loads(config.decode())
-        text = json.dumps(_neutralised(written))
+        text = json.dumps(replaced(written, ""))
         return config if text == json.dumps(written) else text.encode()
     return config
-
-
-def _neutralised(value: Any, key: str = "") -> Any:
-    if isinstance(value, dict):
-        return {
-            k: inner if _HOLDS_TEXT.fullmatch(k) else _neutralised(inner, k) for k, inner in value.items()
-        }
-    if isinstance(value, list):
-        return [_neutralised(inner) for inner in value]
-    if isinstance(value, str) and value and (key in PATH_KEYS or _LEAVES_THE_FOLDER.search(value)):
-        file_name = re.search(r"(?<![^/\\])\w[\w.-]*\.\w+\Z", value, re.ASCII)
-        return f"outside-the-folder/{file_name[0] if file_name else 'file'}"
-    return value

@@ -63,6 +63,7 @@ async def find_loners(
         for row in members
         if row["goes_by_name"]
         or row["has_unseen_files"]
+        or (row["names_paths"] and survey.manifest.scope.endpoint is None)  # they may exist on this machine
         or row["config"] in refused
         or (has_names and is_named_apart(row["repo_id"]))
     ]

@@ -83,12 +83,12 @@ class Run:
         self.loads_run += case.loads_run
         shutil.rmtree(self._crew.scratch(lane) / folder, ignore_errors=True)
 
-    async def _lay_out(self, row: Row, place: Place, lane: int) -> dict[str, bytes]:
+    async def _lay_out(self, row: Row, place: Place, lane: int) -> tuple[dict[str, bytes], list[str]]:
         if row["may_have_unseen_class"]:
             raise RefusedError("failed", "an older crawl did not read its model_index.json; crawl again")
         files = await gather_files(row, self._blobs, self._downloader)
-        lay_out(self._crew.scratch(lane), place, files, row["lookalikes"])
-        return files
+        is_local = self._survey.manifest.scope.endpoint is None
+        return files, lay_out(self._crew.scratch(lane), place, files, row["lookalikes"], is_local=is_local)
 
     def _save(self) -> None:
         store = self._survey.store

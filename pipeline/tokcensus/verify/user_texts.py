@@ -76,6 +76,10 @@ def _from_table(content: str) -> list[str]:
         }
         if delimiter := next((mark for mark, header in headers.items() if _COLUMN in header), None):
             return _column(lines, start, delimiter, headers[delimiter])
+        if any(len(list(filter(None, header))) > 1 for header in headers.values()) and not line.startswith(
+            "sep="
+        ):
+            break  # that was the header, and a later cell that says "text" is a value
     if not content.strip():
         return []
     raise UnreadableError(

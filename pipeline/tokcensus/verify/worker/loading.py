@@ -124,7 +124,8 @@ def _obstacle(error: BaseException, folder: Path) -> str | None:
         # Any file that is no SentencePiece model is tried with tiktoken, even one that is damaged or absent.
         if is_foreign and ("tiktoken" not in str(cause) or _has_tiktoken_file(folder)):
             missing = getattr(cause.__context__, "name", None) or getattr(cause, "name", None)
-            return f"it needs a missing package; try --with {missing or 'PACKAGE'} ({_described(cause)})"
+            how = f"add it with --with {missing}" if missing else "add it with --with"
+            return f"it needs a missing package; {how}, or to your own environment ({_described(cause)})"
         cause = cause.__cause__ or cause.__context__
     return None
 
