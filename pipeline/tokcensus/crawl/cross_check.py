@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 
 from tokcensus.crawl.clues import FAMILY_TAGS, family_tags, is_in_scope
 from tokcensus.crawl.journal import Journal, query_key
+from tokcensus.crawl.tasks import all_of
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import PAGE_SIZE, Listed, listing_page, listing_url
 from tokcensus.store.manifest import Scope
@@ -16,10 +17,13 @@ async def cross_check(client: HubClient, scope: Scope, journal: Journal) -> None
         return
     tags = [] if scope.authors else family_tags(tuple(FAMILY_TAGS))
     was_listed: dict[str, bool] = {}
-    for author, tag in ((author, tag) for author in scope.authors or (None,) for tag in (None, *tags)):
+
+    async def ask(author: str | None, tag: str | None) -> None:
         async for row in _by_downloads(client, author, tag):
             if is_in_scope(row.repo, author) and (row.repo.created_at or "") < state.started_at:
                 was_listed[row.repo.repo_id] = journal.was_listed(query_key(author, None), row)
+
+    await all_of(ask(author, tag) for author in scope.authors or (None,) for tag in (None, *tags))
     state.cross_checked, state.missed_by_walk = len(was_listed), list(was_listed.values()).count(False)
 
 
