@@ -44,7 +44,7 @@ _METHOD = (
     "verify/doubts",
     "verify/case",
 )
-_WORKERS = ("verify/worker/loading", "verify/worker/swapping")
+_WORKERS = ("verify/worker/loading", "verify/worker/quirks", "verify/worker/swapping")
 
 
 @functools.cache

@@ -93,25 +93,6 @@ def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
     return {"is_saved": True}
 
 
-def quirks(transformers: Any, folder: str, configs: list[str]) -> dict[str, Any]:
-    """The repo names that this build treats specially, and those of these model configs that it refuses."""
-    refused = [name for name in configs if _refuses_config(transformers, Path(folder, name))]
-    auto = importlib.import_module(transformers.AutoTokenizer.__module__)
-    return {"names": list(getattr(auto, "MODEL_IDS_TO_TOKENIZERS_BACKEND", [])), "refused": refused}
-
-
-def _refuses_config(transformers: Any, folder: Path) -> bool:
-    try:
-        model_type = json.loads((folder / "config.json").read_bytes()).get("model_type")
-        # AutoTokenizer gets past an unknown model type, by reading the file with the base class.
-        is_known = model_type in transformers.CONFIG_MAPPING
-        reader = transformers.AutoConfig if is_known else transformers.PretrainedConfig
-        reader.from_pretrained(str(folder), trust_remote_code=False)
-    except Exception:
-        return True
-    return False
-
-
 def _obstacle(error: BaseException, folder: Path) -> str | None:
     """What stopped the load, if that lies with this environment and not with the tokenizer or the build."""
     cause: BaseException | None = error
@@ -326,5 +307,4 @@ ANSWERS = {
     "call": call,
     "vocabulary": vocabulary,
     "save_pipeline": save_pipeline,
-    "quirks": quirks,
 }
