@@ -16,9 +16,10 @@ def main() -> None:
         sys.unraisablehook = _report_unraisable
         from tokcensus import cli
 
-        if len(sys.argv) > 1 and sys.argv[1] in _ASYNC_COMMANDS:
+        command = sys.argv[1] if len(sys.argv) > 1 else None
+        if command in _ASYNC_COMMANDS:
             _handle_interrupts(signal.default_int_handler)
-        if len(sys.argv) > 1 and sys.argv[1] in ("verify", "fix"):
+        if command in ("verify", "fix"):
             signal.signal(signal.SIGTERM, _end_as_on_ctrl_c)
         cli.main()
     except BaseException as error:

@@ -192,10 +192,8 @@ def _repairs(
     from tokcensus.fix.repair import Wishes, repair_all
     from tokcensus.fix.unproved import propose
 
-    usable, named = (
-        [subject for subject in subjects if not subject.problem],
-        reference and full_version(reference),
-    )
+    usable = [subject for subject in subjects if not subject.problem]
+    named = reference and full_version(reference)
     own = prepare_builds([named], packages) if named and named not in current_versions() else []
     try:
         builds = prepare_builds(current_versions(), packages)

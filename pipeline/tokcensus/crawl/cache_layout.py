@@ -53,13 +53,15 @@ class CachedModel(NamedTuple):
 
     def other_commits(self) -> list["CachedModel"]:
         """Those of which a tokenizer was downloaded, or may have been."""
-        others = (CachedModel(self.folder, path.name) for path in sorted(self.folder.glob("snapshots/*/")))
-        found = []
-        for other in () if self.is_named else (other for other in others if other.commit != self.commit):
-            gaps: list[str] = []
-            if names.tokenizer_folders(other.linked_files(gaps)) or gaps:
-                found.append(other)
-        return found
+        if self.is_named:
+            return []
+        commits = (path.name for path in sorted(self.folder.glob("snapshots/*/")))
+        others = (CachedModel(self.folder, commit) for commit in commits if commit != self.commit)
+        return [other for other in others if other._may_have_tokenizer()]
+
+    def _may_have_tokenizer(self) -> bool:
+        gaps: list[str] = []
+        return bool(names.tokenizer_folders(self.linked_files(gaps)) or gaps)
 
     def linked_files(self, gaps: list[str] | None = None) -> set[str]:
         """The paths of the files of interest that the snapshot names, even by a dead link.

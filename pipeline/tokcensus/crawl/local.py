@@ -51,8 +51,8 @@ class LocalInput(NamedTuple):
     cached: CachedModel | None = None
     # Why it cannot be read.
     problem: str | None = None
-    # It is a path that the user named, and has no tokenizer anywhere.
-    is_named_in_vain: bool = False
+    # The path that the user named has no tokenizer anywhere below it.
+    path_has_no_tokenizer: bool = False
 
 
 def find_inputs(
@@ -67,9 +67,9 @@ def find_inputs(
             )
         path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a Hub cache's symlinks
         inputs = list(_walk(path)) if path.is_dir() else []
-        is_in_vain = all(map(_is_bare_model, inputs))
+        has_none = all(map(_is_bare_model, inputs))
         for item in inputs or [LocalInput(path.name, path, {})]:
-            found.setdefault(item.origin, item._replace(is_named_in_vain=is_in_vain))
+            found.setdefault(item.origin, item._replace(path_has_no_tokenizer=has_none))
     models = [item.cached for item in found.values() if item.cached]
     models += (model for cache in caches for model in models_in_cache(cache))
     others = [other for model in models for other in model.other_commits()] if every_commit else []
@@ -111,10 +111,13 @@ def _name_cached(models: list[CachedModel], others: list[CachedModel]) -> list[L
     """The inputs may hold several commits of a model. All but the first are told apart as `name@commit`."""
     named: dict[str, LocalInput] = {}
     seen = set()
-    # Of two downloads of one commit, the fuller is read.
-    ranked = sorted([*models, *others], key=lambda model: (model.repo_id, -len(model.linked_files())))
     first_commits = {(model.repo_id, model.commit) for model in models}
-    for model in sorted(ranked, key=lambda model: (model.repo_id, model.commit) not in first_commits):
+
+    def rank(model: CachedModel) -> tuple[bool, str, int]:
+        """Of two downloads of one commit, the fuller is read."""
+        return (model.repo_id, model.commit) not in first_commits, model.repo_id, -len(model.linked_files())
+
+    for model in sorted([*models, *others], key=rank):
         is_first = model.repo_id not in named
         if is_first or (model.commit and (model.repo_id, model.commit) not in seen):
             name = model.repo_id if is_first else f"{model.repo_id}@{model.commit}"
@@ -134,7 +137,7 @@ def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blo
     blobs: list[Blob] = []
     if item.problem:
         return repo.ended("failed", storable(item.problem)), []
-    reason = NOTHING_FOUND if item.is_named_in_vain else "the folder holds no tokenizer files"
+    reason = NOTHING_FOUND if item.path_has_no_tokenizer else "the folder holds no tokenizer files"
     empty = repo.ended("no_tokenizer", reason)
     if not item.files and item.origin.is_dir():
         return empty, []

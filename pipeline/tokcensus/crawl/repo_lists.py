@@ -150,11 +150,11 @@ def _id_column(names: list[str], columns: list[list[str]]) -> int:
     with_ids = [at for at in worded if any(map(is_full_name, held[at]))]
     # These hold old ids with no owner, names beside a column of owners, or titles.
     bare = [at for at in named if at not in with_ids and names[at] not in _LINK_COLUMNS and held[at]]
-    first, *others = (
-        [at for at in named if at in with_ids] or with_ids or named[:1] or worded[: len(worded) == 1] or [-1]
-    )
-    if first < 0:
+    only_worded = worded if len(worded) == 1 else []
+    candidates = [at for at in named if at in with_ids] or with_ids or named[:1] or only_worded
+    if not candidates:
         raise TokcensusError("no column holds repo ids or URLs")
+    first, *others = candidates
     rivals = [at for at in others if _repos_in(held[at]) != _repos_in(held[first])]
     has_owners = not set(names).isdisjoint(_OWNER_COLUMNS)
     if not with_ids:

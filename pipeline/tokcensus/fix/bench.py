@@ -10,7 +10,7 @@ import msgspec
 from tokcensus.crawl.tasks import all_of
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
-from tokcensus.fix.edits import GENERIC_CLASSES, INDEX_ABOVE, Files, pipeline_class
+from tokcensus.fix.edits import GENERIC_CLASSES, Files, pipeline_class, without_index
 from tokcensus.fix.sources import Subject
 from tokcensus.texts import Text
 from tokcensus.verify.case import trouble_of
@@ -75,7 +75,7 @@ class Bench:
         where, class_name = self._subject.where, pipeline_class(files, self._subject.component)
         place = place_of(str(next(_folder_numbers)), where.hub_name, where.subfolder, class_name)
         self._places.append((form, place))
-        own = {name: data for name, data in files.items() if name != INDEX_ABOVE}
+        own = without_index(files)
         lay_out(self._crew.scratch(), place, own, self._subject.lookalikes, is_local=bool(where.on_disk))
         return await all_of(self._load_under(build, place, form) for build in self.builds)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tokcensus.files import names
-from tokcensus.fix.edits import INDEX_ABOVE, Files, document, with_values
+from tokcensus.fix.edits import INDEX_ABOVE, Files, document, with_values, without_index
 from tokcensus.fix.outcome import Repair
 
 
@@ -18,11 +18,12 @@ class Destination(NamedTuple):
 def destinations(repairs: Sequence[Repair], folder_of: Callable[[Repair], Path]) -> dict[Path, Destination]:
     """A pipeline's index comes after its tokenizers, with the entry of each."""
     found = {
-        folder_of(repair): Destination(_own(repair.subject.files), _own(repair.files)) for repair in repairs
+        folder_of(repair): Destination(without_index(repair.subject.files), without_index(repair.files))
+        for repair in repairs
     }
-    for repair in (
-        repair for repair in repairs if INDEX_ABOVE in repair.files and repair.subject.has_index_within
-    ):
+    for repair in repairs:
+        if INDEX_ABOVE not in repair.files or not repair.subject.has_index_within:
+            continue
         index = {names.MODEL_INDEX: repair.subject.files[INDEX_ABOVE]}
         parent, component = Path(os.path.normpath(folder_of(repair) / "..")), repair.subject.component
         old, new = found.get(parent, Destination({}, {}))
@@ -33,7 +34,3 @@ def destinations(repairs: Sequence[Repair], folder_of: Callable[[Repair], Path])
             )
         found[parent] = Destination(old, new)
     return found
-
-
-def _own(files: Files) -> Files:
-    return {name: data for name, data in files.items() if name != INDEX_ABOVE}

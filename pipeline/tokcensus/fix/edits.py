@@ -50,6 +50,11 @@ def document(files: Files, name: str = TOKENIZER_CONFIG) -> JsonObject:
     return load_object(files[name]) if name in files else {}
 
 
+def without_index(files: Files) -> Files:
+    """Those that lie in the tokenizer's own folder."""
+    return {name: data for name, data in files.items() if name != INDEX_ABOVE}
+
+
 def pipeline_class(files: Files, component: str) -> str | None:
     return class_in_index(files[INDEX_ABOVE], component) if INDEX_ABOVE in files else None
 

@@ -13,7 +13,7 @@ from tokcensus.verify.held import Held, Trial, encoding
 
 
 async def lost_tokens(saved: Saved, loads: Sequence[Load]) -> str | None:
-    """Says which token that the files as saved number is missing from one of these loads, or displaced."""
+    """A reason to refuse the repair, if a load lacks a token that the files list or gives its id away."""
     rows = saved.model.vocab_size
     # No model was trained with a token that it has no row for, and no edit takes it out of that file.
     listed = [

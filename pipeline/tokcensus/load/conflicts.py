@@ -4,9 +4,8 @@ import msgspec
 
 from tokcensus.files import names
 from tokcensus.load.loaded import Loaded
-from tokcensus.load.loader import Loader
+from tokcensus.load.loader import Loader, current_loaders
 from tokcensus.parse.values import Token
-from tokcensus.releases.profile import current_profiles
 
 
 class TokenConflict(msgspec.Struct):
@@ -62,7 +61,7 @@ def dropped_json_tokens(loaded: Loaded, loader: Loader) -> list[TokenConflict] |
 
 def dropped_tokens(loaded: Loaded) -> set[str]:
     """Those that a file lists, and that a current release is known to load without."""
-    current = (loader for loader in loaded.loaders if any(loader.profile is p for p in current_profiles()))
+    current = current_loaders(loaded.loaders)
     found = [_only_in_added_tokens(loaded), *(dropped_json_tokens(loaded, loader) for loader in current)]
     return {conflict.token for conflicts in found for conflict in conflicts or ()}
 

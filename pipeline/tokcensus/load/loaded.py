@@ -7,11 +7,11 @@ from tokcensus.files.json_text import as_int
 from tokcensus.load.choice import Choice
 from tokcensus.load.family import family_and_variant
 from tokcensus.load.ids import Layout, as_written, lay_out
-from tokcensus.load.loader import Loader, make_loader
+from tokcensus.load.loader import Loader, current_loaders, make_loader
 from tokcensus.load.source import VocabularySource
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import NEW_LIST
-from tokcensus.releases.profile import current_profiles, profiles
+from tokcensus.releases.profile import profiles
 
 # Where AutoTokenizer finds no class, the vocabulary file's name shows which one saved it.
 CLASS_OF_FILE = {
@@ -36,7 +36,7 @@ class Loaded:
 
 def load(saved: Saved) -> Loaded:
     loaders = tuple(make_loader(saved, profile) for profile in profiles())
-    current = [loader for loader in loaders if any(loader.profile is p for p in current_profiles())]
+    current = current_loaders(loaders)
     # The oldest that can read the files comes first, since it is the likeliest to have saved them.
     current.sort(key=lambda loader: _is_too_old(saved, loader))
     for loader in [*current, *_guessed_loader(saved, current[0])]:

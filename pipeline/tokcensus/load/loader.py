@@ -1,5 +1,6 @@
 """One release's way through a folder: its class, its vocabulary and the tokens that it appends."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tokcensus.files.json_text import as_int
@@ -8,7 +9,7 @@ from tokcensus.load.source import VocabularySource, find_source
 from tokcensus.parse.saved import Saved
 from tokcensus.parse.settings import OLD_LIST
 from tokcensus.parse.values import Token, count_sentinels, sentinel_name
-from tokcensus.releases.profile import Profile, TokenizerClass
+from tokcensus.releases.profile import Profile, TokenizerClass, current_profiles
 
 _NO_CLASS = TokenizerClass(is_probed=False, keeps_json_tokens=True)
 
@@ -32,6 +33,11 @@ class Loader:
     @property
     def is_t5(self) -> bool:
         return self.traits.default_extra_ids is not None and not self.is_byt5
+
+
+def current_loaders(loaders: Iterable[Loader]) -> list[Loader]:
+    """Those of the newest release of each major version."""
+    return [loader for loader in loaders if any(loader.profile is p for p in current_profiles())]
 
 
 def make_loader(saved: Saved, profile: Profile, choice: Choice | None = None) -> Loader:

@@ -22,8 +22,17 @@ _KEPT_VARIABLES = re.compile(
     r"UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX_URL|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|OFFLINE"
     r"|CACHE_DIR|NO_CACHE|HTTP_|CONCURRENT_)"
 )
-_INDEX_KEYS = ("index", "index-url", "extra-index-url", "find-links", "no-index")
-_KEPT_KEYS = (*_INDEX_KEYS, "index-strategy", "keyring-provider", "allow-insecure-host", "cache-dir")
+_KEPT_KEYS = (
+    "index",
+    "index-url",
+    "extra-index-url",
+    "find-links",
+    "no-index",
+    "index-strategy",
+    "keyring-provider",
+    "allow-insecure-host",
+    "cache-dir",
+)
 _PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 

@@ -89,11 +89,9 @@ def _from_table(content: str) -> list[str]:
 
 
 def _column(lines: list[str], start: int, delimiter: str, header: list[str]) -> list[str]:
-    rows, texts, at = (
-        csv.reader(lines[start + 1 :], delimiter=delimiter, strict=True),
-        [],
-        header.index(_COLUMN),
-    )
+    rows = csv.reader(lines[start + 1 :], delimiter=delimiter, strict=True)
+    at = header.index(_COLUMN)
+    texts = []
     try:
         for row in rows:
             if len(header) > 1 and any(row[len(header) :]):

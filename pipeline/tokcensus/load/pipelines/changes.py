@@ -10,7 +10,7 @@ import msgspec
 from tokcensus.escaping import shortened, storable
 from tokcensus.files import names
 from tokcensus.load.loaded import Loaded
-from tokcensus.load.loader import Loader
+from tokcensus.load.loader import Loader, current_loaders
 from tokcensus.load.pipelines.added import named_tokens
 from tokcensus.load.pipelines.building import (
     NeedsVocabularyError,
@@ -24,7 +24,6 @@ from tokcensus.load.pipelines.comparing import Cause, Difference, differences
 from tokcensus.load.pipelines.describing import changed_parts, shown_pair
 from tokcensus.load.tokens import AddedToken
 from tokcensus.parse.values import Evidence
-from tokcensus.releases.profile import current_profiles
 from tokcensus.texts import FIXED_TEXTS, ORDINARY_KINDS, OWN_TOKENS, Text, own_token_texts, sample_tokens
 
 Extent = Literal["none", "edge cases", "ordinary text"]
@@ -85,7 +84,7 @@ def needs_vocabulary(loaded: Loaded, tokens: list[AddedToken]) -> bool:
 
 
 def _compared(loaded: Loaded) -> list[Loader]:
-    return [loader for loader in loaded.loaders if any(loader.profile is p for p in current_profiles()[-2:])]
+    return current_loaders(loaded.loaders)[-2:]
 
 
 def _between_releases(loaded: Loaded, tokens: list[AddedToken]) -> tuple[list[IdChange], Extent]:
