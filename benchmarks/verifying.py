@@ -13,7 +13,7 @@ from typing import NamedTuple
 from benchmarks.measure import environment, report
 from tests.hub_server.population import population
 from tests.hub_server.repos import Content
-from tokcensus.verify.environments import prepare
+from tokcensus.builds.environments import prepare
 
 FOLDERS, BUILDS = 500, ("4.57.6", "5.27.1")
 _NORMALIZER = re.compile(rb'"normalizer": \{[^}]*\}')

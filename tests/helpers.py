@@ -17,16 +17,16 @@ from huggingface_hub import constants
 
 import tokcensus
 from tokcensus import cli
-from tokcensus.analysis.check import check_folders
-from tokcensus.catalog import questions
-from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
-from tokcensus.crawl.local import find_inputs, read_input
+from tokcensus.check.rules import check_folders
+from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
 from tokcensus.demo.builders import encode
+from tokcensus.facts.describe import Batch
 from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.hub.client import HubClient
-from tokcensus.load.describe import Batch
 from tokcensus.parse.reader import FolderReader
+from tokcensus.query.catalog import questions
+from tokcensus.sources.local import find_inputs, read_input
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
 from tokcensus.store.snapshots import read_repos
@@ -104,12 +104,12 @@ def checked(files, reading="exact"):
     return all_checked([files], reading)[0]
 
 
-def crawl(hub, store, *, token=None, tuning=None, derives=False, **scope):
+def crawl(hub, store, *, token=None, options=None, derives=False, **scope):
     """Unless it `derives`, the crawl's tables wait for the first query, since many are never asked for."""
     source = "repos" if "inputs" in scope else "listing"
     scope = Scope(source, hub.url, **({"families": ("t5", "donut")} if source == "listing" else {}) | scope)
     with contextlib.nullcontext() if derives else mock.patch("tokcensus.crawl.hub_crawl.crawl_tables"):
-        return crawl_hub(Store(store), HubClient(hub.url, token), scope, tuning or Tuning())
+        return crawl_hub(Store(store), HubClient(hub.url, token), scope, options or CrawlOptions())
 
 
 def crawl_paths(store, *paths):

@@ -1,7 +1,7 @@
 """The tokcensus command with a few of the report's questions. Drawing all of them takes most of a run."""
 
-from tokcensus.catalog import questions
 from tokcensus.cli import main
+from tokcensus.query.catalog import questions
 from tokcensus.report import build
 
 KEPT = ("coverage_funnel", "sentinel_order", "outcomes_v4", "outcomes_v5", "creation_years", "trend")

@@ -9,7 +9,7 @@ import pytest
 import tokcensus
 from tests.helpers import SHARED, crawl, crawl_paths, made_once, needs_shared, rows
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 
 pytestmark = needs_shared
 COLUMNS = (
@@ -114,7 +114,7 @@ def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, pref
     folder, expected = corpus
     with FakeHub(as_repos(folder, expected, prefix)) as hub:
         crawl(hub, tmp_path / "full")
-        crawl(hub, tmp_path / "lean", tuning=Tuning(skips_config=True))
+        crawl(hub, tmp_path / "lean", options=CrawlOptions(skips_config=True))
     full, lean = (tokcensus.open(tmp_path / name) for name in ("full", "lean"))
     differing = {
         (column, row["repo_id"], value, whole[column])

@@ -5,8 +5,8 @@ import typer
 
 import tokcensus
 from tests.helpers import ROOT, call_cli
-from tokcensus.analysis.database import PUBLIC_VIEWS
 from tokcensus.cli import app
+from tokcensus.query.database import PUBLIC_VIEWS
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,7 +5,7 @@ import pytest
 from huggingface_hub import constants, hf_hub_url
 
 from tests.helpers import rows
-from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
+from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.hub.client import HubClient
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
@@ -29,7 +29,7 @@ def reachable_hub():
 @pytest.mark.usefixtures("reachable_hub")
 def test_t5_small(store):
     client = HubClient()
-    crawl_hub(Store(store), client, Scope("repos", client.endpoint, inputs=(MODEL,)), Tuning())
+    crawl_hub(Store(store), client, Scope("repos", client.endpoint, inputs=(MODEL,)), CrawlOptions())
     ((status, reason),) = rows(store, "SELECT status, reason FROM repos")
     assert status == "ok", reason
     facts = "SELECT sentinel_count, sentinel_order, sentinel_0_id, loads_v4, loads_v5 FROM tokenizers"

@@ -11,13 +11,13 @@ from tokcensus.version import __version__
 # The command runs this file before it can catch Ctrl-C, so even `typing` is imported later.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tokcensus.census import Census
+    from tokcensus.query.census import Census
 else:
 
     def __getattr__(name: str) -> object:
         if name != "Census":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from tokcensus.census import Census
+        from tokcensus.query.census import Census
 
         return Census
 
@@ -30,6 +30,6 @@ def open(store: str | os.PathLike[str] = "data", snapshot: str | None = None) ->
 
     `store` may also be an export, on disk or as `hf://datasets/OWNER/NAME`.
     """
-    from tokcensus.census import Census
+    from tokcensus.query.census import Census
 
     return Census(store, snapshot)

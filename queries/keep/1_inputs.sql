@@ -35,7 +35,7 @@ SELECT
     dense_rank() OVER (ORDER BY tokenizer_id)::INTEGER AS tokenizer_key,
     -- The long lists of offenders live on in the evidence.
     known_facts.* EXCLUDE (
-        tokens_only_in_added_tokens, disagreeing_ids, id_gaps, taken_ids, out_of_step_added_tokens, id_changes
+        tokens_only_in_added_tokens, disagreeing_ids, id_gaps, taken_ids, out_of_step_added_tokens
     ),
     predicted_ids_change,
     ids_change_doubt,

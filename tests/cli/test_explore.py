@@ -16,12 +16,12 @@ from tests.helpers import (
     run_cli,
 )
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.analysis.impact import impact
-from tokcensus.analysis.labels import read_labels
-from tokcensus.analysis.search import search
-from tokcensus.analysis.survey import Survey
+from tokcensus.check.labels import read_labels
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.errors import TokcensusError
+from tokcensus.query.impact import impact
+from tokcensus.query.search import search
+from tokcensus.query.survey import Survey
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@ import pytest
 
 from tests.helpers import ROOT, call_cli, crawl, rows
 from tests.hub_server import FakeRepo
-from tokcensus.analysis.survey import Survey
 from tokcensus.cli.crawl_options import Family, Selection
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.errors import TokcensusError
+from tokcensus.query.survey import Survey
 from tokcensus.report.export import export_snapshot
 from tokcensus.report.shareable import OWNER, PUBLIC
 from tokcensus.store.history import previous_crawl

@@ -4,12 +4,12 @@ from aiohttp import web
 from tests.helpers import BERT, SPIECE, call_cli, changes, crawl, rows, statuses
 from tests.hub_server import FakeRepo, in_lfs
 from tests.hub_server.routes import error
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import donut, t5
-from tokcensus.prune import prune
 from tokcensus.store.layout import Store
+from tokcensus.store.prune import prune
 
-ACCEPT = Tuning(accepts_collapse=True)
+ACCEPT = CrawlOptions(accepts_collapse=True)
 
 
 def repos(count, files=None, name="m", **fields):
@@ -79,7 +79,7 @@ def test_a_collapse_stands_until_it_is_accepted(serve, store, first, second):
     delete(hub, 32)
     assert [crawl(hub, store, **second).is_complete for _ in range(2)] == [False, False]
     assert good not in prune(Store(store), 1)
-    assert crawl(hub, store, tuning=ACCEPT, **second).is_complete
+    assert crawl(hub, store, options=ACCEPT, **second).is_complete
     assert crawl(hub, store, **second).is_complete
 
 
@@ -103,7 +103,7 @@ def test_an_accepted_collapse_stays_accepted_although_a_repo_failed(serve, store
     crawl(hub, store)
     delete(hub, 20)
     fail_one(hub, "o/m39")
-    assert not crawl(hub, store, tuning=ACCEPT).is_complete
+    assert not crawl(hub, store, options=ACCEPT).is_complete
     hub.fault = lambda kind, request: None
     assert crawl(hub, store).is_complete
 
@@ -152,7 +152,7 @@ def test_a_401_on_every_file_deletes_nothing(serve, store):
     refuse_files(hub)
     assert "30 of the 30 repos asked for a file answered as if deleted" in crawl(hub, store).incomplete_reason
     assert set(statuses(store).values()) == {"failed"}
-    assert crawl(hub, store, tuning=ACCEPT).is_complete
+    assert crawl(hub, store, options=ACCEPT).is_complete
     assert set(statuses(store).values()) == {"gone"}
 
 
@@ -167,11 +167,11 @@ def test_unchanged_repos_do_not_hide_a_401_on_every_file(serve, store):
 
 
 def test_repos_that_needed_no_request_do_not_hide_a_401_on_every_file(serve, store):
-    hub, no_config = serve(*repos(1)), Tuning(skips_config=True)
-    crawl(hub, store, tuning=no_config)
+    hub, no_config = serve(*repos(1)), CrawlOptions(skips_config=True)
+    crawl(hub, store, options=no_config)
     hub.add(*repos(100, name="copy"), *repos(4, t5(count=3), "own"))
     hub.fault = lambda kind, request: 401 if kind == "resolve" else None
-    assert "4 of the 4 repos asked for a file" in crawl(hub, store, tuning=no_config).incomplete_reason
+    assert "4 of the 4 repos asked for a file" in crawl(hub, store, options=no_config).incomplete_reason
 
 
 @pytest.mark.parametrize(("refusal", "word"), [((451,), "disabled"), ((401, "GatedRepo"), "gated")])
@@ -182,7 +182,7 @@ def test_refusals_that_the_listing_did_not_foretell_are_doubted(serve, store, re
     hub.fault = lambda kind, request: error(*refusal) if kind == "resolve" else None
     for _ in range(2):
         assert f"answered as if {word}" in crawl(hub, store).incomplete_reason
-    crawl(hub, store, tuning=ACCEPT)
+    crawl(hub, store, options=ACCEPT)
     assert crawl(hub, store).is_complete
 
 

@@ -9,7 +9,7 @@ from tests.helpers import CONFIG, MODEL, call_cli, crawl, rows, run_cli, statuse
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import t5
 from tokcensus.hub.client import HubClient, Patience
 from tokcensus.store.layout import Store
@@ -58,7 +58,7 @@ def test_every_repo_ends_as_a_row(serve, store):
     assert dict(rows(store, "SELECT repo_id, status FROM repos")) == statuses(store)
     assert rows(store, "SELECT count(*) FROM repos WHERE reason = ''") == [(0,)]
     assert manifest.incomplete_reason == "2 of 10 repos could not be fetched"
-    assert crawl(hub, store, tuning=Tuning(max_failed=2)).is_complete
+    assert crawl(hub, store, options=CrawlOptions(max_failed=2)).is_complete
 
 
 def test_a_recrawl_fetches_only_what_changed_or_failed(serve, store):
@@ -115,7 +115,7 @@ def test_a_spent_allowance_stops_the_crawl_and_keeps_the_work(serve, store):
     hub = serve(*(FakeRepo(f"o/m{n}", t5() | {MODEL: {"n": n}}) for n in range(10)))
     hub.fault = lambda kind, request: 402 if "o/m7" in request.path else None
     with pytest.raises(tokcensus.TokcensusError, match=r"allowance is spent.*resumes"):
-        crawl(hub, store, tuning=Tuning(workers=1))
+        crawl(hub, store, options=CrawlOptions(workers=1))
     assert Store(store).manifests() == []
     hub.fault = lambda kind, request: None
     hub.log.clear()

@@ -24,12 +24,12 @@ from tests.helpers import (
 )
 from tests.hub_server import FakeRepo
 from tests.hub_server.repos import in_lfs
-from tests.load.outcome_cases import MARIAN, PIECES, WORD_LIST
+from tests.profiles.outcome_cases import MARIAN, PIECES, WORD_LIST
 from tests.queries.rule_cases import GENERIC_BPE, with_model
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import donut, pairs, sentencepiece, sentinels, t5, token_object, words
+from tokcensus.facts.describe import Batch
 from tokcensus.files import names
-from tokcensus.load.describe import Batch
 from tokcensus.parse.reader import FolderReader
 
 
@@ -42,7 +42,7 @@ def test_repos_that_differ_in_any_vocabulary_file_differ_in_both_ids(serve, stor
         repos[f"bert/{name}"] = BERT | {"vocab.txt": WORD_LIST + b"\nx" * count}
         repos[f"llama/{name}"] = in_lfs(llama | model, "tokenizer.model")
     hub = serve(*(FakeRepo(name, files) for name, files in repos.items()))
-    crawl(hub, store, tuning=Tuning(use_trees=use_trees))
+    crawl(hub, store, options=CrawlOptions(use_trees=use_trees))
     for column in ("tokenizer_id", "variant_id"):
         groups = rows(
             store, f"SELECT string_agg(repo_id, ' ' ORDER BY repo_id) FROM tokenizers GROUP BY {column}"
@@ -57,7 +57,7 @@ def test_an_unchanged_repo_gets_what_a_grown_plan_adds(serve, store, monkeypatch
     outcomes = "SELECT outcome FROM outcomes WHERE release = '4.57' ORDER BY repo_id"
     with monkeypatch.context() as older:
         older.setattr("tokcensus.crawl.hub_crawl.facts_version", lambda: "older")
-        older.setattr("tokcensus.crawl.folder_fetch.next_file", lambda *_, **__: None)
+        older.setattr("tokcensus.sources.hub_folder.next_file", lambda *_, **__: None)
         crawl(hub, store)
     assert rows(store, outcomes) == [(None,), (None,)]
 

@@ -15,10 +15,10 @@ from tests.helpers import (
 )
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import donut, t5
 
-NO_CONFIG = Tuning(skips_config=True)
+NO_CONFIG = CrawlOptions(skips_config=True)
 TRUTH = "SELECT repo_id, family, extra_ids, sentinel_count, sentinel_order, tag_pair_count FROM tokenizers"
 
 
@@ -39,7 +39,7 @@ def test_the_census_is_exact_without_a_single_config(serve, store):
 def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in(serve, store, tmp_path):
     too_small = edited(t5(), MODEL, vocab_size=10)
     hub = serve(FakeRepo("o/m", too_small), FakeRepo("o/d", donut(["<s_x>"], start="<s_x>"), tags=("donut",)))
-    crawl(hub, store, tuning=NO_CONFIG)
+    crawl(hub, store, options=NO_CONFIG)
     assert rows(store, "findings") == []
     assert {("ID_BEYOND_VOCAB",), ("UNREADABLE",)} <= set(rows(store, "SELECT code FROM unchecked"))
     assert rows(store, "SELECT DISTINCT loads_v4, loads_v5 FROM tokenizers") == [(True, None)]
@@ -54,7 +54,7 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
 
 
 def test_a_headline_does_not_pass_the_unchecked_off_as_sound(serve, store):
-    crawl(serve(FakeRepo("o/m", t5())), store, tuning=NO_CONFIG)
+    crawl(serve(FakeRepo("o/m", t5())), store, options=NO_CONFIG)
     headlines = call_cli("analyze", "--store", store, figures=["outcomes_v4", "upgrade_effects"]).stdout
     report = (store / "report/report.md").read_text()
     assert "100% of repos have a tokenizer that works under transformers 4.57\n" in report
@@ -67,7 +67,7 @@ def test_a_skipped_config_is_no_edit_and_one_already_read_is_kept(serve, store):
     crawl(hub, store)
     hub.repos["o/card"].commit({"README.md": b"edited"})
     hub.repos["o/edited"].commit(t5(model_max_length=64))
-    crawl(hub, store, tuning=NO_CONFIG)
+    crawl(hub, store, options=NO_CONFIG)
     assert rows(store, "SELECT repo_id, detail FROM changes") == [("o/edited", "model_max_length: 512 -> 64")]
     assert rows(store, "SELECT repo_id FROM tokenizers WHERE loads_v5") == [("o/same",)]
     assert len({row[0] for row in rows(store, "trend")}) == 1
@@ -79,14 +79,14 @@ def test_a_breakage_that_needs_no_config_is_still_a_change(serve, store):
     crawl(hub, store)
     hub.repos["o/broken"].commit(edited(t5(), CONFIG, tokenizer_class="TokenizersBackend"))
     hub.repos["o/still-small"].commit(edited(too_small, CONFIG, model_max_length=64))
-    crawl(hub, store, tuning=NO_CONFIG)
+    crawl(hub, store, options=NO_CONFIG)
     details = dict(rows(store, "SELECT repo_id, detail FROM changes"))
     assert "loads_v4: true -> false; finding_codes: none -> CLASS_V5_ONLY" in details["o/broken"]
     assert details["o/still-small"] == "model_max_length: 512 -> 64"
 
 
 def test_an_unchecked_rule_is_not_counted_as_zero(serve, store):
-    crawl(serve(FakeRepo("o/a", t5()), FakeRepo("o/b", t5(count=3))), store, tuning=NO_CONFIG)
+    crawl(serve(FakeRepo("o/a", t5()), FakeRepo("o/b", t5(count=3))), store, options=NO_CONFIG)
     impact = ("impact", "--store", store, "--finding", "id_beyond_vocab")
     assert "Not checked for 2 more repos" in call_cli(*impact).stdout
     assert call_json(*impact, "--where", "extra_ids = 3")["unchecked_repos"] == 1
@@ -105,7 +105,7 @@ def test_the_config_is_fetched_where_only_it_can_tell(serve, store):
         FakeRepo("o/old-t5", unset(t5("old"), "tokenizer_class")),
         FakeRepo("o/roberta", roberta | {MODEL: {"model_type": "roberta"}}),
     )
-    crawl(hub, store, tuning=NO_CONFIG)
+    crawl(hub, store, options=NO_CONFIG)
     assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "classless"}
     assert dict(rows(store, "SELECT repo_id[3:], variant FROM tokenizers")) == {
         **{"roberta-donut": "donut", "t5-donut": "donut", "classless": "byt5"},
@@ -117,7 +117,7 @@ def test_a_full_crawl_that_resumes_one_without_configs_reads_them_all(serve, sto
     hub = serve(*(FakeRepo(f"o/m{n}", t5(count=n + 1)) for n in range(4)))
     hub.fault = lambda kind, request: 402 if "o/m3" in request.path else None
     with pytest.raises(tokcensus.TokcensusError, match="resumes"):
-        crawl(hub, store, tuning=Tuning(workers=1, skips_config=True))
+        crawl(hub, store, options=CrawlOptions(workers=1, skips_config=True))
     hub.fault = lambda kind, request: None
     assert not crawl(hub, store).skips_config
     assert rows(store, "SELECT count(model_vocab_size) FROM tokenizers") == [(4,)]

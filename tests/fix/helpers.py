@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.helpers import cli_environment
+from tokcensus.builds.environments import prepare
 from tokcensus.fix.choosing import current_versions
-from tokcensus.verify.environments import prepare
 
 OLD, NEW = current_versions()
 

@@ -30,10 +30,10 @@ from tests.queries.change_cases import (
 from tests.queries.pipelines import adding, with_model, word_pieces
 from tests.queries.rule_cases import CASES, PROMPTED
 from tests.queries.silent_cases import HARMS
-from tokcensus.catalog import rules
 from tokcensus.demo.builders import encode, sentencepiece, t5, template, token_object
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
+from tokcensus.query.catalog import rules
 
 GENERATION = "generation_config.json"
 DONUT = TAGS | {

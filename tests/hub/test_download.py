@@ -17,7 +17,7 @@ from tests.helpers import (
     write_folder,
 )
 from tests.hub_server import Content, FakeRepo
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import encode, sentinels, t5, words
 
 LARGE = words(8000)
@@ -70,7 +70,7 @@ def test_the_hub_and_a_mirror_give_the_facts_that_the_whole_files_give(serve, tm
 @pytest.mark.parametrize("use_trees", [True, False])
 def test_a_body_is_fetched_once_however_many_repos_hold_it(serve, store, use_trees):
     hub = serve(*(FakeRepo(f"o/m{n}", t5("old", slow=True)) for n in range(20)), latency=0.01)
-    crawl(hub, store, tuning=Tuning(use_trees=use_trees))
+    crawl(hub, store, options=CrawlOptions(use_trees=use_trees))
     assert len(hub.requests("cache")) == 4
     assert len(hub.requests("resolve")) == (4 if use_trees else 80)
     assert [seen for seen in hub.log if seen.status == 404] == []
@@ -80,7 +80,7 @@ def test_a_body_is_fetched_once_however_many_repos_hold_it(serve, store, use_tre
 def test_content_that_does_not_match_its_hash_is_never_stored(serve, store, options):
     hub = serve(FakeRepo("o/m", t5()), **options)
     hub.fault = lambda kind, request: "garbage" if request.path.endswith(CONFIG) else None
-    crawl(hub, store, tuning=Tuning(use_trees=False))
+    crawl(hub, store, options=CrawlOptions(use_trees=False))
     assert [(repo.status, repo.reason) for repo in crawled(store).values()] == [
         ("failed", f"{CONFIG}: the content did not match its hash, after 7 tries")
     ]
@@ -107,7 +107,7 @@ def test_the_token_goes_to_the_hub_alone_and_is_never_stored(serve, store, capfd
 def test_a_file_over_the_limit_is_refused_unread(serve, store, use_trees):
     huge = Content(*[b" " * 2**20] * 100)
     hub = serve(FakeRepo("o/huge", t5() | {JSON: huge}), FakeRepo("o/fine", t5()))
-    assert crawl(hub, store, tuning=Tuning(use_trees=use_trees)).is_complete
+    assert crawl(hub, store, options=CrawlOptions(use_trees=use_trees)).is_complete
     assert served(hub, JSON) < 2**20
     assert rows(store, "SELECT repo_id, code FROM findings") == [("o/huge", "OVER_LIMIT")]
     assert (

@@ -2,7 +2,7 @@ import pytest
 
 from tests.helpers import call_cli, crawl, rows
 from tests.hub_server.population import population
-from tokcensus.crawl.hub_crawl import Tuning
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.meter import Meter
 from tokcensus.hub.pacing import Quota
@@ -35,7 +35,7 @@ def test_a_resumed_crawl_adds_up_its_runs(serve, store):
     stop_at = list(hub.repos)[20]
     hub.fault = lambda kind, request: 402 if stop_at in request.path else None
     with pytest.raises(TokcensusError):
-        crawl(hub, store, tuning=Tuning(workers=1))
+        crawl(hub, store, options=CrawlOptions(workers=1))
     hub.fault = lambda kind, request: None
     assert crawl(hub, store).spending.resolver_units == hub.spent["resolvers", 0]
 

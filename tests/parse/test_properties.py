@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from tests.helpers import CONFIG, all_checked, batch_of, described, facts_of
 from tokcensus.demo.builders import byt5, donut, pairs, t5
+from tokcensus.facts.describe import Facts, TokenSet
 from tokcensus.files.names import KNOWN_FILES
-from tokcensus.load.describe import Facts, TokenSet
-from tokcensus.load.release_row import ReleaseRow
-from tokcensus.releases.profile import profiles
+from tokcensus.profiles.profile import profiles
+from tokcensus.profiles.release_row import ReleaseRow
 from tokcensus.store.parquet import to_frame
 
 TEXT = st.text(st.characters(), max_size=5) | st.sampled_from(

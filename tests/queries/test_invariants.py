@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from tokcensus.catalog import invariants
 from tokcensus.derive.results import Results
 from tokcensus.derive.tables import check_invariants, make_crawl_tables
 from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import invariants
 from tokcensus.store.layout import Store
 
 

@@ -5,8 +5,8 @@ import pytest
 import tokcensus
 from tests.helpers import CONFIG, LFS_POINTER, crawl
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.catalog import questions
 from tokcensus.demo.builders import donut, pairs, sentinels, t5
+from tokcensus.query.catalog import questions
 
 
 def under(folder, files):

@@ -2,9 +2,9 @@ import pytest
 
 from tests.helpers import CONFIG, LFS_POINTER, MODEL, SPIECE, all_checked, checked, edited, unset, without
 from tests.queries.rule_cases import CASES, TAGGED, byte_pairs, small
-from tokcensus.catalog import Rule, rules
 from tokcensus.demo.builders import UNSET_MAX_LENGTH, donut, pairs, sentinels, t5
 from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import Rule, rules
 
 
 def findings(result):
@@ -60,7 +60,7 @@ SOUND_COLUMNS = "input_id, true AS fires, 'm' AS message, in_config('k', 1, 2) A
 
 def only_rule(monkeypatch, columns):
     rule = Rule("MINE", "", "error", "", "", f"SELECT {columns} FROM loads")
-    for module in ("judge", "analysis.check"):
+    for module in ("derive.judge", "check.rules"):
         monkeypatch.setattr(f"tokcensus.{module}.rules", lambda: {"MINE": rule})
 
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import CHROMIUM, launch
 from tests.helpers import ROOT, call_cli, crawl_paths, write_folder
-from tokcensus.catalog import questions
 from tokcensus.demo.builders import donut, pairs, t5
+from tokcensus.query.catalog import questions
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH; install one or set CHROMIUM")
 

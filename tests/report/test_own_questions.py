@@ -9,9 +9,9 @@ import pytest
 import tokcensus
 from tests.helpers import call_json, crawl
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.catalog import questions
 from tokcensus.demo.builders import t5
 from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import questions
 
 ORDERS = "SELECT repo_id, subfolder, sentinel_order AS answer FROM tokenizers WHERE family = ?"
 

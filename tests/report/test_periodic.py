@@ -10,8 +10,8 @@ import pytest
 from tests.helpers import call_cli, changes, cli_command, cli_environment, run_cli
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
-from tokcensus.prune import prune
 from tokcensus.store.layout import Store
+from tokcensus.store.prune import prune
 
 
 def test_runs_on_a_changing_hub_give_the_diff_the_trend_and_the_index(serve, store):

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 import tokcensus
 from tests.helpers import call_cli, crawl, run_cli
-from tokcensus.catalog import questions
+from tokcensus.query.catalog import questions
 from tokcensus.report.formats import percent
 from tokcensus.report.plots.text import drawable
 

@@ -1,7 +1,7 @@
 import pytest
 
 import tokcensus
-from tokcensus.catalog import questions
+from tokcensus.query.catalog import questions
 from tokcensus.report.plots.charts import period_labels
 from tokcensus.report.wording import state_finding, subject
 

@@ -9,12 +9,12 @@ import tokcensus
 from tests.helpers import call_cli, crawl, rows
 from tests.hub_server import FakeRepo
 from tests.store.test_snapshots import FORMAT_1
-from tokcensus.analysis.survey import Survey
 from tokcensus.demo.builders import t5
-from tokcensus.prune import prune
+from tokcensus.query.survey import Survey
 from tokcensus.report.figures import answer
 from tokcensus.store.layout import Store
 from tokcensus.store.parquet import add_part, read
+from tokcensus.store.prune import prune
 
 FIGURES = """
     SELECT (SELECT sum(extra_ids) FROM tokenizers),

@@ -12,13 +12,13 @@ import pytest
 import tokcensus
 from tests.helpers import call_cli, call_json, cli_environment, crawl, made_once, run_cli, write_folder
 from tests.hub_server import FakeRepo
-from tokcensus.analysis.database import PUBLIC_VIEWS
-from tokcensus.catalog import questions
+from tokcensus.builds.installer import run_uv
 from tokcensus.demo.builders import t5
 from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import questions
+from tokcensus.query.database import PUBLIC_VIEWS
 from tokcensus.store.exports import EXPORT_FORMAT
 from tokcensus.store.parquet import write_part
-from tokcensus.verify.installer import run_uv
 
 HERE = Path(__file__).parent
 SAMPLE = HERE / f"export-{EXPORT_FORMAT}"

@@ -9,10 +9,10 @@ import tokcensus
 from tests.helpers import call_cli, call_json, crawl, rows
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5
-from tokcensus.prune import prune
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import FORMAT_VERSION
 from tokcensus.store.parquet import add_part, read
+from tokcensus.store.prune import prune
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")

@@ -2,9 +2,9 @@ import pytest
 from huggingface_hub import constants
 from typer.testing import CliRunner
 
+from tokcensus.builds.environments import prepare
 from tokcensus.cli import app
 from tokcensus.cli.options import spread_values
-from tokcensus.verify.environments import prepare
 
 
 @pytest.fixture

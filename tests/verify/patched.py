@@ -4,7 +4,7 @@ import os
 import shutil
 import venv
 
-from tokcensus.verify.environments import prepare
+from tokcensus.builds.environments import prepare
 
 # Each edit is a file of the package, a text in it, and what takes its place.
 LOST_LEGACY = (("models/t5/tokenization_t5.py", "self.legacy = legacy", "self.legacy = False"),)

@@ -8,15 +8,15 @@ import tokcensus
 from tests.helpers import CONFIG, JSON, crawl, edited, rows, without
 from tests.hub_server import FakeRepo
 from tests.verify.patched import BROKEN_T5, LOST_LEGACY, copy_of
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import questions
+from tokcensus.builds.environments import prepare
+from tokcensus.builds.workers import Limits
 from tokcensus.demo.builders import donut, pairs, t5
+from tokcensus.query.catalog import questions
+from tokcensus.query.survey import Survey
 from tokcensus.store.parquet import add_part, read, to_frame
 from tokcensus.store.verifications import Verification
 from tokcensus.verify.audit import Wanted, audit, select
 from tokcensus.verify.case import Plan
-from tokcensus.verify.environments import prepare
-from tokcensus.verify.sandbox import Limits
 
 OLD, NEW = "4.57.6", "5.27.1"
 

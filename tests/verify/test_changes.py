@@ -3,7 +3,7 @@
 from tests.helpers import facts_of
 from tests.queries.change_cases import CHANGES
 from tests.verify.test_harm import answers_of
-from tokcensus.releases.profile import current_profiles
+from tokcensus.profiles.profile import current_profiles
 
 CAUSES = {
     "STEPS_REBUILT": "steps",

@@ -1,8 +1,8 @@
 """The words for a result that is too large, or too odd, to make with real loads."""
 
 from tokcensus.cli.verify_text import print_audit
-from tokcensus.report.audit import example
-from tokcensus.report.comment import markdown_comment
+from tokcensus.verify.comment import markdown_comment
+from tokcensus.verify.wording import example
 
 HOSTILE = "```\n@octocat <img src=x> \x1b[2J"
 

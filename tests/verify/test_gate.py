@@ -26,8 +26,8 @@ from tests.hub_server import FakeRepo
 from tests.queries.change_cases import GPT2, METASPACE_ALONE, T5
 from tests.verify.patched import copy_of
 from tests.verify.test_behaviour import NEW, OLD, by_name
+from tokcensus.builds.environments import prepare
 from tokcensus.demo.builders import t5
-from tokcensus.verify.environments import prepare
 
 GATE = ("verify", "--transformers", OLD, NEW, "--fail-on-change")
 ENDLESS_CHAT = "{% for a in range(99999) %}{% for b in range(99999) %}{% for c in range(99999) %}"

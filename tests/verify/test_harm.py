@@ -8,8 +8,8 @@ import pytest
 
 from tests.helpers import cli_environment, write_folder
 from tests.queries.silent_cases import HARMS
-from tokcensus.releases.profile import current_profiles
-from tokcensus.verify.environments import prepare
+from tokcensus.builds.environments import prepare
+from tokcensus.profiles.profile import current_profiles
 
 
 def answers_of(profile, cases, tmp_path):

@@ -8,11 +8,11 @@ import pytest
 
 from tests.helpers import JSON, cli_environment, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
 from tests.hub_server import FakeRepo
-from tests.load.outcome_cases import OUTCOMES
+from tests.profiles.outcome_cases import OUTCOMES
 from tests.queries.rule_cases import CASES, byte_pairs
+from tokcensus.builds.environments import prepare
 from tokcensus.demo.builders import donut, pairs, t5, words
-from tokcensus.releases.profile import profiles
-from tokcensus.verify.environments import prepare
+from tokcensus.profiles.profile import profiles
 
 VERSIONS = ("--transformers", "4.57.6", "5.27.1")
 

@@ -14,7 +14,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
 
 def check(
@@ -33,10 +33,10 @@ def check(
     ] = None,
 ) -> None:
     """Facts and findings for a tokenizer. Exit 0 sound, 1 an error finding, 2 input that cannot be used."""
-    from tokcensus.analysis.advice import with_advice
-    from tokcensus.analysis.check import check_folders
-    from tokcensus.analysis.labels import coverage, read_labels
-    from tokcensus.crawl.single import read_target
+    from tokcensus.check.advice import with_advice
+    from tokcensus.check.labels import coverage, read_labels
+    from tokcensus.check.rules import check_folders
+    from tokcensus.sources.target import read_target
 
     labels = read_labels(like) if like else None
     read = read_target(target, exact=strict)
@@ -85,7 +85,7 @@ def _opened(store: Path | None) -> Survey | None:
         if any(Store(DEFAULT_STORE).snapshots.glob("*/")):
             warn(f"Add --store {DEFAULT_STORE} to see how common these findings are.")
         return None
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
     try:
         return Survey(store)

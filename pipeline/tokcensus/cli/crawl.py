@@ -34,7 +34,7 @@ from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, Scope
 
 if TYPE_CHECKING:
-    from tokcensus.crawl.hub_crawl import Tuning
+    from tokcensus.crawl.hub_crawl import CrawlOptions
     from tokcensus.hub.client import HubClient
 
 
@@ -76,7 +76,7 @@ def crawl(
         manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache).manifest
         _print_outcome(Store(store), manifest)
     else:
-        from tokcensus.crawl.hub_crawl import Tuning
+        from tokcensus.crawl.hub_crawl import CrawlOptions
         from tokcensus.hub.client import HubClient
 
         client = HubClient()
@@ -84,19 +84,19 @@ def crawl(
         if dry_run:
             _print_estimate(Store(store), client, scope, skips_config=not reads_config)
             return
-        tuning = Tuning(workers, use_trees, max_failed, restart, not reads_config, accepts_collapse)
-        manifest = run_hub_crawl(Store(store), client, scope, tuning)
+        options = CrawlOptions(workers, use_trees, max_failed, restart, not reads_config, accepts_collapse)
+        manifest = run_hub_crawl(Store(store), client, scope, options)
     if require_complete:
         exit_if_incomplete(manifest)
 
 
 def run_hub_crawl(
-    store: Store, client: HubClient, scope: Scope, tuning: Tuning, reported: Collection[str] = ()
+    store: Store, client: HubClient, scope: Scope, options: CrawlOptions, reported: Collection[str] = ()
 ) -> Manifest:
     from tokcensus.crawl.hub_crawl import crawl_hub
 
     try:
-        manifest = crawl_hub(store, client, scope, tuning, reported)
+        manifest = crawl_hub(store, client, scope, options, reported)
     except KeyboardInterrupt:
         warn("Interrupted. Finished work is kept; the same command resumes.")
         raise typer.Exit(130) from None

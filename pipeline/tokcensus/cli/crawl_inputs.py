@@ -15,7 +15,7 @@ from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, Scope
 
 if TYPE_CHECKING:
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
 _SHOWN_PROBLEMS = 20
 
@@ -33,19 +33,19 @@ def crawl_inputs(
 
     Paths go with caches, and repos with authors. One crawl cannot be both local and of the Hub.
     """
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
     if paths or hf_cache:
         if repos or author:
             raise TokcensusError("--path and --hf-cache do not go with --repo or --author; run them apart")
         manifest = _crawl_local(store, paths or [], hf_cache or [], every_commit)
     elif repos or author:
-        from tokcensus.crawl.hub_crawl import Tuning, crawl_hub
+        from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
         from tokcensus.hub.client import HubClient
 
         client = HubClient()
         scope = Selection(repos=repos, authors=author).scope(client.endpoint)
-        manifest = crawl_hub(store, client, scope, Tuning())
+        manifest = crawl_hub(store, client, scope, CrawlOptions())
     else:
         raise TokcensusError("name an input with --path, --hf-cache, --repo or --author")
     survey = Survey(store.root, manifest.snapshot_id)
@@ -64,8 +64,8 @@ def warn_of_unread(store: Store, manifest: Manifest) -> None:
 
 
 def _crawl_local(store: Store, paths: list[Path], caches: list[Path], every_commit: bool) -> Manifest:
-    from tokcensus.crawl.local import find_inputs, read_input
     from tokcensus.crawl.publish import publish_files
+    from tokcensus.sources.local import find_inputs, read_input
 
     caches = [cache.expanduser() if cache.parts[:1] == ("~",) else cache for cache in caches]
     scope = Scope("paths", inputs=tuple(sorted({storable(str(path.resolve())) for path in paths + caches})))
@@ -74,7 +74,7 @@ def _crawl_local(store: Store, paths: list[Path], caches: list[Path], every_comm
 
 
 def _noting_gaps(sources: Iterable[tuple[Repo, list[Blob]]]) -> Iterator[tuple[Repo, list[Blob]]]:
-    from tokcensus.crawl.cached_repo import cache_note
+    from tokcensus.sources.cached_repo import cache_note
 
     for repo, blobs in sources:
         if repo.status in ("ok", "no_tokenizer") and (note := cache_note(repo)):

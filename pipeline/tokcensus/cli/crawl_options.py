@@ -101,8 +101,8 @@ class Selection:
             )
 
     def scope(self, endpoint: str) -> Scope:
-        from tokcensus.crawl.inputs import distinct_repos, parse_repo
-        from tokcensus.crawl.repo_lists import read_repos_file
+        from tokcensus.sources.repo_lists import read_repos_file
+        from tokcensus.sources.repo_names import distinct_repos, parse_repo
 
         if self.seed is not None and not self.sample:
             raise TokcensusError("--seed goes with --sample")
@@ -116,8 +116,8 @@ class Selection:
 
     def _author_scope(self, endpoint: str, authors: list[str], named: tuple[str, ...]) -> Scope:
         """Every model of theirs, unless --family or --limit asks for fewer."""
-        from tokcensus.crawl.inputs import parse_author
         from tokcensus.hub.settings import configured_token
+        from tokcensus.sources.repo_names import parse_author
 
         if self.sample or self.discovery is Discovery.tags:
             raise TokcensusError(

@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from tokcensus import catalog
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
@@ -25,6 +24,7 @@ from tokcensus.cli.options import (
 )
 from tokcensus.cli.output import print_json, print_records, print_rows, say, warn
 from tokcensus.errors import TokcensusError
+from tokcensus.query import catalog
 from tokcensus.report.formats import part_of, percent
 from tokcensus.store.exports import Export
 from tokcensus.store.layout import open_to_read
@@ -37,7 +37,7 @@ def sql(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Run SQL over the views and named queries, or one of those by name. `-` reads standard input."""
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
     query = sys.stdin.read() if query == "-" else query
     survey = Survey(store, snapshot)
@@ -93,7 +93,7 @@ def diff(
     form: TableFormatOption = TableFormat.table,
 ) -> None:
     """What changed between two crawls."""
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
     source = open_to_read(store)
     newer = source.manifest(new)
@@ -123,8 +123,8 @@ def impact(
     snapshot: SnapshotOption = None,
 ) -> None:
     """How many repos a condition matches, and the fewest that cover its variants."""
-    from tokcensus.analysis.impact import impact
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.impact import impact
+    from tokcensus.query.survey import Survey
 
     if where is None and not findings:
         raise TokcensusError("say what to measure, with --where SQL or --finding CODE")

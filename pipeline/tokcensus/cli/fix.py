@@ -17,7 +17,7 @@ from tokcensus.errors import TokcensusError
 if TYPE_CHECKING:
     from tokcensus.fix.outcome import Repair
     from tokcensus.fix.sources import Subject
-    from tokcensus.sql import Row
+    from tokcensus.query.sql import Row
 
 
 def fix(
@@ -48,14 +48,14 @@ def fix(
 
     It shows the diff and writes nothing, unless given --out or --in-place. Exit 1 if a fault remains.
     """
-    from tokcensus.analysis.advice import SUGGESTED_OUT
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.check.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
     from tokcensus.cli.verify import check_specs
+    from tokcensus.compare.user_texts import read_texts
     from tokcensus.fix.sources import read_subjects
     from tokcensus.fix.summary import has_fault, summarize
     from tokcensus.fix.writing import refuse_cache
-    from tokcensus.verify.user_texts import read_texts
+    from tokcensus.query.survey import Survey
 
     if out and in_place:
         raise TokcensusError("--out and --in-place do not go together")
@@ -189,7 +189,7 @@ def _repairs(
     from tokcensus.cli.verify import prepare_builds
     from tokcensus.fix.choosing import current_versions, full_version
     from tokcensus.fix.outcome import Repair
-    from tokcensus.fix.repair import Wishes, repair_all
+    from tokcensus.fix.repair import FixOptions, repair_all
     from tokcensus.fix.unproved import propose
 
     usable = [subject for subject in subjects if not subject.problem]
@@ -201,5 +201,5 @@ def _repairs(
         yield from (propose(subject, str(error), is_unsafe=unsafe, named=named) for subject in usable)
     else:
         distinct = list({build.label: build for build in [*own, *builds]}.values())
-        yield from repair_all(usable, distinct, Wishes(unsafe, own[0].label if own else named, texts))
+        yield from repair_all(usable, distinct, FixOptions(unsafe, own[0].label if own else named, texts))
     yield from (Repair(subject, "unchecked", subject.problem) for subject in subjects if subject.problem)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
 from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
+from tokcensus.query.sql import Row
 from tokcensus.report.formats import location
-from tokcensus.sql import Row
 
 _MOST_GAPS = 6
 _VERDICTS = {

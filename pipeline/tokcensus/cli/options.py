@@ -97,7 +97,7 @@ def spread_values(arguments: list[str]) -> list[str]:
             spread.append(option)
         spread.append(argument)
         if argument == _HF_CACHE and following.startswith("-"):
-            from tokcensus.crawl.cache_layout import default_caches
+            from tokcensus.sources.cache_layout import default_caches
 
             spread[-1:] = (word for cache in default_caches() for word in (_HF_CACHE, cache))
     return spread

@@ -34,7 +34,7 @@ from tokcensus.store.history import note_reported
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
 
 def periodic(
@@ -68,10 +68,10 @@ def periodic(
     includes_private: IncludePrivateOption = False,
 ) -> None:
     """Crawl, add a dated report and move the `latest` link. An incomplete crawl exits 1 and adds none."""
-    from tokcensus.analysis.database import report_builds
-    from tokcensus.analysis.survey import Survey
-    from tokcensus.crawl.hub_crawl import Tuning
+    from tokcensus.crawl.hub_crawl import CrawlOptions
     from tokcensus.hub.client import HubClient
+    from tokcensus.query.database import report_builds
+    from tokcensus.query.survey import Survey
     from tokcensus.report.export import as_seen_by
     from tokcensus.report.periodic import only_run, publish_report, reported_crawls
     from tokcensus.report.shareable import OWNER, PUBLIC
@@ -79,7 +79,7 @@ def periodic(
     check_specs(specs or [], packages)
     client, target, reports = HubClient(), Store(store), out or store / "reports"
     scope = Selection(limit, families, discovery, sample, seed, repos, repos_file).scope(client.endpoint)
-    tuning = Tuning(
+    options = CrawlOptions(
         workers, use_trees, max_failed, skips_config=not reads_config, accepts_collapse=accepts_collapse
     )
     target.manifests()  # refuses a newer format before anything is written
@@ -90,7 +90,7 @@ def periodic(
     ):
         reported = reported_crawls(reports)
         note_reported(target, reported)
-        manifest = run_hub_crawl(target, client, scope, tuning, reported)
+        manifest = run_hub_crawl(target, client, scope, options, reported)
         exit_if_incomplete(manifest)
         survey, problem = Survey(store, manifest.snapshot_id), None
         try:
@@ -111,9 +111,9 @@ def _follow_releases(
     survey: Survey, specs: list[str], packages: list[str] | None, minutes: float
 ) -> list[str]:
     """One build is compared with the newest release before it that the store has seen. Gives the labels."""
+    from tokcensus.builds.workers import Limits
     from tokcensus.verify.audit import Wanted, audit, select
     from tokcensus.verify.case import Plan
-    from tokcensus.verify.sandbox import Limits
 
     builds = prepare_builds(specs, packages)
     if len(builds) == 1:

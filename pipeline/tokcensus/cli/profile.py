@@ -17,12 +17,12 @@ def profile(
     ] = None,
 ) -> None:
     """Record what a release of transformers does with every class and model type. It takes minutes."""
-    from tokcensus.releases.fields import FIELDS_FOLDER, encode_fields
-    from tokcensus.releases.profile import FOLDER, encode_profile
+    from tokcensus.builds.environments import prepare
+    from tokcensus.profiles.fields import FIELDS_FOLDER, encode_fields
+    from tokcensus.profiles.profile import FOLDER, encode_profile
+    from tokcensus.profiles.recorder.record import record_profile
+    from tokcensus.profiles.recorder.record_fields import record_fields
     from tokcensus.store.parts import write_atomically
-    from tokcensus.verify.environments import prepare
-    from tokcensus.verify.record import record_profile
-    from tokcensus.verify.record_fields import record_fields
 
     if not re.fullmatch(r"\d+\.\d+(\.\d+)?", version):
         raise TokcensusError(f"a profile is of a release, such as 4.44 or 5.27.1, not of {version!r}")

@@ -28,7 +28,7 @@ def analyze(
     includes_private: IncludePrivateOption = False,
 ) -> None:
     """Run every query; write tables, plots, report.html and report.md."""
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
     from tokcensus.report.build import build_report
     from tokcensus.report.export import as_seen_by
     from tokcensus.report.shareable import Audience

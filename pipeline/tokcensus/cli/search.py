@@ -24,9 +24,9 @@ def search(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Rank checkpoints by how well their tags cover the wanted fields. Broken ones come last."""
-    from tokcensus.analysis.labels import read_labels
-    from tokcensus.analysis.search import search
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.check.labels import read_labels
+    from tokcensus.query.search import search
+    from tokcensus.query.survey import Survey
 
     labels = read_labels(like) if like else None
     if labels and labels.note:

@@ -41,8 +41,8 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Delete old snapshots, and the raw files that only they used."""
-    from tokcensus.prune import prune
     from tokcensus.store import history
+    from tokcensus.store.prune import prune
 
     Store(store).manifest()  # a mistyped store is an error, not a success
     removed = history.prunable(Store(store), keep) if dry_run else prune(Store(store), keep)
@@ -59,7 +59,7 @@ def export(
     includes_private: IncludePrivateOption = False,
 ) -> None:
     """Write one crawl as flat Parquet that also opens as a store, with a dataset card and checksums."""
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
     from tokcensus.report.export import export_snapshot
     from tokcensus.report.shareable import OWNER, PUBLIC
 

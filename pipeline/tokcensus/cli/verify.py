@@ -28,9 +28,9 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.builds.environments import Build
+    from tokcensus.query.survey import Survey
     from tokcensus.verify.audit import Wanted
-    from tokcensus.verify.environments import Build
 
 
 class AuditFormat(StrEnum):
@@ -82,15 +82,15 @@ def verify(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Load tokenizers under builds of transformers, and say which behave differently and why."""
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.builds.cache import passing_store
+    from tokcensus.builds.workers import Limits
     from tokcensus.cli.verify_text import print_audit
-    from tokcensus.report.audit import what_was_not_compared
-    from tokcensus.report.comment import markdown_comment
+    from tokcensus.compare.user_texts import read_texts
+    from tokcensus.query.survey import Survey
     from tokcensus.verify.audit import Wanted, audit, select
-    from tokcensus.verify.cache import passing_store
     from tokcensus.verify.case import Plan
-    from tokcensus.verify.sandbox import Limits
-    from tokcensus.verify.user_texts import read_texts
+    from tokcensus.verify.comment import markdown_comment
+    from tokcensus.verify.wording import what_was_not_compared
 
     check_specs(specs, packages)
     has_inputs = bool(paths or hf_cache or repos or author)
@@ -141,7 +141,7 @@ def _nothing_to_verify(survey: Survey, wanted: Wanted) -> TokcensusError:
 
 def check_specs(specs: list[str], packages: list[str] | None) -> None:
     """A typo in the last must not wait for a crawl, or for the first to install."""
-    from tokcensus.verify.environments import check_package, requirement
+    from tokcensus.builds.environments import check_package, requirement
 
     for spec in specs:
         requirement(spec)
@@ -150,7 +150,7 @@ def check_specs(specs: list[str], packages: list[str] | None) -> None:
 
 
 def prepare_builds(specs: list[str], packages: list[str] | None) -> list[Build]:
-    from tokcensus.verify.environments import prepare
+    from tokcensus.builds.environments import prepare
 
     builds = []
     for spec in specs:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tokcensus.cli.options import TableFormat
 from tokcensus.cli.output import print_records, say
 from tokcensus.escaping import shortened
-from tokcensus.report.audit import (
+from tokcensus.query.sql import Row
+from tokcensus.report.formats import percent
+from tokcensus.verify.wording import (
     counted,
     example,
     groups,
@@ -17,8 +19,6 @@ from tokcensus.report.audit import (
     what_was_not_compared,
     which_libraries,
 )
-from tokcensus.report.formats import percent
-from tokcensus.sql import Row
 
 _SHOWN_ROWS = 25
 _SHOWN_CAUSES = 10

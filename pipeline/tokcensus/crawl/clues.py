@@ -2,10 +2,10 @@
 
 import re
 
+from tokcensus.facts.family import T5_MODEL_TYPES
 from tokcensus.files import names
 from tokcensus.files.records import Repo
 from tokcensus.hub.metadata import Listed
-from tokcensus.load.family import T5_MODEL_TYPES
 
 FAMILY_TAGS = {
     # T5Gemma has Gemma's tokenizer, but its repos may hold a T5's as well.

@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 
 from tokcensus.crawl.clues import FAMILY_TAGS, family_tags, is_in_scope
 from tokcensus.crawl.journal import Journal, query_key
-from tokcensus.crawl.tasks import all_of
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import PAGE_SIZE, Listed, listing_page, listing_url
 from tokcensus.store.manifest import Scope
+from tokcensus.tasks import all_of
 
 
 async def cross_check(client: HubClient, scope: Scope, journal: Journal) -> None:

@@ -8,13 +8,13 @@ from yarl import URL
 from tokcensus.crawl.clues import family_tags, find_clue, is_in_scope, tag_clue
 from tokcensus.crawl.cross_check import cross_check
 from tokcensus.crawl.journal import Journal, query_key
-from tokcensus.crawl.repo_lists import read_repos_file
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import RefusedError, TransientError
 from tokcensus.hub.metadata import Listed, listing_page, listing_url, probe_listing
 from tokcensus.resources import resource
+from tokcensus.sources.repo_lists import read_repos_file
 from tokcensus.store.manifest import Scope
 
 # An empty page may be chance; so many in a row with nothing new mean paging that never ends.

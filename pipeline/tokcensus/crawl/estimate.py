@@ -10,11 +10,11 @@ from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.hub_crawl import earlier_results
 from tokcensus.crawl.journal import Journal
 from tokcensus.crawl.progress import Progress
-from tokcensus.crawl.reuse import is_reusable
 from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import Listed
-from tokcensus.load.needs import FIRST_FILES
+from tokcensus.profiles.needs import FIRST_FILES
+from tokcensus.sources.reuse import is_reusable
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope

@@ -10,30 +10,30 @@ from msgspec.structs import replace
 from tokcensus.crawl.baseline import load_baseline
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
-from tokcensus.crawl.fetch import RepoFetcher
 from tokcensus.crawl.journal import Journal, StagedBlobs, State
 from tokcensus.crawl.progress import Progress
 from tokcensus.crawl.publish import new_manifest
-from tokcensus.crawl.reuse import Earlier
-from tokcensus.crawl.tasks import all_of
 from tokcensus.derive.crawls import crawl_tables
 from tokcensus.derive.versions import facts_version
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
+from tokcensus.sources.hub_repo import RepoFetcher
+from tokcensus.sources.reuse import Earlier
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
 from tokcensus.store.manifest import FORMAT_VERSION, Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
+from tokcensus.tasks import all_of
 
 # So many repos in a row that exhaust their retries mean an outage, and the rest would only fail too.
 _OUTAGE_STREAK = 200
 
 
 @dataclass(frozen=True)
-class Tuning:
+class CrawlOptions:
     """How to crawl. None of it changes which repos the crawl describes."""
 
     workers: int = 48
@@ -45,31 +45,31 @@ class Tuning:
 
 
 def crawl_hub(
-    store: Store, client: HubClient, scope: Scope, tuning: Tuning, reported: Collection[str] = ()
+    store: Store, client: HubClient, scope: Scope, options: CrawlOptions, reported: Collection[str] = ()
 ) -> Manifest:
     """The new crawl is compared with the last of the `reported` ones, if there is one like it."""
     with writing(store), Journal(store.work / "journal.sqlite", scope) as journal:
         published = {manifest.snapshot_id for manifest in store.manifests()}
         is_outdated = journal.state.store_format < FORMAT_VERSION  # its rows lack what a crawl now records
-        if tuning.restart or is_outdated or journal.state.published_as in published:
+        if options.restart or is_outdated or journal.state.published_as in published:
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
         state = journal.state
-        if (state.skips_config and not tuning.skips_config) or state.fetch_plan != facts_version():
+        if (state.skips_config and not options.skips_config) or state.fetch_plan != facts_version():
             journal.reopen_read_repos()
-        state.skips_config, state.fetch_plan = tuning.skips_config, facts_version()
+        state.skips_config, state.fetch_plan = options.skips_config, facts_version()
         journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
         try:
-            asyncio.run(_crawl(client, scope, tuning, journal, blobs))
+            asyncio.run(_crawl(client, scope, options, journal, blobs))
         except StopCrawlError as error:
             kept = journal.count() > 0
             raise TokcensusError(
                 f"{error}. Finished work is kept; the same command resumes." if kept else str(error)
             ) from None
         blobs.flush()
-        manifest = _publish(store, client, scope, tuning, journal, reported)
+        manifest = _publish(store, client, scope, options, journal, reported)
         journal.clear()
         if manifest.is_believed:  # an unfinished crawl by tag has nothing to add, and would hold up `prune`
             journal.abandon(replace(scope, discovery="tags").id)
@@ -90,7 +90,7 @@ def earlier_results(store: Store, scope: Scope) -> Iterator[Earlier]:
 
 
 async def _crawl(
-    client: HubClient, scope: Scope, tuning: Tuning, journal: Journal, blobs: StagedBlobs
+    client: HubClient, scope: Scope, options: CrawlOptions, journal: Journal, blobs: StagedBlobs
 ) -> None:
     progress, spent_before = Progress(client), journal.state.spending
 
@@ -108,7 +108,7 @@ async def _crawl(
             print(f"Incomplete: {journal.state.listing_problem}.", file=sys.stderr)
         progress.start_fetching(journal.count() - journal.count_pending(), journal.count())
         fetcher = RepoFetcher(
-            client, blobs, journal.recall, use_trees=tuning.use_trees, skips_config=tuning.skips_config
+            client, blobs, journal.recall, use_trees=options.use_trees, skips_config=options.skips_config
         )
         pending = journal.pending()
         streak = 0
@@ -126,12 +126,17 @@ async def _crawl(
                     raise StopCrawlError(f"{streak} repos in a row failed, the last with: {repo.reason}")
                 await asyncio.sleep(0)  # an unchanged repo awaits nothing, which would starve Ctrl-C
 
-        await all_of(work() for _ in range(tuning.workers))
+        await all_of(work() for _ in range(options.workers))
         note_spending()
 
 
 def _publish(
-    store: Store, client: HubClient, scope: Scope, tuning: Tuning, journal: Journal, reported: Collection[str]
+    store: Store,
+    client: HubClient,
+    scope: Scope,
+    options: CrawlOptions,
+    journal: Journal,
+    reported: Collection[str],
 ) -> Manifest:
     state = journal.state
     journal.drop_aliases()
@@ -147,7 +152,7 @@ def _publish(
         kind = "sample"
     earlier = store.whole_manifests()
     found = find_collapses(journal, scope, kind, load_baseline(journal, store, earlier, scope))
-    accepted, collapses = (found, []) if tuning.accepts_collapse else ([], found)
+    accepted, collapses = (found, []) if options.accepts_collapse else ([], found)
 
     problems = [state.listing_problem] if state.listing_problem else []
     problems += [f"{collapse.reason} (if that is real, pass --accept-collapse)" for collapse in collapses]
@@ -159,7 +164,7 @@ def _publish(
         started_at=state.started_at,
         repo_count=journal.count(),
         listed_count=state.listed_count,
-        failed_count=failed if failed > tuning.max_failed else 0,
+        failed_count=failed if failed > options.max_failed else 0,
         problems=problems,
         is_listing_finished=not state.listing_problem and all(collapse.statuses for collapse in collapses),
     )
@@ -169,7 +174,7 @@ def _publish(
     manifest = replace(
         manifest,
         private_count=private_count,
-        skips_config=tuning.skips_config,
+        skips_config=options.skips_config,
         fetch_plan=state.fetch_plan,
         has_collapsed=bool(collapses),
         spending=state.spending,

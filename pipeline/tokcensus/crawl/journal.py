@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from tokcensus.catalog import script
-from tokcensus.crawl.reuse import Earlier
 from tokcensus.files.records import Blob, Repo, Spending, digest
 from tokcensus.hub.metadata import Listed
+from tokcensus.query.catalog import script
+from tokcensus.sources.reuse import Earlier
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
 from tokcensus.store.manifest import FORMAT_VERSION, Scope
 from tokcensus.store.snapshots import now

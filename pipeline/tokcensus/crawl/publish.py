@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from tokcensus.crawl.cached_repo import FOUND_IN_CACHE
 from tokcensus.derive.crawls import crawl_tables
 from tokcensus.files.records import Blob, Repo
+from tokcensus.sources.cached_repo import FOUND_IN_CACHE
 from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing

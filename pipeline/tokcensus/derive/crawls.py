@@ -11,7 +11,7 @@ from tokcensus.derive.tables import check_invariants, make_changes, make_crawl_t
 from tokcensus.derive.versions import tables_version
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
-from tokcensus.sql import short_message
+from tokcensus.query.sql import short_message
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 

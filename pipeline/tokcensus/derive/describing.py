@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from tokcensus.derive.kept import filling, table_path
-from tokcensus.load.describe import Batch, Facts, TokenSet, in_batches
-from tokcensus.load.release_row import ReleaseRow
+from tokcensus.facts.describe import Batch, Facts, TokenSet, in_batches
 from tokcensus.parse.reader import FolderReader
+from tokcensus.profiles.release_row import ReleaseRow
 from tokcensus.store.blobs import BlobReader, Places
 from tokcensus.store.parquet import to_frame, write_part
 from tokcensus.store.snapshots import StoredFolder

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tokcensus.derive.describing import Job, describe_inputs, name_inputs
+from tokcensus.derive.judge import judge
 from tokcensus.derive.kept import filling, table_path, tables_in, whole_folders
 from tokcensus.derive.tables import write_tables
 from tokcensus.derive.versions import facts_version, rules_version
 from tokcensus.files import names
 from tokcensus.files.records import digest
-from tokcensus.judge import judge
-from tokcensus.sql import connect, parquet
+from tokcensus.processes import worker_count, worker_pool
+from tokcensus.query.sql import connect, parquet
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import read
 from tokcensus.store.snapshots import read_filesets
-from tokcensus.workers import worker_count, worker_pool
 
 _FILESETS_A_JOB = 10_000
 _INPUTS_A_JOB = 2_000

@@ -2,9 +2,17 @@
 
 from pathlib import Path
 
-from tokcensus.catalog import invariants, script, scripts
 from tokcensus.derive.kept import table_path
-from tokcensus.sql import Connection, connect, create_table, create_view, fetch_rows, parquet, set_variables
+from tokcensus.query.catalog import invariants, script, scripts
+from tokcensus.query.sql import (
+    Connection,
+    connect,
+    create_table,
+    create_view,
+    fetch_rows,
+    parquet,
+    set_variables,
+)
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.parts import DamagedStoreError

@@ -4,10 +4,10 @@ import functools
 import re
 from pathlib import Path
 
-from tokcensus.catalog import rules, script, scripts
 from tokcensus.files.records import digest
-from tokcensus.releases.fields import all_fields
-from tokcensus.releases.profile import profiles
+from tokcensus.profiles.fields import all_fields
+from tokcensus.profiles.profile import profiles
+from tokcensus.query.catalog import rules, script, scripts
 
 _PACKAGE = Path(__file__).parents[1]
 _PYTHON_PROSE = re.compile(r"""(?m)^ *"{3}(?s:.*?)"{3}$|#.*|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
@@ -16,14 +16,14 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 
 @functools.cache
 def facts_version() -> str:
-    code = _code("files/*", "parse/*", "load/**/*", "texts", "releases/*", "escaping", "derive/describing")
+    code = _code("files/*", "parse/*", "facts/*", "profiles/*", "escaping", "derive/describing")
     return digest([code, profiles(), all_fields()])
 
 
 @functools.cache
 def rules_version() -> str:
     ruled = [(rule.code, rule.severity, rule.fix, sql_words(rule.sql)) for rule in rules().values()]
-    return digest([facts_version(), ruled, _code("judge"), _sql(script("macros"), *scripts("judge"))])
+    return digest([facts_version(), ruled, _code("derive/judge"), _sql(script("macros"), *scripts("judge"))])
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from tokcensus.files.lookalikes import sought_part
-from tokcensus.releases.profile import profiles
+from tokcensus.profiles.profile import profiles
 
 TOKENIZER_CONFIG = "tokenizer_config.json"
 SPECIAL_TOKENS_MAP = "special_tokens_map.json"

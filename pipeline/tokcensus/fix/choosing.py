@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError
 from tokcensus.fix.edits import Files, document
-from tokcensus.releases.profile import current_profiles
+from tokcensus.profiles.profile import current_profiles
 
 
 class Choice(NamedTuple):

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from tokcensus.analysis.check import check_folders
+from tokcensus.check.rules import check_folders
 from tokcensus.files import names
 from tokcensus.files.records import Blob, FileRef, Folder, whole_blob
 from tokcensus.fix.edits import Edit, Files, applied, pipeline_class
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.sources import Subject
 from tokcensus.fix.unsafe_mends import RESTORES_TOKENS, UNSAFE_MENDS
+from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.reader import FolderReader
-from tokcensus.parse.saved import Saved
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
 
 # One fault may hide another, as a byte-order mark hides all that is in its file.
 _MOST_ROUNDS = 5
@@ -33,9 +33,9 @@ class Examiner:
             )
         return self._results[folder]
 
-    def saved(self, files: Files) -> Saved:
+    def parsed(self, files: Files) -> ParsedFolder:
         reader = FolderReader(self._blobs.__getitem__)
-        return reader.saved(reader.input(self._folder(files), self._subject.where.hub_name))
+        return reader.parsed(reader.input(self._folder(files), self._subject.where.hub_name))
 
     def readable(self, edits: list[Edit]) -> Files:
         """The files with only those edits that let them be read, so that they still show what saved them."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from tokcensus.escaping import shortened
-from tokcensus.fix.bench import SWITCHES_LANGUAGE, Load
 from tokcensus.fix.edits import GENERIC_CLASS
 from tokcensus.fix.matching import Reference
+from tokcensus.fix.trial_loader import SWITCHES_LANGUAGE, Load
 
 
 def costs_of_freezing(old_class: str, own_methods: Iterable[str]) -> list[str]:

@@ -4,24 +4,24 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from tokcensus.compare.loaded import LoadedTokenizer, Trial, encoding
+from tokcensus.compare.texts import OWN_TOKENS, Text
 from tokcensus.escaping import shortened
 from tokcensus.files import names
-from tokcensus.fix.bench import Load
-from tokcensus.parse.saved import Saved
-from tokcensus.texts import OWN_TOKENS, Text
-from tokcensus.verify.held import Held, Trial, encoding
+from tokcensus.fix.trial_loader import Load
+from tokcensus.parse.folder import ParsedFolder
 
 
-async def lost_tokens(saved: Saved, loads: Sequence[Load]) -> str | None:
+async def lost_tokens(parsed: ParsedFolder, loads: Sequence[Load]) -> str | None:
     """A reason to refuse the repair, if a load lacks a token that the files list or gives its id away."""
-    rows = saved.model.vocab_size
+    rows = parsed.model.vocab_size
     # No model was trained with a token that it has no row for, and no edit takes it out of that file.
     listed = [
         content
-        for content, (token, file) in saved.written.items()
+        for content, (token, file) in parsed.written.items()
         if not (file == names.ADDED_TOKENS and rows and (token.id or 0) >= rows)
     ]
-    recorded = {token.content: token.id for token in saved.added_tokens}
+    recorded = {token.content: token.id for token in parsed.added_tokens}
     for load in loads:
         ids = await load.held.vocabulary() if listed else {}
         if missing := [token for token in listed if token not in ids]:
@@ -29,7 +29,7 @@ async def lost_tokens(saved: Saved, loads: Sequence[Load]) -> str | None:
                 len(missing) > 5
             )
             return (
-                f"{saved.written[missing[0]][1]} lists {shown}, which {load.build.label} would not load. "
+                f"{parsed.written[missing[0]][1]} lists {shown}, which {load.build.label} would not load. "
                 "A repair may lose no token. If the model was trained without them, "
                 "take them out of that file"
             )
@@ -46,7 +46,7 @@ async def lost_tokens(saved: Saved, loads: Sequence[Load]) -> str | None:
 
 
 async def lost_text(
-    reference: Held, witnesses: Sequence[Held], texts: Sequence[Text]
+    reference: LoadedTokenizer, witnesses: Sequence[LoadedTokenizer], texts: Sequence[Text]
 ) -> tuple[str, str] | None:
     """The shortest text that every witness decodes whole and the reference does not, and what it gives."""
     plain = sorted((text for text in texts if text.kind != OWN_TOKENS), key=lambda text: len(text.text))
@@ -58,7 +58,7 @@ async def lost_text(
     return None
 
 
-async def _round_trips(held: Held, texts: Sequence[Text]) -> list[str | None]:
+async def _round_trips(held: LoadedTokenizer, texts: Sequence[Text]) -> list[str | None]:
     encoded = await held.run(list(map(encoding, texts)))
     trials = [
         Trial("decoding", "", "", ("decode", tuple(result.ids or ()), True, True)) for result in encoded

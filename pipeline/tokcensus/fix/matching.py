@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
-from tokcensus.fix.bench import SWITCHES_LANGUAGE, Load, Traits
 from tokcensus.fix.edits import (
     GENERIC_CLASS,
     GENERIC_CLASSES,
@@ -22,10 +21,11 @@ from tokcensus.fix.edits import (
     with_values,
 )
 from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
+from tokcensus.fix.trial_loader import SWITCHES_LANGUAGE, Load, Traits
 from tokcensus.parse.settings import NEW_LIST, OLD_LIST
 from tokcensus.parse.steps import PARTS
-from tokcensus.releases.profile import current_profiles
-from tokcensus.releases.recipes import SENTENCEPIECE_SWITCHES
+from tokcensus.profiles.profile import current_profiles
+from tokcensus.profiles.recipes import SENTENCEPIECE_SWITCHES
 
 # Version 5 no longer removes the space before punctuation in a BPE tokenizer's decoded text.
 _FORCED_CLEAN_UP = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"

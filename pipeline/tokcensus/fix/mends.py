@@ -18,7 +18,7 @@ from tokcensus.fix.edits import (
     without_keys,
 )
 from tokcensus.parse.settings import NAMED_TOKENS, NEW_LIST, OLD_LIST
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
 
 Mend = Callable[[Files, list[Row]], Files]
 _LIST_FILES = (names.TOKENIZER_CONFIG, names.SPECIAL_TOKENS_MAP)

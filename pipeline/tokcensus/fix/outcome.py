@@ -8,7 +8,7 @@ from tokcensus.fix.choosing import Choice
 from tokcensus.fix.edits import Edit, Files, applied
 from tokcensus.fix.proof import Gap
 from tokcensus.fix.sources import Subject
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
 
 # sound: there is nothing to edit. repaired: real loads prove the edits. unproved: there were no real loads.
 # failed: no edit that was tried keeps the promise. broken: it does not work, so there is no reference.

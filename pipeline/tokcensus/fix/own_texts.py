@@ -3,8 +3,8 @@
 import random
 import string
 
-from tokcensus.texts import Text
-from tokcensus.verify.held import Held, Trial
+from tokcensus.compare.loaded import LoadedTokenizer, Trial
+from tokcensus.compare.texts import Text
 
 _KIND = "own pieces"
 _TEXTS = 20
@@ -13,7 +13,7 @@ _PIECES_A_TEXT = 8
 _CHARACTERS = Text("characters", " ".join(string.digits + string.ascii_letters + string.punctuation))
 
 
-async def own_texts(held: Held) -> list[Text]:
+async def own_texts(held: LoadedTokenizer) -> list[Text]:
     size, draw = max(held.about.ordinary_tokens or 1, 1), random.Random(0)
     runs = (tuple(draw.choices(range(size), k=_PIECES_A_TEXT)) for _ in range(_TEXTS))
     decoded = await held.run([Trial("decoding", _KIND, "", ("decode", ids, True, True)) for ids in runs])

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokcensus.fix.bench import Bench, Load
-from tokcensus.texts import Text
-from tokcensus.verify.causes import TIE, Mismatch, Moved
-from tokcensus.verify.compare import Difference, by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.compare.causes import TIE, Mismatch, Moved
+from tokcensus.compare.differences import Difference, by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.compare.texts import Text
+from tokcensus.fix.trial_loader import Load, TrialLoader
 
 
 class Gap(Difference, kw_only=True):
@@ -134,7 +134,7 @@ class Standard:
 
 
 async def try_processors(
-    bench: Bench, originals: Sequence[Load], loads: Sequence[Load]
+    bench: TrialLoader, originals: Sequence[Load], loads: Sequence[Load]
 ) -> tuple[list[str], list[Gap]]:
     """Where AutoProcessor gives a processor, and where it did and no longer does."""
     kept, lost = [], []

@@ -7,9 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tokcensus.builds.environments import Build
+from tokcensus.builds.workers import Limits, WorkerPool
+from tokcensus.compare.doubts import REMOTE_CODE, find_doubts
+from tokcensus.compare.loaded import CutOffError, Trial, encoding
+from tokcensus.compare.samples import PAIRS, texts_for
+from tokcensus.compare.texts import Text
 from tokcensus.escaping import shortened
 from tokcensus.files import names
-from tokcensus.fix.bench import Bench, Load, in_file
 from tokcensus.fix.choosing import Choice, choose_reference
 from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied
 from tokcensus.fix.examining import Examiner
@@ -22,29 +27,24 @@ from tokcensus.fix.pairs import takes_pairs
 from tokcensus.fix.proof import Standard, try_processors
 from tokcensus.fix.search import Search
 from tokcensus.fix.sources import Subject
+from tokcensus.fix.trial_loader import Load, TrialLoader, in_file
 from tokcensus.fix.unsafe_mends import GENERATION_CODES, RESTORES_TOKENS
-from tokcensus.texts import Text
-from tokcensus.verify.doubts import REMOTE_CODE, find_doubts
-from tokcensus.verify.environments import Build
-from tokcensus.verify.held import CutOffError, Trial, encoding
-from tokcensus.verify.samples import PAIRS, texts_for
-from tokcensus.verify.sandbox import Crew, Limits
 
 
 @dataclass(frozen=True)
-class Wishes:
+class FixOptions:
     is_unsafe: bool = False
     # The label of a build.
     reference: str | None = None
     texts: Sequence[str] = ()
 
 
-def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: Wishes) -> Iterator[Repair]:
+def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: FixOptions) -> Iterator[Repair]:
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
-        crew = Crew(Path(scratch), Limits())
+        crew = WorkerPool(Path(scratch), Limits())
         try:
             for subject in subjects:
-                bench = Bench(crew, builds, subject)
+                bench = TrialLoader(crew, builds, subject)
                 yield runner.run(_Repairer(subject, bench, wishes).run())
                 bench.clear("default", "reference")
         finally:
@@ -52,7 +52,7 @@ def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: Wis
 
 
 class _Repairer:
-    def __init__(self, subject: Subject, bench: Bench, wishes: Wishes) -> None:
+    def __init__(self, subject: Subject, bench: TrialLoader, wishes: FixOptions) -> None:
         self._subject, self._bench, self._wishes = subject, bench, wishes
         self._examiner = Examiner(subject)
         self._as_saved: Sequence[Load] = ()
@@ -62,7 +62,7 @@ class _Repairer:
             repair = await self._repair()
         except CutOffError as error:
             repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
-        if self._examiner.saved(repair.files).config.has_remote_code:
+        if self._examiner.parsed(repair.files).config.has_remote_code:
             remote = "The folder names code of its own, and fix neither runs it nor copies it."
             repair.caveat = " ".join(filter(None, (repair.caveat, remote)))
         repair.checked = self._examiner.check(repair.files)
@@ -156,8 +156,8 @@ class _Repairer:
 
     async def _objection(self, repair: Repair, standard: Standard, loads: Sequence[Load]) -> str | None:
         """Why a folder that keeps the promise is not to be called sound or repaired all the same."""
-        saved = self._examiner.saved(self._examiner.readable(repair.edits))
-        if lost := await lost_tokens(saved, loads):
+        parsed = self._examiner.parsed(self._examiner.readable(repair.edits))
+        if lost := await lost_tokens(parsed, loads):
             return lost
         if INDEX_ABOVE in repair.changed_names and not self._subject.has_index_within:
             return f"model_index.json must then name {GENERIC_CLASS}, so run fix on the pipeline's folder"
@@ -205,7 +205,7 @@ class _Repairer:
 
     async def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
         reference = next(load for load in loads if load.build.label == choice.transformers)
-        texts = texts_for(self._examiner.saved(files), self._wishes.texts)
+        texts = texts_for(self._examiner.parsed(files), self._wishes.texts)
         return Standard(
             reference, loads, [*texts, *await own_texts(reference.held)], takes_pairs(files) is True
         )
@@ -230,7 +230,7 @@ class _Repairer:
 
     def _broken(self, loads: Sequence[Load]) -> Repair:
         reason = why_it_does_not_load(loads)
-        if self._examiner.saved(self._subject.files).config.has_remote_code:
+        if self._examiner.parsed(self._subject.files).config.has_remote_code:
             return Repair(self._subject, "unchecked", f"{REMOTE_CODE}; {reason}")
         if self._subject.lookalikes:
             reason += (

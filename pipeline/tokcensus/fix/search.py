@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tokcensus.fix.bench import Bench, Load
 from tokcensus.fix.edits import Edit, Files, applied
 from tokcensus.fix.matching import Option, Reference, class_keeping_options, freeze, frozen_options
 from tokcensus.fix.proof import Distance, Proof, Standard
+from tokcensus.fix.trial_loader import Load, TrialLoader
 
 
 class Attempt(NamedTuple):
@@ -16,7 +16,7 @@ class Attempt(NamedTuple):
 
 
 class Search:
-    def __init__(self, bench: Bench, standard: Standard, files: Files) -> None:
+    def __init__(self, bench: TrialLoader, standard: Standard, files: Files) -> None:
         """`files` are those that the standard's loads are of."""
         self._bench, self._standard, self._files = bench, standard, files
         self._held: tuple[Files, Sequence[Load]] = files, standard.originals

@@ -7,11 +7,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tokcensus.crawl.cached_repo import LACKS_CONFIG
-from tokcensus.crawl.disk import read_file
-from tokcensus.crawl.reuse import hub_id_of
-from tokcensus.crawl.single import MemoryBlobs, Target, Whereabouts, read_target
-from tokcensus.crawl.walking import FOREIGN_LINK, is_foreign_link
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.files.json_text import OverLimitError
@@ -22,6 +17,11 @@ from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import Downloader
 from tokcensus.hub.errors import RefusedError, TransientError
 from tokcensus.hub.metadata import RemoteFile
+from tokcensus.sources.cached_repo import LACKS_CONFIG
+from tokcensus.sources.disk import read_file
+from tokcensus.sources.reuse import hub_id_of
+from tokcensus.sources.target import Location, MemoryBlobs, Target, read_target
+from tokcensus.sources.walking import FOREIGN_LINK, is_foreign_link
 
 # No rule reads these, but a tokenizer or its processor does.
 _COMPANIONS = (
@@ -34,7 +34,7 @@ _LEAVES_THE_FOLDER = re.compile(r"^/|(^|/)\.\.(/|$)|[\\:\0]")
 
 
 class Subject(NamedTuple):
-    where: Whereabouts
+    where: Location
     files: Files
     # By their standard names: files that a browser saved under another, and the text encoder's config.
     misnamed: Files
@@ -72,7 +72,7 @@ def read_subjects(target: str, out: Path | None, *, in_place: bool) -> tuple[lis
     return subjects, read.notes
 
 
-def _link_problem(where: Whereabouts, target: str) -> str | None:
+def _link_problem(where: Location, target: str) -> str | None:
     """A stranger's link must not decide which of the user's folders is written to."""
     if where.on_disk is None or where.on_disk.resolve().is_relative_to(Path(target).resolve()):
         return None
@@ -81,13 +81,13 @@ def _link_problem(where: Whereabouts, target: str) -> str | None:
     )
 
 
-def _is_output(where: Whereabouts, target: str, out: Path | None) -> bool:
+def _is_output(where: Location, target: str, out: Path | None) -> bool:
     if out is None or where.on_disk is None or Path(target).resolve().is_relative_to(out.resolve()):
         return False
     return where.on_disk.resolve().is_relative_to(out.resolve())
 
 
-def _subject(read: Target, where: Whereabouts, folder: Folder) -> Subject:
+def _subject(read: Target, where: Location, folder: Folder) -> Subject:
     repo, files = where.repo, read.files(folder)
     if refused := next((ref for ref in folder.files if ref.refusal), None):
         raise TokcensusError(f"cannot fix {repo.repo_id}: {refused.name}: {refused.refusal}")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from tokcensus.analysis.advice import with_advice
+from tokcensus.check.advice import with_advice
 from tokcensus.fix.diffs import file_diff
 from tokcensus.fix.outcome import Repair
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
 
 if TYPE_CHECKING:
-    from tokcensus.analysis.survey import Survey
+    from tokcensus.query.survey import Survey
 
 
 def summarize(repair: Repair, survey: Survey | None) -> Row:

@@ -10,12 +10,12 @@ from tokcensus.fix.explaining import costs_of_freezing
 from tokcensus.fix.mends import SAFE_MENDS
 from tokcensus.fix.outcome import Repair
 from tokcensus.fix.sources import Subject
-from tokcensus.load.loader import make_loader
-from tokcensus.load.pipelines.added import named_tokens
-from tokcensus.parse.saved import Saved
+from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import OLD_LIST
-from tokcensus.releases.profile import current_profiles
-from tokcensus.sql import Row
+from tokcensus.profiles.loader import make_loader
+from tokcensus.profiles.pipelines.added import named_tokens
+from tokcensus.profiles.profile import current_profiles
+from tokcensus.query.sql import Row
 
 # The profiles do not record this.
 _PAD_ON_THE_LEFT = ("CodeLlama", "Cohere", "Gemma", "Llama", "XLNet")
@@ -36,7 +36,7 @@ def propose(subject: Subject, why_unproved: str, *, is_unsafe: bool, named: str 
     repair = Repair(subject, "unproved", why_unproved, choice, edits, checked=mended)
     needs_more = any(f["fix"] == "safe" and f["code"] not in SAFE_MENDS for f in mended["findings"])
     is_freezable = needs_more and INDEX_ABOVE not in files  # only a load shows what a pipeline's class does
-    if is_freezable and choice and (frozen := _freezing(examiner.saved(files), choice.transformers)):
+    if is_freezable and choice and (frozen := _freezing(examiner.parsed(files), choice.transformers)):
         repair = replace(repair, edits=[*edits, frozen], keeps_class=False)
         repair.costs = costs_of_freezing(mended["tokenizer_class"] or "the model's own class", ())
         repair.checked = examiner.check(repair.files)
@@ -48,15 +48,15 @@ def _working(checked: Row) -> list[str]:
     return [profile.version for profile in current_profiles() if profile.release in works]
 
 
-def _freezing(saved: Saved, reference: str) -> Edit | None:
+def _freezing(parsed: ParsedFolder, reference: str) -> Edit | None:
     """Only version 4 runs tokenizer.json much as it stands. Any other pipeline takes a real load to get."""
     older = current_profiles()[0]
-    loader = make_loader(saved, older)
+    loader = make_loader(parsed, older)
     if reference != older.version or names.TOKENIZER_JSON not in loader.source.files:
         return None
-    written = saved.config.values.keys() | saved.legacy_map.values.keys()
+    written = parsed.config.values.keys() | parsed.legacy_map.values.keys()
     is_bert_like = loader.traits.default_tokens.get("cls_token") == "[CLS]"
-    values: dict[str, object] = {key: token.content for key, token in named_tokens(saved, loader).items()}
+    values: dict[str, object] = {key: token.content for key, token in named_tokens(parsed, loader).items()}
     values["model_input_names"] = ["input_ids", *["token_type_ids"] * is_bert_like, "attention_mask"]
     values |= {OLD_LIST: loader.appended} if loader.appended else {}
     values |= {"padding_side": "left"} if (loader.choice.name or "").startswith(_PAD_ON_THE_LEFT) else {}

@@ -9,11 +9,11 @@ from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.fix.edits import GENERIC_CLASS, Files, content_of, document, with_document, with_values
 from tokcensus.fix.mends import Mend, set_expected_number
-from tokcensus.load.loaded import CLASS_OF_FILE
 from tokcensus.parse.settings import OLD_LIST
 from tokcensus.parse.steps import PARTS, SEQUENCE_KEYS, steps_of
 from tokcensus.parse.values import as_name, sentinel_name
-from tokcensus.sql import Row
+from tokcensus.profiles.predicted_loads import CLASS_OF_FILE
+from tokcensus.query.sql import Row
 
 # Their edits are of the model's configs alone.
 GENERATION_CODES = ("EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS", "START_ID_NOT_IN_GENERATION")

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import filelock
 
-from tokcensus.crawl.cache_layout import is_in_cache
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.fix.edits import Files
+from tokcensus.sources.cache_layout import is_in_cache
 from tokcensus.store.parts import write_atomically
 
 # A backup must not pass for a tokenizer, even once it is uploaded with the rest of the folder.

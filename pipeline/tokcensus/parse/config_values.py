@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from tokcensus.files.json_text import JsonObject
-from tokcensus.releases.fields import config_class, fields
-from tokcensus.releases.profile import profiles
+from tokcensus.profiles.fields import config_class, fields
+from tokcensus.profiles.profile import profiles
 
 _KINDS = {
     type(None): "null",

@@ -7,13 +7,13 @@ import msgspec
 from tokcensus.escaping import shortened
 from tokcensus.parse.vocabulary import Vocabulary
 
-Place = Literal["first", "middle", "last"]
+LoadFolder = Literal["first", "middle", "last"]
 
 
 class BadMerge(msgspec.Struct, frozen=True):
     line: int
     # Some loaders skip the first line unseen, and a last one that has no line end.
-    place: Place
+    place: LoadFolder
     text: str
     # For a proper pair: its piece, or the two joined, that the vocabulary lacks.
     missing_piece: str | None
@@ -26,14 +26,14 @@ def is_header(merge: object) -> bool:
 
 def bad_merges(lines: list[str], vocabulary: Vocabulary | None) -> list[BadMerge]:
     """The first of each kind at each place."""
-    found: dict[tuple[Place, bool], BadMerge] = {}
+    found: dict[tuple[LoadFolder, bool], BadMerge] = {}
     ids = vocabulary.ids if vocabulary else None
     for number, text in enumerate(lines, 1):
         pair = text.split(" ")
         is_pair = len(pair) == 2
         if is_pair and (ids is None or (pair[0] in ids and pair[1] in ids and pair[0] + pair[1] in ids)):
             continue
-        place: Place = "first" if number == 1 else "last" if number == len(lines) else "middle"
+        place: LoadFolder = "first" if number == 1 else "last" if number == len(lines) else "middle"
         if is_header(text) if place == "first" else (place == "last" and not text):
             continue
         missing = next(p for p in (*pair, "".join(pair)) if p not in (ids or ())) if is_pair else None

@@ -21,11 +21,11 @@ from tokcensus.files.limits import max_bytes, size_refusal
 from tokcensus.files.records import Blob, BlobLookup, FileRef, Folder, digest, git_blob_id
 from tokcensus.files.repair import load_repaired
 from tokcensus.parse import settings, tokenizer_json
+from tokcensus.parse.folder import MISNAMED, Damage, ParsedFolder
 from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
-from tokcensus.parse.saved import MISNAMED, Damage, Saved
 from tokcensus.parse.values import refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
-from tokcensus.releases.profile import name_patterns
+from tokcensus.profiles.profile import name_patterns
 
 _CACHED_FILE_BYTES = 24 * 2**20
 _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
@@ -81,26 +81,26 @@ class FolderReader:
         input_id = digest([folder.reading, present, others, model, states, self._unsought, patterns])
         return Input(input_id, folder, model, patterns)
 
-    def saved(self, given: Input) -> Saved:
+    def parsed(self, given: Input) -> ParsedFolder:
         folder = given.folder
         present = frozenset(ref.name for ref in folder.files)
-        saved = Saved(
+        parsed = ParsedFolder(
             present, frozenset(self._unsought), folder.reading == "single", given.model, given.name_patterns
         )
-        saved.lookalikes, saved.pipeline_class = folder.lookalikes, folder.pipeline_class
+        parsed.lookalikes, parsed.pipeline_class = folder.lookalikes, folder.pipeline_class
         tokens: set[str] = set()
         for ref in folder.files:
             file = _within_folder_limits(ref.name, self._read(ref, folder), tokens)
             if file.damage:
-                saved.damage.append(file.damage)
-            saved.repairs += file.repairs
+                parsed.damage.append(file.damage)
+            parsed.repairs += file.repairs
             if ref.is_unread:
-                saved.unread.add(ref.name)
+                parsed.unread.add(ref.name)
             if names.is_defining(ref.name):
-                saved.content_ids[ref.name] = file.content_id or ref.content_id
+                parsed.content_ids[ref.name] = file.content_id or ref.content_id
                 if file.value is not None:
-                    _attach(saved, ref.name, file.value)
-        return saved
+                    _attach(parsed, ref.name, file.value)
+        return parsed
 
     def _read(self, ref: FileRef, folder: Folder) -> _File:
         if ref.refusal:
@@ -182,17 +182,17 @@ def _content_id(name: str, blob: Blob, value: Any, may_repair: bool) -> str | No
     return hashlib.sha256(blob.data).hexdigest() if name.endswith(".model") else git_blob_id(blob.data)
 
 
-def _attach(saved: Saved, name: str, value: Any) -> None:
+def _attach(parsed: ParsedFolder, name: str, value: Any) -> None:
     match name:
         case names.TOKENIZER_CONFIG:
-            saved.config = value
+            parsed.config = value
         case names.SPECIAL_TOKENS_MAP:
-            saved.token_map = value
+            parsed.token_map = value
         case names.ADDED_TOKENS:
-            saved.added_tokens = value
+            parsed.added_tokens = value
         case names.TOKENIZER_JSON:
-            saved.tokenizer_json = value
+            parsed.tokenizer_json = value
         case names.MERGES:
-            saved.merge_lines = value
+            parsed.merge_lines = value
         case _:
-            saved.vocabularies[name] = value
+            parsed.vocabularies[name] = value

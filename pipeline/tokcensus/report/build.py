@@ -4,8 +4,9 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import questions
+from tokcensus.processes import worker_pool
+from tokcensus.query.catalog import questions
+from tokcensus.query.survey import Survey
 from tokcensus.report.chunks import Chunks
 from tokcensus.report.figures import Answer, answer
 from tokcensus.report.formats import write_csv
@@ -13,7 +14,6 @@ from tokcensus.report.lookup_data import add_lookup_data
 from tokcensus.report.members import has_lists, row_links
 from tokcensus.report.pages import FUNNEL, Headline, Pictures, headlines, render_reports
 from tokcensus.store.parts import write_atomically
-from tokcensus.workers import worker_pool
 
 _SMALL_WIDTH, _SMALL_ROWS = 2.9, 6
 

@@ -6,8 +6,8 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from tokcensus.processes import worker_count
 from tokcensus.store.manifest import Manifest
-from tokcensus.workers import worker_count
 
 FOLDER = "report-data"
 _MOST_REPOS_IN_A_PAGE = 50_000

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import script
 from tokcensus.crawl.publish import publish_files
-from tokcensus.load.describe import Facts
-from tokcensus.load.release_row import ReleaseRow
-from tokcensus.load.tokens import AddedToken
+from tokcensus.facts.describe import Facts
+from tokcensus.facts.token_kinds import AddedToken
+from tokcensus.profiles.release_row import ReleaseRow
+from tokcensus.query.catalog import script
+from tokcensus.query.survey import Survey
 from tokcensus.store.columns import column_types
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope

@@ -12,13 +12,13 @@ from typing import NamedTuple
 import duckdb
 import msgspec
 
-from tokcensus.analysis.database import open_export_views, report_builds
-from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
+from tokcensus.query.database import open_export_views, report_builds
+from tokcensus.query.sql import Connection, short_message
+from tokcensus.query.survey import Survey
 from tokcensus.report.citation import citation
 from tokcensus.report.shareable import SHARED_TABLES, Audience, Shareable, find_withheld, select_shareable
 from tokcensus.report.templating import template
-from tokcensus.sql import Connection, short_message
 from tokcensus.store.exports import CONTENTS, TABLE_PREFIX, Contents, Export, Table
 from tokcensus.store.parts import checksum
 

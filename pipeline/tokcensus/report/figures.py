@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import Question
 from tokcensus.derive.crawls import naming_failures
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
+from tokcensus.query.catalog import Question
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.report.wording import state_finding, subject
-from tokcensus.sql import Row
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError
 

@@ -10,12 +10,12 @@ from itertools import pairwise
 import msgspec
 import polars as pl
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import lookup, scripts
+from tokcensus.query.catalog import lookup, scripts
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.report.chunks import Chunks
 from tokcensus.report.figures import Answer, row_key
 from tokcensus.report.members import members_sql
-from tokcensus.sql import Row
 from tokcensus.store.parts import DamagedStoreError
 
 ENTRIES_A_CHUNK = 10_000

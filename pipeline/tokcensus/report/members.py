@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from tokcensus.catalog import Question, lookup
+from tokcensus.query.catalog import Question, lookup
+from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer, row_key
-from tokcensus.sql import Row
 
 # Rows of this kind list changes, some of which are to repos that the crawl no longer has.
 OF_CHANGES = "changes"

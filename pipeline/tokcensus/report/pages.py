@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import msgspec
 from markupsafe import Markup
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import CHAPTERS, rules
-from tokcensus.releases.profile import current_profiles
+from tokcensus.profiles.profile import current_profiles
+from tokcensus.query.catalog import CHAPTERS, rules
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.report.chunks import FOLDER
 from tokcensus.report.citation import citation
 from tokcensus.report.figures import Answer
@@ -17,7 +18,6 @@ from tokcensus.report.members import has_lists, row_links
 from tokcensus.report.templating import TEMPLATES, template
 from tokcensus.report.terms import definitions
 from tokcensus.report.wording import WEIGHTS, interval, weight_cells
-from tokcensus.sql import Row
 from tokcensus.store.parts import DamagedStoreError
 
 FUNNEL = "population_funnel"

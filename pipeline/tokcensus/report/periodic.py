@@ -9,8 +9,8 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from tokcensus.analysis.survey import Survey
 from tokcensus.errors import TokcensusError
+from tokcensus.query.survey import Survey
 from tokcensus.report.build import build_report
 from tokcensus.report.crawl_links import link_reports
 from tokcensus.report.pages import Headline

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import lookup, script
 from tokcensus.errors import TokcensusError
-from tokcensus.sql import Row
+from tokcensus.query.catalog import lookup, script
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.store.history import trend_crawls
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError

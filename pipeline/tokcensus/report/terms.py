@@ -1,7 +1,7 @@
 """Defines the report's terms, each beside the headline that first uses it."""
 
-from tokcensus.analysis.survey import Survey
 from tokcensus.escaping import shortened
+from tokcensus.query.survey import Survey
 
 # For a crawl that has no example of its own.
 _WELL_KNOWN = {

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from tokcensus.catalog import Question
 from tokcensus.escaping import shortened
+from tokcensus.query.catalog import Question
+from tokcensus.query.sql import Row
 from tokcensus.report.formats import part_of, percent
-from tokcensus.sql import Row
 
 WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners", "download": "downloads"}
 _LEADERS = 3

@@ -11,7 +11,7 @@ import polars as pl
 
 from tokcensus.files import names
 from tokcensus.files.records import Folder, Repo
-from tokcensus.releases.profile import listed_names_regex
+from tokcensus.profiles.profile import listed_names_regex
 from tokcensus.store.layout import MANIFEST, Store
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import read, to_frame, write_part

@@ -11,19 +11,19 @@ from pathlib import Path
 
 import msgspec
 
-from tokcensus.analysis.database import add_verifications
-from tokcensus.analysis.impact import choose, match
-from tokcensus.analysis.survey import Survey
-from tokcensus.catalog import lookup
-from tokcensus.crawl.local import NOTHING_FOUND
-from tokcensus.sql import Row, create_table
+from tokcensus.builds.workers import Limits, WorkerPool
+from tokcensus.compare.differences import ASPECTS
+from tokcensus.compare.samples import BUILT_IN_TEXTS
+from tokcensus.query.catalog import lookup
+from tokcensus.query.database import add_verifications
+from tokcensus.query.impact import choose, match
+from tokcensus.query.sql import Row, create_table
+from tokcensus.query.survey import Survey
+from tokcensus.sources.local import NOTHING_FOUND
 from tokcensus.store.verifications import Verification
 from tokcensus.verify.case import Plan
-from tokcensus.verify.compare import ASPECTS
 from tokcensus.verify.loners import find_loners
 from tokcensus.verify.run import Job, Run
-from tokcensus.verify.samples import BUILT_IN_TEXTS
-from tokcensus.verify.sandbox import Crew, Limits
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def audit(
 ) -> Row:
     """`deadline` is on the monotonic clock. Cases that are not begun by then are `unknown`."""
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
-        crew = Crew(Path(scratch), limits)
+        crew = WorkerPool(Path(scratch), limits)
         try:
             loners = runner.run(find_loners(survey, members, plan.distinct_builds, crew))
             _choose_cases(survey, wanted.cover, msgspec.convert(loners, list[_Loner]))

@@ -8,24 +8,24 @@ from typing import Any
 
 import msgspec
 
-from tokcensus.crawl.tasks import all_of
+from tokcensus.builds.environments import Build
+from tokcensus.builds.load_folder import LoadFolder
+from tokcensus.builds.workers import Worker
+from tokcensus.compare.differences import ASPECTS, Difference, compare, compare_slow, shared_aspects
+from tokcensus.compare.doubts import REMOTE_CODE, Doubts, find_doubts
+from tokcensus.compare.loaded import CutOffError, Description, LoadedTokenizer, Result, encoding
+from tokcensus.compare.samples import BUILT_IN_TEXTS, method_id, own_tokens, texts_for
+from tokcensus.compare.texts import Text
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import digest
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.errors import RefusedError, TransientError
-from tokcensus.parse.saved import Saved
-from tokcensus.releases.profile import STUB_TOKENS
-from tokcensus.sql import Row
+from tokcensus.parse.folder import ParsedFolder
+from tokcensus.profiles.profile import STUB_TOKENS
+from tokcensus.query.sql import Row
 from tokcensus.store.verifications import Comparison, Verdict, Verification
-from tokcensus.texts import Text
-from tokcensus.verify.compare import ASPECTS, Difference, compare, compare_slow, shared_aspects
-from tokcensus.verify.doubts import REMOTE_CODE, Doubts, find_doubts
-from tokcensus.verify.environments import Build
+from tokcensus.tasks import all_of
 from tokcensus.verify.files import holds_own_vocabulary, read_settings
-from tokcensus.verify.held import CutOffError, Description, Held, Result, encoding
-from tokcensus.verify.layout import Place
-from tokcensus.verify.samples import BUILT_IN_TEXTS, method_id, own_tokens, texts_for
-from tokcensus.verify.sandbox import Worker
 
 _UNFETCHED = (RefusedError, TransientError, OversizeError)
 # The slow_behaviour_id of a tokenizer that has no slow class that loads.
@@ -70,19 +70,19 @@ class Case:
     row: Row
     results: dict[str, Verification]
     plan: Plan
-    place: Place
+    place: LoadFolder
     worker: Callable[[Build], Worker]
     # Writes the files to `place`. Gives them, and the keys whose paths were withheld.
     lay_out: Callable[[], Awaitable[tuple[dict[str, bytes], list[str]]]]
 
     def __post_init__(self) -> None:
         self.loads_run = 0
-        self._saved: Saved | None = None
+        self._saved: ParsedFolder | None = None
         self._files: dict[str, bytes] = {}
         self._doubts = Doubts(None, None)
         self._texts: list[Text] = []
-        self._held: dict[str, Held] = {}
-        self._slow: dict[str, Held] = {}
+        self._held: dict[str, LoadedTokenizer] = {}
+        self._slow: dict[str, LoadedTokenizer] = {}
 
     async def verify(self) -> list[Verification]:
         missing = [build for build in self.plan.distinct_builds if build.id not in self.results]
@@ -144,7 +144,7 @@ class Case:
         (build,) = self.plan.builds
         await self._prepare()
         await self._hold(build)
-        file = await Held.load(self.worker(build), self.place, "file")
+        file = await LoadedTokenizer.load(self.worker(build), self.place, "file")
         if not file.loads:
             cause = f"it works, but `tokenizers` cannot read its tokenizer.json: {file.about.error}"
             return {"verdict": "unknown", "cause": cause}
@@ -161,23 +161,23 @@ class Case:
             )
             self._texts = texts_for(self._saved, self.plan.user_texts)
 
-    async def _hold(self, build: Build) -> Held:
+    async def _hold(self, build: Build) -> LoadedTokenizer:
         if build.id not in self._held:
             self.loads_run += 1
             if self.plan.tries_slow:  # first, since a crash takes all that the worker holds
                 self._slow[build.id] = await self._load_slow(build)
-            self._held[build.id] = await Held.load(self.worker(build), self.place, "default")
+            self._held[build.id] = await LoadedTokenizer.load(self.worker(build), self.place, "default")
         return self._held[build.id]
 
-    async def _load_slow(self, build: Build) -> Held:
+    async def _load_slow(self, build: Build) -> LoadedTokenizer:
         try:
-            return await Held.load(self.worker(build), self.place, "slow")
+            return await LoadedTokenizer.load(self.worker(build), self.place, "slow")
         except CutOffError as error:
             if error.outcome != "crash":
                 raise
-            return Held(self.worker(build), "slow", Description("fails", str(error)))
+            return LoadedTokenizer(self.worker(build), "slow", Description("fails", str(error)))
 
-    def _working(self, build: Build) -> Held:
+    def _working(self, build: Build) -> LoadedTokenizer:
         held = self._held[build.id]
         if not held.loads:
             raise CutOffError("fails", f"it loaded under {build.label} before, and now: {held.about.error}")

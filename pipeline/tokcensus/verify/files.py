@@ -2,17 +2,17 @@
 
 import msgspec
 
-from tokcensus.crawl.cached_repo import LACKS_CONFIG
-from tokcensus.crawl.reuse import hub_id_of
 from tokcensus.files import names
 from tokcensus.files.records import Blob, FileRef, Folder, Repo
 from tokcensus.hub.client import OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.errors import RefusedError
 from tokcensus.hub.metadata import RemoteFile
+from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.reader import FolderReader
-from tokcensus.parse.saved import Saved
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
+from tokcensus.sources.cached_repo import LACKS_CONFIG
+from tokcensus.sources.reuse import hub_id_of
 
 
 class _Head(msgspec.Struct):
@@ -39,7 +39,7 @@ async def gather_files(row: Row, blobs: BlobSink, downloader: Downloader | None)
     return files
 
 
-def read_settings(files: dict[str, bytes]) -> Saved:
+def read_settings(files: dict[str, bytes]) -> ParsedFolder:
     """What the files say of their class and their added tokens."""
     naming = {name: Blob(name, files[name]) for name in names.SETTINGS_FILES if name in files}
     if (name := names.TOKENIZER_JSON) in files:
@@ -49,15 +49,15 @@ def read_settings(files: dict[str, bytes]) -> Saved:
 
 def holds_own_vocabulary(files: dict[str, bytes], loaded: dict[str, int]) -> bool:
     """Whether a load has every token of the folder's vocabularies, and not only special ones."""
-    saved = _parsed({name: Blob(name, data) for name, data in files.items()})
-    held = [*saved.vocabularies.values(), saved.tokenizer_json and saved.tokenizer_json.vocabulary]
+    parsed = _parsed({name: Blob(name, data) for name, data in files.items()})
+    held = [*parsed.vocabularies.values(), parsed.tokenizer_json and parsed.tokenizer_json.vocabulary]
     pieces = {piece for vocabulary in held if vocabulary for piece in vocabulary.pieces}
-    return not saved.damage and pieces <= loaded.keys() and any(map(str.isalnum, pieces))
+    return not parsed.damage and pieces <= loaded.keys() and any(map(str.isalnum, pieces))
 
 
-def _parsed(blobs: dict[str, Blob]) -> Saved:
+def _parsed(blobs: dict[str, Blob]) -> ParsedFolder:
     reader = FolderReader(blobs.__getitem__)
-    return reader.saved(reader.input(Folder("", tuple(FileRef(name, name) for name in sorted(blobs)))))
+    return reader.parsed(reader.input(Folder("", tuple(FileRef(name, name) for name in sorted(blobs)))))
 
 
 def _loaded_files(row: Row) -> list[FileRef]:

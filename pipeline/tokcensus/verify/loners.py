@@ -7,17 +7,17 @@ from fnmatch import fnmatchcase
 
 import msgspec
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.crawl.tasks import all_of
+from tokcensus.builds.cache import cache_folder
+from tokcensus.builds.environments import Build
+from tokcensus.builds.load_folder import LoadFolder, lay_out
+from tokcensus.builds.workers import WorkerPool
 from tokcensus.files.names import MODEL_CONFIG
-from tokcensus.releases.profile import name_patterns
-from tokcensus.sql import Row
+from tokcensus.profiles.profile import name_patterns
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.parts import write_atomically
-from tokcensus.verify.cache import cache_folder
-from tokcensus.verify.environments import Build
-from tokcensus.verify.layout import Place, lay_out
-from tokcensus.verify.sandbox import Crew
+from tokcensus.tasks import all_of
 
 _CONFIGS_A_QUESTION = 50
 
@@ -31,7 +31,7 @@ class _Quirks(msgspec.Struct):
 
 
 async def find_loners(
-    survey: Survey, members: Sequence[Row], builds: Sequence[Build], crew: Crew
+    survey: Survey, members: Sequence[Row], builds: Sequence[Build], crew: WorkerPool
 ) -> list[Row]:
     """`members` are rows of `verify_members`.
 
@@ -69,7 +69,7 @@ async def find_loners(
     ]
 
 
-async def _quirks(build: Build, configs: list[str], blobs: BlobStore, crew: Crew) -> _Quirks:
+async def _quirks(build: Build, configs: list[str], blobs: BlobStore, crew: WorkerPool) -> _Quirks:
     path = cache_folder("quirks") / f"{build.id}.json"
     try:
         quirks = msgspec.json.decode(path.read_bytes(), type=_Quirks)
@@ -81,7 +81,7 @@ async def _quirks(build: Build, configs: list[str], blobs: BlobStore, crew: Crew
     for start in range(0, max(len(new), 1), _CONFIGS_A_QUESTION):
         batch = new[start : start + _CONFIGS_A_QUESTION]
         for key in batch:
-            lay_out(crew.scratch(), Place(build.id, key, ""), {MODEL_CONFIG: blobs.get(key).data})
+            lay_out(crew.scratch(), LoadFolder(build.id, key, ""), {MODEL_CONFIG: blobs.get(key).data})
         reply = await crew.worker(build).ask("quirks", build.id, configs=batch)
         shutil.rmtree(crew.scratch() / build.id, ignore_errors=True)
         if "refused" in reply:  # else it was cut off, and each of these is loaded on its own

@@ -8,20 +8,20 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from tokcensus.analysis.survey import Survey
-from tokcensus.crawl.tasks import all_of
+from tokcensus.builds.load_folder import LoadFolder, lay_out, load_folder_of
+from tokcensus.builds.workers import WorkerPool
 from tokcensus.errors import TokcensusError
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import Downloader
 from tokcensus.hub.errors import RefusedError
-from tokcensus.sql import Row
+from tokcensus.query.sql import Row
+from tokcensus.query.survey import Survey
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.parquet import add_part, to_frame
 from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
+from tokcensus.tasks import all_of
 from tokcensus.verify.case import Case, Plan
 from tokcensus.verify.files import gather_files, needs_download
-from tokcensus.verify.layout import Place, lay_out, place_of
-from tokcensus.verify.sandbox import Crew
 
 _SAVE_EVERY = 50
 _MAX_LANES = 8
@@ -33,7 +33,7 @@ Job = tuple[Row, dict[str, Verification]]
 
 
 class Run:
-    def __init__(self, survey: Survey, plan: Plan, crew: Crew) -> None:
+    def __init__(self, survey: Survey, plan: Plan, crew: WorkerPool) -> None:
         self._survey, self._plan, self._crew = survey, plan, crew
         self._blobs = BlobStore(survey.store.blobs)
         self._downloader: Downloader | None = None
@@ -72,7 +72,7 @@ class Run:
     async def _verify(self, job: Job, folder: str, lane: int) -> None:
         row, cached = job
         hub_name = row["repo_id"] if row["has_hub_name"] else None
-        place = place_of(folder, hub_name, row["subfolder"], row["pipeline_class"])
+        place = load_folder_of(folder, hub_name, row["subfolder"], row["pipeline_class"])
         worker = partial(self._crew.worker, lane=lane)
         case = Case(row, cached, self._plan, place, worker, partial(self._lay_out, row, place, lane))
         # Awaited first, since a save by another lane replaces the lists.
@@ -83,7 +83,7 @@ class Run:
         self.loads_run += case.loads_run
         shutil.rmtree(self._crew.scratch(lane) / folder, ignore_errors=True)
 
-    async def _lay_out(self, row: Row, place: Place, lane: int) -> tuple[dict[str, bytes], list[str]]:
+    async def _lay_out(self, row: Row, place: LoadFolder, lane: int) -> tuple[dict[str, bytes], list[str]]:
         if row["may_have_unseen_class"]:
             raise RefusedError("failed", "an older crawl did not read its model_index.json; crawl again")
         files = await gather_files(row, self._blobs, self._downloader)

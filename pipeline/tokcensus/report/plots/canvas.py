@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from tokcensus.errors import TokcensusError
+from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.plots.look import MARGIN, TEXT_SIZE, Look
 from tokcensus.report.plots.text import ems, font_families, wrapped
 from tokcensus.report.wording import WEIGHTS
-from tokcensus.sql import Row
 
 # Okabe and Ito's palette. The page swaps each colour for the CSS variable of its name.
 COLOURS = {

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from xml.etree import ElementTree
 
 from tokcensus.escaping import shortened, visible
+from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.plots.canvas import COLOURS, HEADING_ID, Plot
-from tokcensus.sql import Row
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
 _COLOUR = re.compile(r"#[0-9a-f]{6}\b")

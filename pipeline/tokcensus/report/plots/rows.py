@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.formats import percent
 from tokcensus.report.plots.canvas import (
@@ -27,7 +28,6 @@ from tokcensus.report.plots.canvas import (
 )
 from tokcensus.report.plots.look import Look
 from tokcensus.report.plots.text import ems, fitted
-from tokcensus.sql import Row
 
 # Hollow and of three sizes, so that equal shares do not hide each other.
 _HOLLOW = {"markerfacecolor": "none", "markeredgewidth": 1.1, "linestyle": ""}

@@ -1,1 +1,0 @@
-"""Opens a crawl for questions, and answers those of `check`, `impact` and `search`."""

@@ -1,0 +1,1 @@
+"""Installs builds of transformers, and runs them in confined worker processes."""

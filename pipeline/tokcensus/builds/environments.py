@@ -1,0 +1,199 @@
+"""Finds the Python of each build of transformers: an existing one, or one that uv makes without torch."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+import msgspec
+import platformdirs
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from tokcensus.builds.installer import run_uv
+from tokcensus.errors import TokcensusError
+from tokcensus.files.records import digest
+
+LATEST = "latest"
+_RELEASE = re.compile(r"\d+(\.\d+){0,2}((a|b|rc|\.dev|\.post)\d+)?")
+_GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
+_VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
+# What transformers needs to convert a SentencePiece model, to render a chat and to load an image processor.
+_COMPANIONS = ("sentencepiece", "protobuf", "jinja2", "pillow")
+# Where a venv or a conda environment keeps its Python.
+_PYTHON_PLACES = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
+_LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
+
+
+@dataclass(frozen=True)
+class Build:
+    """`label` is the version, with `+` and a hash of what is installed for anything but a release."""
+
+    label: str
+    id: str
+    python: Path
+    # The version of the `tokenizers` library beside it.
+    tokenizers: str | None = None
+
+
+class _Installed(msgspec.Struct):
+    """The output of worker/installed.py."""
+
+    # The file that importing each library runs.
+    origins: dict[str, str]
+    versions: dict[str, str]
+    is_whole: bool
+
+    @property
+    def version(self) -> str:
+        """Of transformers. An editable install keeps, in its metadata, the version that it first had."""
+        in_source = _VERSION_IN_SOURCE.search(Path(self.origins["transformers"]).read_bytes())
+        return in_source[1].decode() if in_source else self.versions.get("transformers", "0")
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus")).absolute()
+
+
+def requirement(spec: str) -> str | Path:
+    """What to install, or the Python of an environment that exists. It raises for an unknown build."""
+    if spec == LATEST:
+        return "transformers"
+    if _RELEASE.fullmatch(version := spec.removeprefix("transformers").removeprefix("==").removeprefix("v")):
+        return f"transformers=={version}" + (".*" if re.fullmatch(r"\d+(\.\d+)?", version) else "")
+    if _GIT_URL.match(spec):
+        return f"transformers @ git+{spec.removeprefix('git+')}"
+    path = os.path.expanduser(spec)  # noqa: PTH111 (pathlib raises for an unknown ~user)
+    if spec and (python := _existing_python(path)):
+        return python
+    checkout = Path(path)
+    if spec and ((checkout / "pyproject.toml").is_file() or (checkout / "setup.py").is_file()):
+        return f"transformers @ {checkout.resolve().as_uri()}"
+    raise TokcensusError(
+        f"{spec!r} is not a version of transformers, `latest`, a checkout, a git URL or a Python environment"
+    )
+
+
+def check_package(package: str) -> None:
+    try:
+        name = canonicalize_name(Requirement(package).name)
+    except InvalidRequirement:
+        raise TokcensusError(
+            f"--with takes a package, such as fugashi or ftfy==6.3, not {package!r}"
+        ) from None
+    if name == "transformers":
+        raise TokcensusError("--with cannot name transformers itself")
+
+
+def prepare(spec: str, packages: Sequence[str] = ()) -> Build:
+    """`packages` are installed beside transformers, unless the environment is one that exists."""
+    wanted = requirement(spec)
+    if isinstance(wanted, Path):
+        installed = _installed(wanted)
+        if "transformers" not in installed.origins:
+            raise TokcensusError(
+                f"the environment {spec} has no transformers: install it there, or name a version"
+            )
+        return _build(wanted, installed, is_release=False)
+    if spec == LATEST or wanted.endswith(".*"):
+        wanted = _newest_release(spec, wanted)
+    requirements = [wanted, *_COMPANIONS, *sorted(set(packages))]
+    home = cache_root() / "environments" / digest([requirements, sys.version])
+    home.parent.mkdir(parents=True, exist_ok=True)
+    is_release = wanted.startswith("transformers==")
+    with filelock.FileLock(f"{home}.lock"):
+        # A checkout or a branch may have moved since last time; a release has not.
+        reused = _reusable(home, wanted) if is_release else None
+        return _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
+
+
+def _existing_python(path: str) -> Path | None:
+    """Links are not followed: a venv's Python is a link to one that lacks the venv's packages."""
+    candidates = [str(Path(path).absolute() / place) for place in _PYTHON_PLACES]
+    if Path(path).name.lower().startswith("python"):
+        candidates.append(path)
+    return next((Path(found).absolute() for found in map(shutil.which, candidates) if found), None)
+
+
+def _python_in(home: Path) -> Path:
+    return home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def _newest_release(spec: str, wanted: str) -> str:
+    options = ["--no-deps", "--no-header", "--no-annotate", "--python", sys.executable]
+    options += ["--index-strategy", "unsafe-best-match"]  # or an old copy in an extra index is the newest
+    options += [] if os.environ.get("UV_OFFLINE") else ["--refresh"]
+    return run_uv(f"find transformers {spec}", "pip", "compile", "-", *options, given=wanted).strip()
+
+
+def _reusable(home: Path, wanted: str) -> _Installed | None:
+    try:
+        installed = _installed(_python_in(home), checks_files=True)
+    except TokcensusError:
+        return None
+    return None if _flaw(installed, wanted) else installed
+
+
+def _install(spec: str, requirements: list[str], home: Path) -> _Installed:
+    """It is made under another name and then renamed, so that a kill leaves nothing that looks ready."""
+    goal, wanted = f"install transformers {spec}", requirements[0]
+    for abandoned in home.parent.glob(f"{home.name}.draft-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=f"{home.name}.draft-", dir=home.parent) as folder:
+        draft = Path(folder, "new")
+        run_uv(goal, "venv", "--no-project", "--python", sys.executable, str(draft))
+        anew = ("--reinstall-package", "transformers") if "@" in wanted else ()
+        options = ("--no-sources", "--python", str(_python_in(draft)), *anew)
+        run_uv(goal, "pip", "install", *options, "--", *requirements)
+        if flaw := _flaw(_installed(_python_in(draft), checks_files=True), wanted):
+            raise TokcensusError(f"cannot {goal}: {flaw}")
+        if home.exists():
+            home.rename(Path(folder, "old"))
+        draft.rename(home)
+    return _installed(_python_in(home))
+
+
+def _flaw(installed: _Installed, wanted: str) -> str | None:
+    has_packages = installed.versions.keys() >= {"transformers", *_COMPANIONS}
+    if not (installed.is_whole and has_packages and "transformers" in installed.origins):
+        return "files of its environment are missing"
+    for version in (installed.versions["transformers"], installed.version):
+        if not Requirement(wanted).specifier.contains(version, prereleases=True):
+            return f"{version} was installed in its place"
+    return None
+
+
+def _build(python: Path, installed: _Installed, is_release: bool) -> Build:
+    # Any package may decide a load, as fugashi does for Japanese.
+    label, versions = installed.version, sorted(installed.versions.items())
+    if not is_release:
+        sources = (_source_hash(Path(origin)) for origin in installed.origins.values())
+        label += f"+{digest([*sources, versions])[:8]}"
+    return Build(label, digest([label, versions]), python, installed.versions.get("tokenizers"))
+
+
+def _installed(python: Path, *, checks_files: bool = False) -> _Installed:
+    """As an isolated worker will see it."""
+    command = [str(python), "-I", "-B", str(_LIST_INSTALLED), *["--check-files"] * checks_files]
+    try:
+        result = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=120, check=True
+        )
+        return msgspec.json.decode(result.stdout.strip().rpartition(b"\n")[2], type=_Installed)
+    except (OSError, ValueError, subprocess.SubprocessError):
+        raise TokcensusError(f"{python} does not run as Python 3.8 or later") from None
+
+
+def _source_hash(origin: Path) -> str:
+    checksum = hashlib.sha256()
+    for source in sorted(origin.parent.rglob("*")):
+        if source.suffix in (".py", ".so", ".pyd") and source.is_file():  # an editor's lock is a dead link
+            checksum.update(source.read_bytes())
+    return checksum.hexdigest()

@@ -1,0 +1,1 @@
+"""Observes what a build does with a tokenizer, and compares two observations."""

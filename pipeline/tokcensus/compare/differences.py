@@ -1,0 +1,162 @@
+"""Finds where two loaded tokenizers behave differently, and keeps the shortest example of each cause."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from tokcensus.compare.causes import Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.compare.loaded import LoadedTokenizer, Result
+from tokcensus.compare.samples import USER_TEXTS, token_texts
+from tokcensus.compare.texts import Text
+
+ASPECTS = ("ids", "decoding", "pair", "special tokens", "slow class", "chat")
+_MOST_ODD_TOKENS = 12
+
+
+class Difference(msgspec.Struct):
+    aspect: str
+    # Parts of the pipeline, and what changed in them.
+    cause: str
+    detail: str
+    text: str
+    # Tokens, or a text: what was decoded or rendered, or an error.
+    before: list[str] | str
+    after: list[str] | str
+    before_ids: list[int | None] | None = None
+    after_ids: list[int | None] | None = None
+    # The kinds and the number of the texts that differ in this way.
+    kinds: list[str] = []
+    texts: int = 1
+
+
+def shared_aspects(before: LoadedTokenizer, after: LoadedTokenizer) -> list[str]:
+    """A chat counts even if one side has lost its template, so long as both could render one."""
+    sides = before.about, after.about
+    has_chat = any(side.chat_templates for side in sides) and all(side.renders_chat for side in sides)
+    return [aspect for aspect in before.aspects if aspect != "chat"] + ["chat"] * has_chat
+
+
+async def compare(
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text], folder: str
+) -> list[Difference]:
+    """`folder` is the workers' own, for the pipelines to meet in."""
+    mismatches, moved = await find_mismatches(before, after, texts)
+    differences = await by_cause(before, after, mismatches, moved, folder)
+    if moved and not any(difference.aspect == "ids" for difference in differences):
+        differences.append(moved_token(before, after, moved))
+    if before.about.is_random != after.about.is_random:
+        differences.append(other_randomness(before, after))
+    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -found.texts))
+
+
+async def find_mismatches(
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text]
+) -> tuple[list[Mismatch], Moved]:
+    moved = await _moved_tokens(before, after)
+    odd = _odd_tokens(before, after, moved)
+    aspects = shared_aspects(before, after)
+    trials = await before.trials([*texts, *token_texts(odd)], aspects, after.about.chat_templates)
+    olds, news = await before.run(trials), await after.run(trials)
+    if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
+        news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]
+    mismatches = [
+        found for found in map(Mismatch, trials, olds, news) if found.before.essence != found.after.essence
+    ]
+    return mismatches, moved
+
+
+async def by_cause(
+    before: LoadedTokenizer, after: LoadedTokenizer, mismatches: Sequence[Mismatch], moved: Moved, folder: str
+) -> list[Difference]:
+    groups: defaultdict[object, list[tuple[Mismatch, Cause]]] = defaultdict(list)
+    for mismatch, cause in zip(
+        mismatches, await explain(before, after, mismatches, moved, folder), strict=True
+    ):
+        groups[mismatch.trial.aspect, cause.parts, mismatch.trial.kind == USER_TEXTS].append(
+            (mismatch, cause)
+        )
+    return list(map(_shortest, groups.values()))
+
+
+def other_randomness(before: LoadedTokenizer, after: LoadedTokenizer) -> Difference:
+    old, new = ("random splits" if side.about.is_random else "fixed splits" for side in (before, after))
+    return Difference("ids", "model", f"{old} → {new}", "any text", old, new)
+
+
+async def compare_slow(
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text], folder: str
+) -> list[Difference]:
+    if before.loads and after.loads:
+        shown: dict[object, Difference] = {}
+        for found in await compare(before, after, texts, folder):
+            slow = replace(found, aspect="slow class", detail=f"{found.aspect}; {found.detail}")
+            shown.setdefault((found.cause, USER_TEXTS in found.kinds), slow)
+        return list(shown.values())
+    if before.loads == after.loads:
+        return []
+    old, new = (side.about.error or "it loads" for side in (before, after))
+    detail = "it loads under one build only"
+    return [Difference("slow class", "class", detail, "use_fast=False", old, new)]
+
+
+async def _moved_tokens(before: LoadedTokenizer, after: LoadedTokenizer) -> Moved:
+    """Both ids of each token that has another id, or none, on one side."""
+    if before.about.vocabulary_id == after.about.vocabulary_id:
+        return {}
+    old, new = await before.vocabulary(), await after.vocabulary()
+    tokens = sorted({token for token, _ in old.items() ^ new.items()}, key=lambda token: (len(token), token))
+    return {token: (old.get(token), new.get(token)) for token in tokens}
+
+
+def _odd_tokens(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -> list[str]:
+    """One added token for each way in which their ids or flags differ. Texts then show whether it matters."""
+    old, new = before.about.flags, after.about.flags
+    by_change: dict[str, str] = {}
+    for token in sorted(old.keys() | new.keys(), key=lambda token: (len(token), token)):
+        if token in moved or old.get(token) != new.get(token):
+            by_change.setdefault(repr([token in moved, old.get(token), new.get(token)]), token)
+    return list(by_change.values())[:_MOST_ODD_TOKENS]
+
+
+def moved_token(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -> Difference:
+    """For a change in the vocabulary that no text has met."""
+    token, ids = next(iter(moved.items()))
+    cause = token_cause(before, after, token, moved)
+    old, new = ([token_id] if token_id is not None else [] for token_id in ids)
+    shown = [token] * len(old), [token] * len(new), list[int | None](old), list[int | None](new)
+    return Difference("ids", cause.parts, cause.detail, token, *shown, ["vocabulary"], len(moved))
+
+
+def _shortest(group: list[tuple[Mismatch, Cause]]) -> Difference:
+    # A blank text is a poor example, so it serves only if there is no other.
+    (trial, old, new), cause = min(
+        group, key=lambda item: (not item[0].trial.text.strip(), len(item[0].trial.text))
+    )
+    if old.error and new.error:  # the class takes no plain text, so its pipeline's ids differ
+        old, new = (side if side.ids is None else replace(side, error=None) for side in (old, new))
+    is_text = old.text != new.text
+    has_other_types = old.ids == new.ids and not is_text
+    return Difference(
+        trial.aspect,
+        cause.parts,
+        cause.detail,
+        trial.text,
+        _shown(old, is_text, has_other_types),
+        _shown(new, is_text, has_other_types),
+        old.ids,
+        new.ids,
+        kinds=list(dict.fromkeys(mismatch.trial.kind for mismatch, _ in group)),
+        texts=len({mismatch.trial.text for mismatch, _ in group}),
+    )
+
+
+def _shown(result: Result, is_text: bool, has_other_types: bool) -> list[str] | str:
+    if result.error is not None:
+        return result.error
+    if is_text:
+        return result.text or ""
+    if has_other_types:
+        return f"token types {result.types}" if result.types else "no token types"
+    return result.tokens or []

@@ -1,0 +1,73 @@
+"""Runs the rules over facts. `check` and the survey share this step."""
+
+import duckdb
+
+from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import Rule, lookup, rules, scripts
+from tokcensus.query.sql import Connection, short_message
+
+_EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCHAR)[]'
+_REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
+_OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR", "fix": "VARCHAR"}
+_MOST_EVIDENCE = 20
+_LATE_TABLE = "release_differences"
+
+
+def judge(connection: Connection) -> None:
+    """From `facts`, `release_rows` and `token_sets`, make the tables of queries/judge/."""
+    connection.execute("CREATE TEMPORARY TABLE loads AS FROM release_rows JOIN facts USING (input_id)")
+    *preparation, predictions, verdicts = scripts("judge")
+    for sql in preparation:
+        connection.execute(sql)
+    connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {_run_all(connection, is_late=False)}")
+    connection.execute(predictions)
+    if late_rows := _run_all(connection, is_late=True):
+        connection.execute(f"INSERT INTO rule_rows {late_rows}")
+    if stray := connection.execute(lookup("stray_rule_rows").sql).fetchone():
+        raise TokcensusError("the rule {} gives an unknown severity or release: {}, {}".format(*stray))
+    connection.execute(verdicts)
+
+
+def _run_all(connection: Connection, *, is_late: bool) -> str:
+    """Runs the rules that need the predicted outcomes, or the others. Gives the query of their rows."""
+    chosen = (rule for rule in rules().values() if (_LATE_TABLE in rule.sql) == is_late)
+    return "\nUNION ALL\n".join(_rows(rule, _run(connection, rule)) for rule in chosen)
+
+
+def _run(connection: Connection, rule: Rule) -> set[str]:
+    """Into a table of its own, whose columns are returned.
+
+    A slip in a name must not pass for a rule that never breaks a load.
+    """
+
+    def refusal(problem: str) -> TokcensusError:
+        return TokcensusError(f"the rule {rule.code} {problem}; docs/architecture.md shows a rule's shape")
+
+    try:
+        connection.execute(f"CREATE TEMPORARY TABLE rule_{rule.code} AS {rule.sql}")
+    except (duckdb.ProgrammingError, duckdb.DataError) as error:
+        raise refusal(f"does not run: {short_message(error)}") from None
+    relation = connection.table(f"rule_{rule.code}")
+    columns = dict(zip(map(str.lower, relation.columns), relation.types, strict=True))
+    for name, found in columns.items():
+        if (expected := (_REQUIRED | _OPTIONAL).get(name)) is None:
+            raise refusal(f"has the column {name}, which is not one of {', '.join(_REQUIRED | _OPTIONAL)}")
+        if found != duckdb.sqltype(expected):
+            raise refusal(f"gives {name} as {found}, not {expected}")
+    if missing := {*_REQUIRED, *(["release"] if "breaks" in columns else [])} - columns.keys():
+        raise refusal(f"lacks the column {min(missing)}")
+    return set(columns)
+
+
+def _rows(rule: Rule, columns: set[str]) -> str:
+    """The rows where a rule fired or could not be checked, with defaults for the columns it leaves out."""
+    defaults = {"release": "NULL::VARCHAR", "breaks": "false", "severity": f"'{rule.severity}'"}
+    defaults["fix"] = f"'{rule.fix}'" if rule.fix else "NULL::VARCHAR"
+    given = {name: name if name in columns else default for name, default in defaults.items()}
+    fires = f"(rule.fires OR {given['breaks']})"
+    return (
+        f"SELECT input_id, '{rule.code}' AS code, {fires} AS fires, if({fires}, message, NULL) AS message, "
+        f"if({fires}, evidence[:{_MOST_EVIDENCE}], NULL) AS evidence, "
+        f"{', '.join(f'{value} AS {name}' for name, value in given.items())} "
+        f"FROM rule_{rule.code} AS rule WHERE {fires} IS NOT false"
+    )

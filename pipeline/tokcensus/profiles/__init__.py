@@ -1,0 +1,1 @@
+"""The recorded releases of transformers, and the load outcome that each predicts for a folder."""

@@ -1,0 +1,1 @@
+"""Records the profile of a release by loading small probe folders under it."""

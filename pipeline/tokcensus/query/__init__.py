@@ -1,0 +1,1 @@
+"""Opens a crawl for SQL, and answers `impact` and `search`."""

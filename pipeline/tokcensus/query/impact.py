@@ -1,0 +1,69 @@
+"""How far a condition on tokenizers reaches, and which few repos stand for all that it matches."""
+
+import difflib
+from collections.abc import Sequence
+from functools import partial
+
+import duckdb
+
+from tokcensus.errors import TokcensusError
+from tokcensus.query.catalog import lookup, rules
+from tokcensus.query.sql import Row, short_message
+from tokcensus.query.survey import Survey
+
+
+def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, str]:
+    """Queries for the tables that lookups may be given: `where_matches`, `matches` and `chosen`."""
+    given = match(survey, where, findings)
+    choose(survey, given["matches"], cover, "chosen_few")
+    return given | {"chosen": "FROM chosen_few"}
+
+
+def choose(survey: Survey, matches: str, cover: float, table: str) -> None:
+    choosing = lookup("representatives").over({"matches": matches})
+    survey.rows(f"CREATE OR REPLACE TABLE {table} AS {choosing}", {"cover": cover})
+
+
+def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[str, str]:
+    """Fills the table `selection`, and gives the queries for `where_matches` and `matches`."""
+    codes, connection = [_known_code(code) for code in findings], survey.connection
+    try:
+        where_matches = connection.view("tokenizers")
+        if where is not None:
+            survey.prepare(where)
+            predicate = duckdb.SQLExpression(where)  # never a whole statement
+            where_matches = survey.with_named_queries(partial(where_matches.filter, predicate))
+        matches = where_matches
+        if codes:
+            wanted = duckdb.ConstantExpression(codes)
+            matches = matches.filter(
+                duckdb.FunctionExpression("list_has_any", duckdb.ColumnExpression("finding_codes"), wanted)
+            )
+        # Made into tables at once, so that a predicate runs only once and its errors are met here.
+        connection.execute("DROP TABLE IF EXISTS selection")
+        matches.select("repo_id, subfolder, revision, downloads, variant_id, is_copy").create("selection")
+    except duckdb.Error as error:
+        raise TokcensusError(f"--where is not a predicate over tokenizers: {short_message(error)}") from None
+    return {
+        "where_matches": where_matches.select("repo_id, subfolder").sql_query(),
+        "matches": "FROM selection",
+    }
+
+
+def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Row:
+    given = select(survey, where, findings, cover)
+    return {
+        "snapshot_id": survey.manifest.snapshot_id,
+        **survey.lookup("impact_totals", given)[0],
+        **survey.lookup("impact_unchecked", given, codes=[_known_code(code) for code in findings])[0],
+        "outcomes": survey.lookup("impact_outcomes", given),
+        "representatives": survey.rows(given["chosen"]),
+    }
+
+
+def _known_code(code: str) -> str:
+    if code.upper() in rules():
+        return code.upper()
+    close = difflib.get_close_matches(code.upper(), rules(), n=1)
+    hint = f"did you mean {close[0]}?" if close else "`tokcensus rules` lists them"
+    raise TokcensusError(f"no rule has the code {code!r}; {hint}")

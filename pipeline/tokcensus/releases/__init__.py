@@ -1,1 +1,0 @@
-"""What each release of transformers does, as data that `tokcensus profile` records."""

@@ -1,0 +1,1 @@
+"""Reads tokenizers as whole files: from folders, Hub caches and single Hub repos."""

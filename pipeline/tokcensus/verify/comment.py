@@ -1,0 +1,124 @@
+"""The result of `verify` as a comment on a pull request, which anyone may be able to read."""
+
+import re
+
+from tokcensus.compare.samples import USER_TEXTS
+from tokcensus.escaping import markdown_text, shortened, visible
+from tokcensus.query.sql import Row
+from tokcensus.verify.wording import (
+    WIDTH,
+    Group,
+    counted,
+    example,
+    groups,
+    main_differences,
+    name_of,
+    weights,
+    what_was_compared,
+    what_was_left_out,
+    what_was_not_compared,
+    which_libraries,
+)
+
+# The verdicts that a comment lists, with their headings.
+_LISTED = {
+    "unknown": "Unknown",
+    "fails": "Works under neither",
+    "broken": "Broke",
+    "changed": "Changed",
+    "fixed": "Fixed",
+}
+# With these, a comment stays far below GitHub's limit of 65,536 characters.
+_MOST_CAUSES = 8
+_MOST_REPOS = 5
+_MOST_EXAMPLES = 3
+# A folder named "1. model" would start a list of its own.
+_LIST_NUMBER, _ESCAPED_NUMBER = re.compile(r"^(\d+)([.)] )"), r"\1\\\2"
+
+
+def markdown_comment(result: Row, *, is_from_hub: bool, includes_private: bool = False) -> str:
+    totals = {row["verdict"]: row for row in result["verdicts"]}
+    ends = " → ".join(markdown_text(result["compared"][end]) for end in ("before", "after"))
+    tally = ", ".join(f"{row['tokenizers']:,} {verdict}" for verdict, row in totals.items())
+    sentences = what_was_compared(result), markdown_text(which_libraries(result)), what_was_left_out(result)
+    closing, gap = " ".join(filter(None, sentences)), markdown_text(what_was_not_compared(result))
+    if not gap and totals.keys().isdisjoint(("broken", "changed", "fixed")):
+        finding = "no change among those that were compared" if "unknown" in totals else "no change"
+        return f"**tokcensus**, {ends}: {finding} ({tally}). {closing}"
+
+    lines = [f"**{gap}**", ""] if gap else []
+    lines += [f"## tokcensus: {ends}", "", f"Tokenizers: {tally}."]
+    for verdict in (verdict for verdict in _LISTED if verdict in totals):
+        lines += ["", f"### {_LISTED[verdict]}: {weights(totals[verdict], is_from_hub=is_from_hub)}"]
+        lines += _verdict_lines(groups(result, verdict), is_from_hub, includes_private)
+    return "\n".join([*lines, "", f"{closing} `--format json` lists every tokenizer."])
+
+
+def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool) -> list[str]:
+    """A cause may be an error message that quotes a file, so it is shown only if an open repo has it."""
+    shown: list[Group] = []
+    withheld: list[Group] = []
+    for group in found:
+        is_shown = includes_private or any(map(_is_open, group.tokenizers)) or _is_about_access(group)
+        (shown if is_shown else withheld).append(group)
+    lines = []
+    for group in shown[:_MOST_CAUSES]:
+        cause = markdown_text(shortened(group.totals["cause"], WIDTH).strip())
+        lines += ["", f"**{cause}**: {weights(group.totals, is_from_hub=is_from_hub)}", ""]
+        lines += _name_lines(group.tokenizers, includes_private) + _example_lines(group, includes_private)
+    if rest := shown[_MOST_CAUSES:]:
+        tokenizers = counted(sum(len(group.tokenizers) for group in rest), "tokenizer")
+        lines += ["", f"… and {counted(len(rest), 'more cause')}, with {tokenizers}, left out."]
+    if rows := [row for group in withheld for row in group.tokenizers]:
+        lines += [
+            "",
+            "**Cause not shown**, as these are gated or may be private; `--include-private` shows it.",
+            "",
+        ]
+        lines += _name_lines(rows, includes_private)
+    return lines
+
+
+def _is_public(row: Row) -> bool:
+    """Of a model in a cache it is not known."""
+    return row["is_private"] is False
+
+
+def _is_open(row: Row) -> bool:
+    return _is_public(row) and not row["is_gated"]
+
+
+def _is_about_access(group: Group) -> bool:
+    return bool(group.totals["cause"].startswith("not read: gated"))
+
+
+def _name_lines(rows: list[Row], includes_private: bool) -> list[str]:
+    named, lines = [row for row in rows if includes_private or _is_public(row)], []
+    for row in named[:_MOST_REPOS]:
+        downloads = f" ({counted(row['downloads'], 'download')})" if row["downloads"] else ""
+        name = markdown_text(shortened(name_of(row), 120))
+        lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}")
+    if (more := len(named) - _MOST_REPOS) > 0:
+        lines.append(f"- … and {more:,} more")
+    if unnamed := len(rows) - len(named):
+        lines.append(f"- {counted(unnamed, 'tokenizer')} not named here, being private or from a cache")
+    return lines
+
+
+def _example_lines(group: Group, includes_private: bool) -> list[str]:
+    row = next((row for row in group.tokenizers if includes_private or _is_open(row)), None)
+    if row is None:
+        return []
+    lines, name = [], markdown_text(shortened(name_of(row), 120))
+    # Those on the user's own texts first, so that the cap never drops them.
+    differences = sorted(main_differences(row), key=lambda found: USER_TEXTS not in found["kinds"])
+    for found in differences[:_MOST_EXAMPLES]:
+        is_yours = USER_TEXTS in found["kinds"]
+        lead = f"In {name}, {found['aspect']} changed" + f" on {found['texts']:,} of your texts" * is_yours
+        if is_yours and not includes_private:  # even the detail may quote a token of the text
+            lines += ["", f"{lead} by the {markdown_text(found['cause'])}. `--include-private` shows one."]
+            continue
+        detail = markdown_text(shortened(f"{found['cause']}: {found['detail']}", WIDTH))
+        # No line of an example begins with a stranger's text, so none can close the fence.
+        lines += ["", f"{lead} by the {detail}", "", "```text", *map(visible, example(found)), "```"]
+    return lines
