@@ -1,9 +1,0 @@
--- Checks: The class builds a model of another type, or with other settings, than version 4 does, and texts get
---   other ids. It is weighed as STEPS_REBUILT is.
--- Severity: error
--- Affects: 5.x
--- Remedy: Freeze the pipeline of the release that the model was trained with into tokenizer.json, under the class
---   PreTrainedTokenizerFast. Where the model type picks another class all the same, as qwen2 does, load it with
---   PreTrainedTokenizerFast and not AutoTokenizer.
--- Fix: safe
-SELECT input_id, release, fires, severity, fix, message, evidence FROM release_differences WHERE cause = 'model'
