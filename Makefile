@@ -13,18 +13,18 @@ HAS_CRAWL := $(shell ls "$(STORE)/snapshots" 2>/dev/null)
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
 
-install: $(VENV)/.with-verify ## Put the tokcensus command in .venv/bin
+install: $(VENV)/.with-base ## Put the tokcensus command in .venv/bin
 
-crawl: $(VENV)/.with-verify ## Crawl the Hub into STORE (data); options go in ARGS
+crawl: $(VENV)/.with-base ## Crawl the Hub into STORE (data); options go in ARGS
 	$(BIN)/tokcensus crawl --store "$(STORE)" $(ARGS)
 
-analyze: $(VENV)/.with-verify ## Write tables, plots and the report to STORE/report
+analyze: $(VENV)/.with-base ## Write tables, plots and the report to STORE/report
 	$(BIN)/tokcensus analyze --store "$(STORE)"
 
-demo: $(VENV)/.with-verify ## Report on constructed tokenizers, with no network
+demo: $(VENV)/.with-base ## Report on constructed tokenizers, with no network
 	$(BIN)/tokcensus demo --store "$(STORE)/demo"
 
-periodic: $(VENV)/.with-verify ## Crawl, then add a dated report to STORE/reports
+periodic: $(VENV)/.with-base ## Crawl, then add a dated report to STORE/reports
 	$(BIN)/tokcensus periodic --store "$(STORE)" $(ARGS)
 
 notebook: $(VENV)/.with-notebook $(if $(HAS_CRAWL),,demo) ## Start JupyterLab on STORE, or else on the demo
@@ -44,5 +44,5 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(if $(filter base,$*),,[$*])"
 	@touch $@

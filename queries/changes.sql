@@ -2,12 +2,12 @@
 
 -- What a diff compares. Downloads and commits are left out: they move without the tokenizer changing.
 CREATE MACRO compared_facts(inputs) AS TABLE
-SELECT
+SELECT DISTINCT ON (input_id)
     input_id,
     has_unhashed_files,
     has_unread_config,
-    finding_codes,
-    unchecked_codes,
+    file_finding_codes AS finding_codes,
+    file_unchecked_codes AS unchecked_codes,
     MAP {
         'family': family,
         'tokenizer_class': tokenizer_class,
@@ -26,7 +26,7 @@ SELECT
         'loads_v4': loads_under(predicted, 4)::VARCHAR,
         'loads_v5': loads_under(predicted, 5)::VARCHAR,
         'stub_under': nullif(array_to_string(list_sort([e.key FOR e IN map_entries(predicted) IF e.value = 'stub']), ', '), ''),
-        'finding_codes': nullif(array_to_string(finding_codes, ', '), ''),
+        'finding_codes': nullif(array_to_string(file_finding_codes, ', '), ''),
         'tokenizer_id': tokenizer_id
     } AS facts
 FROM query_table(inputs);

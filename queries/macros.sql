@@ -51,3 +51,46 @@ CREATE MACRO breaks_under(breaks, may_break, major) AS
 -- Owners are counted as bits, 64 to a block, which is several times quicker than count(DISTINCT).
 CREATE MACRO block_of(owner_key) AS owner_key >> 6;
 CREATE MACRO bit_of(owner_key) AS 1::UBIGINT << (owner_key & 63)::UBIGINT;
+
+-- The numbers of a release. Null for a checkout, a git build, an existing environment or a pre-release.
+CREATE MACRO release_version(label) AS
+    CASE WHEN regexp_full_match(label, '\d+(\.\d+)+') THEN try_cast(string_split(label, '.') AS INTEGER[]) END;
+
+CREATE MACRO release_of(label) AS regexp_extract(label, '^\d+\.\d+');
+
+CREATE MACRO release_order(release) AS try_cast(string_split(release, '.') AS INTEGER[]);
+
+CREATE MACRO has_hub_name(found_by) AS getvariable('has_hub_names') AND found_by != 'path';
+
+-- The twin of `FolderToLoad.id`. A fileset and a cached model may each end in @ and more.
+CREATE MACRO folder_id(fileset_id, hub_name, subfolder) AS
+    concat(split_part(fileset_id, '@', 1), ' ', split_part(hub_name, '@', 1), '/', subfolder);
+
+CREATE MACRO did_load(outcome) AS CASE WHEN outcome = 'loads' THEN true WHEN outcome IN ('fails', 'crash') THEN false END;
+
+CREATE MACRO real_outcome(loads, ordinary_tokens) AS CASE
+    WHEN NOT loads THEN 'fails'
+    WHEN loads AND ordinary_tokens IS NOT NULL THEN if(ordinary_tokens > getvariable('stub_tokens'), 'works', 'stub')
+END;
+
+CREATE MACRO upgrade_effect(verdict, ids_change) AS CASE
+    WHEN verdict = 'broken' THEN 'breaks'
+    WHEN verdict = 'fixed' THEN 'starts to work'
+    WHEN verdict = 'fails' THEN 'stays broken'
+    WHEN ids_change = 'none' THEN 'keeps its ids'
+    WHEN ids_change = 'ties' THEN 'differs by ties only'
+    ELSE 'changes ' || ids_change
+END;
+
+CREATE MACRO why_not_compared(verdict, cause, before, after) AS CASE verdict
+    WHEN 'broken' THEN 'it does not work under ' || after
+    WHEN 'fixed' THEN 'it does not work under ' || before
+    WHEN 'fails' THEN if(before = 'tokenizer.json', 'it does not work under ' || after, 'it works under neither build')
+    ELSE cause
+END;
+
+CREATE MACRO why_not_loaded(is_single_file, has_unread_config) AS CASE
+    WHEN is_single_file THEN 'it was not loaded, since the rest of its folder is not at hand'
+    WHEN has_unread_config THEN 'it was not loaded, since its config.json was not downloaded'
+    ELSE 'it was not loaded'
+END;

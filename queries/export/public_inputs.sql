@@ -1,4 +1,4 @@
--- Stands in for keep/1_inputs.sql when a crawl's tables are made again without its `withheld_repos`.
+-- Stands in for keep/2_inputs.sql when a crawl's tables are made again without its `withheld_repos`.
 -- Inputs are numbered anew, since a gap would show where one was.
 CREATE TABLE crawl_repos AS
 SELECT repos.* REPLACE (
@@ -11,18 +11,21 @@ FROM main.crawl_repos AS repos
 LEFT JOIN withheld_repos USING (repo_id)
 WHERE is_left_out IS NOT true;
 
-CREATE TEMPORARY TABLE folder_inputs AS
-SELECT repo_id, subfolder, is_copy, input_id
-FROM (SELECT repo_id, subfolder, input_key FROM main.placements UNION ALL SELECT repo_id, subfolder, input_key FROM main.bare_models)
-JOIN main.crawl_folders USING (repo_id, subfolder)
-JOIN main.inputs USING (input_key)
+CREATE TEMPORARY TABLE public_folders AS
+FROM (
+    SELECT repo_id, subfolder, is_copy, input_key FROM main.tokenizer_folders
+    UNION ALL
+    SELECT repo_id, subfolder, false, input_key FROM main.bare_models
+)
 ANTI JOIN withheld_repos USING (repo_id);
 
 CREATE TEMPORARY TABLE public_keys AS
 SELECT input_key, row_number() OVER (ORDER BY input_key)::INTEGER AS new_key, NOT bool_and(is_copy) AS has_original
-FROM folder_inputs
-JOIN main.inputs USING (input_id)
+FROM public_folders
 GROUP BY input_key;
+
+CREATE TEMPORARY TABLE folder_inputs AS
+SELECT repo_id, subfolder, is_copy, new_key AS input_key FROM public_folders JOIN public_keys USING (input_key);
 
 CREATE TABLE inputs AS
 SELECT whole.* REPLACE (

@@ -1,24 +1,16 @@
--- The results of `verify` that speak for an exported tokenizer. A store holds those of other crawls too.
-CREATE TABLE exported.crawl_folders AS
-SELECT repo_id, subfolder, fileset_id, is_copy FROM main.crawl_folders ANTI JOIN withheld_repos USING (repo_id);
-
-CREATE TABLE exported.verified_variants AS
-FROM verified_variants
-WHERE variant_id IN (SELECT variant_id FROM exported.inputs) OR read_files_id IN (SELECT read_files_id FROM exported.inputs);
-
+-- The results of real loads, for the exported inputs. `public_keys` has each input's key in the export.
 -- An error of a checkout or an environment can quote the user's paths and unreleased code.
-CREATE TABLE exported.verifications AS
-SELECT * REPLACE (
-    if(release_version(transformers) IS NULL AND error IS NOT NULL, 'left out of the export', error) AS error,
-    NULL::VARCHAR AS texts_id
+CREATE TABLE exported.input_observations AS
+SELECT whole.* REPLACE (
+    new_key AS input_key,
+    if(release_version(transformers) IS NULL AND error IS NOT NULL, 'left out of the export', error) AS error
 )
-FROM main.verifications
-SEMI JOIN exported.verified_variants USING (fileset_id)
-WHERE repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders);
+FROM main.input_observations AS whole
+JOIN public_keys USING (input_key);
 
--- A comparison on the user's own texts quotes them. Those with other builds than releases are in no view.
-CREATE TABLE exported.comparisons AS
-FROM main.comparisons
-SEMI JOIN exported.verified_variants USING (fileset_id)
-WHERE texts_id IS NULL AND is_reported(before) AND is_reported(after)
-    AND (repo_id IS NULL OR repo_id IN (SELECT repo_id FROM exported.crawl_folders));
+CREATE TABLE exported.observation_texts AS FROM main.observation_texts SEMI JOIN exported.input_observations USING (observation_id);
+
+CREATE TABLE exported.input_comparisons AS
+SELECT whole.* REPLACE (new_key AS input_key) FROM main.input_comparisons AS whole JOIN public_keys USING (input_key);
+
+CREATE TABLE exported.compared_builds AS FROM main.compared_builds;

@@ -1,5 +1,4 @@
 -- `rule_rows` is built from the files in rules/ before this runs. It leaves out the rows that pass.
--- The rules that read `release_differences` need the outcomes, so they run after this and add their rows then.
 
 -- One row for each input and release. It works only if every rule that could stop it was checked.
 CREATE TABLE predictions AS
@@ -34,7 +33,7 @@ SELECT
     CASE WHEN failure IS NOT NULL THEN 'fails' WHEN open_question IS NULL THEN vocabulary_outcome END AS outcome,
     CASE
         WHEN failure IS NOT NULL THEN failure
-        WHEN outcome IS NULL THEN 'Not predicted because of ' || open_question || '. `tokcensus verify` tries a real load.'
+        WHEN outcome IS NULL THEN 'Not predicted because of ' || open_question || '. Only a real load can tell.'
         WHEN outcome = 'stub' AND vocabulary_fault IS NOT NULL THEN loaded_class || ' finds no vocabulary and makes one up'
         WHEN outcome = 'stub' AND ordinary_tokens IS NULL THEN loaded_class || ' drops a vocabulary of this kind'
         WHEN outcome = 'stub' THEN concat('its vocabulary has ', ordinary_tokens, ' tokens that are not added tokens')
@@ -48,5 +47,3 @@ SELECT
     any_value(outcome) FILTER (release = newest(5)) AS newer
 FROM predictions
 GROUP BY input_id;
-
-CREATE TABLE predicted_changes AS SELECT input_id, NULL::VARCHAR AS predicted_ids_change, 'not loaded' AS ids_change_doubt FROM facts;

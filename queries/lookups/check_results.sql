@@ -1,19 +1,20 @@
 -- Question: How does each checked tokenizer fare, which rules fired, and which could not be checked?
--- Grain: an input
+-- Grain: a checked folder, in order
 WITH by_release AS (
     SELECT
-        input_id,
-        map(list(release), list(outcome)) AS predicted,
-        list({'release': release, 'outcome': outcome, 'basis': 'predicted', 'reason': reason} ORDER BY position)
-            AS outcomes
-    FROM predictions
-    JOIN releases USING (release)
-    GROUP BY input_id
+        input_key,
+        map(list(release), list(outcome)) AS by_release,
+        list(
+            {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
+            ORDER BY release_order(release)
+        ) AS outcomes
+    FROM input_outcomes
+    GROUP BY input_key
 ),
 
 by_rule AS (
     SELECT
-        input_id,
+        input_key,
         list({
             'code': code,
             'severity': severity,
@@ -26,18 +27,24 @@ by_rule AS (
         } ORDER BY list_position(['error', 'warning', 'info'], severity), code) FILTER (fires) AS findings,
         list(code ORDER BY code) FILTER (fires IS NULL) AS not_checked
     FROM rule_results
-    GROUP BY input_id
+    GROUP BY input_key
 )
 
 SELECT
-    input_id,
-    loads_under(predicted, 4) AS loads_v4,
-    loads_under(predicted, 5) AS loads_v5,
+    loads_under(by_release, 4) AS loads_v4,
+    loads_under(by_release, 5) AS loads_v5,
     outcomes,
-    predicted_ids_change AS ids_change,
-    ids_change_doubt AS ids_change_reason,
+    before,
+    after,
+    verdict,
+    ids_change,
+    if(ids_change IS NULL, coalesce(ids_change_reason, why_not_loaded(is_single_file, has_unread_config)), NULL)
+        AS ids_change_reason,
     coalesce(findings, []) AS findings,
     coalesce(not_checked, []) AS not_checked
-FROM by_release
-JOIN predicted_changes USING (input_id)
-LEFT JOIN by_rule USING (input_id)
+FROM input_keys
+JOIN known_facts USING (input_id)
+JOIN by_release USING (input_key)
+LEFT JOIN input_comparisons USING (input_key)
+LEFT JOIN by_rule USING (input_key)
+ORDER BY input_key

@@ -3,7 +3,7 @@
 -- Given: matches
 WITH marked AS (
     SELECT repo_id, any_value(owner_key) AS owner_key, any_value(downloads) AS downloads, bool_or(is_match) AS is_match
-    FROM placements
+    FROM tokenizer_folders
     LEFT JOIN (SELECT repo_id, subfolder, true AS is_match FROM matches) USING (repo_id, subfolder)
     GROUP BY repo_id
 )

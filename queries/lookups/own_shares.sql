@@ -5,10 +5,10 @@
 WITH named AS MATERIALIZED (SELECT DISTINCT coalesce(answer::VARCHAR, 'unknown') AS answer, repo_id, subfolder FROM given),
 
 matched AS (
-    SELECT answer, named.repo_id, placement_key, tokenizer_key
+    SELECT answer, named.repo_id, folder_key, tokenizer_key
     FROM named
-    LEFT JOIN placements
-        ON placements.repo_id = named.repo_id AND coalesce(named.subfolder, placements.subfolder) = placements.subfolder
+    LEFT JOIN tokenizer_folders
+        ON tokenizer_folders.repo_id = named.repo_id AND coalesce(named.subfolder, tokenizer_folders.subfolder) = tokenizer_folders.subfolder
     WHERE is_copy IS NOT true
 ),
 

@@ -13,25 +13,9 @@ WITH finding_lists AS (
 
 twins AS (
     SELECT tokenizer_key, {'repos': count(*), 'names': min_by(repo_id, repo_key, 6)} AS twins
-    FROM (SELECT DISTINCT tokenizer_key, repo_key, repo_id FROM placements WHERE NOT is_copy)
+    FROM (SELECT DISTINCT tokenizer_key, repo_key, repo_id FROM tokenizer_folders WHERE NOT is_copy)
     GROUP BY tokenizer_key
     HAVING count(*) > 1
-),
-
--- Real loads may show a change that no finding predicts.
-seen_changes AS (
-    SELECT variant_id, arg_max(difference, (verified_at, difference)) AS seen_change
-    FROM (
-        SELECT
-            variant_id,
-            verified_at,
-            list_filter(differences::JSON::JSON[], lambda d: (d ->> 'aspect') = 'ids')[1] AS difference
-        FROM comparisons
-        JOIN verified_variants USING (fileset_id)
-        WHERE texts_id IS NULL AND repo_id IS NULL AND release_version(before) IS NOT NULL AND release_version(after) IS NOT NULL
-            AND release_of(before) = newest(4) AND release_of(after) = newest(5)
-    )
-    GROUP BY variant_id
 )
 
 SELECT to_json({
@@ -47,7 +31,10 @@ SELECT to_json({
     'ids_change': ids_change,
     'ids_change_basis': ids_change_basis,
     'ids_change_reason': ids_change_reason,
-    'seen_change': if(ids_change_basis = 'verified' AND ids_change != 'none', seen_change, NULL),
+    'comparison': if(verdict IS NULL, NULL, {
+        'before': before, 'after': after, 'verdict': verdict, 'cause': cause,
+        'differences': (differences::JSON::JSON[])[:5], 'difference_count': json_array_length(differences)
+    }),
     'findings': coalesce(findings, []),
     'unchecked': unchecked_codes,
     'fields': coalesce(fields, []),
@@ -58,8 +45,7 @@ SELECT to_json({
     'twins': twins
 })::VARCHAR AS facts
 FROM page_inputs
-JOIN inputs USING (input_key, tokenizer_key, has_tokenizer)
+JOIN judged_inputs USING (input_key, tokenizer_key, has_tokenizer)
 LEFT JOIN finding_lists USING (input_key)
 LEFT JOIN twins USING (tokenizer_key)
-LEFT JOIN seen_changes USING (variant_id)
 ORDER BY input

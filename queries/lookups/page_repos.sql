@@ -15,11 +15,9 @@ SELECT
     nullif(is_private, false) AS is_private,
     base.repo_id AS base_repo_id,
     base.subfolder AS base_subfolder,
-    own.base_basis,
-    comparison
+    own.base_basis
 FROM page_entries AS entries
 JOIN repos USING (repo_id)
-LEFT JOIN placements AS own USING (placement_key)
-LEFT JOIN (FROM placed_comparisons JOIN page_comparisons USING (case_id)) USING (placement_key)
-LEFT JOIN placements AS base ON base.placement_key = own.base_key
+LEFT JOIN tokenizer_folders AS own USING (folder_key)
+LEFT JOIN tokenizer_folders AS base ON base.folder_key = own.base_key
 ORDER BY entry

@@ -79,8 +79,8 @@ schemas AS (
     SELECT
         schema_id,
         count(DISTINCT repo_key) AS repos,
-        arg_min(placement_key, (is_broken, -working_releases, errors.errors IS NOT NULL, placement_key), 6) AS placement_keys,
-        placement_keys[1] AS placement_key
+        arg_min(folder_key, (is_broken, -working_releases, errors.errors IS NOT NULL, folder_key), 6) AS folder_keys,
+        folder_keys[1] AS folder_key
     FROM candidates
     JOIN by_release USING (input_key)
     LEFT JOIN errors USING (input_key)
@@ -88,16 +88,16 @@ schemas AS (
 ),
 
 twins AS (
-    SELECT schema_id, list(location(repo_id, subfolder) ORDER BY placement_key) AS same_schema
-    FROM (SELECT schema_id, unnest(placement_keys[2:]) AS placement_key FROM schemas)
-    JOIN placements USING (placement_key)
+    SELECT schema_id, list(location(repo_id, subfolder) ORDER BY folder_key) AS same_schema
+    FROM (SELECT schema_id, unnest(folder_keys[2:]) AS folder_key FROM schemas)
+    JOIN tokenizer_folders USING (folder_key)
     GROUP BY schema_id
 )
 
 SELECT
-    placed.repo_id,
+    described_folders.repo_id,
     subfolder,
-    placed.revision,
+    described_folders.revision,
     share(len(matched), len($wanted)) AS coverage,
     matched,
     matched_as,
@@ -105,7 +105,7 @@ SELECT
     len(fields) AS field_count,
     task_prompt,
     license,
-    placed.downloads,
+    described_folders.downloads,
     repos,
     coalesce(same_schema, []) AS same_schema,
     outcomes,
@@ -116,11 +116,11 @@ SELECT
 FROM scored
 JOIN schemas USING (schema_id)
 LEFT JOIN twins USING (schema_id)
-JOIN placed USING (placement_key)
+JOIN described_folders USING (folder_key)
 JOIN (SELECT repo_id, license FROM crawl_repos) USING (repo_id)
 JOIN by_release USING (input_key)
 LEFT JOIN errors USING (input_key)
 ORDER BY
     is_broken, working_releases = 0, len(matched) DESC, working_releases DESC, errors.errors IS NOT NULL, typos,
-    placed.downloads DESC NULLS LAST, field_count, placement_key
+    described_folders.downloads DESC NULLS LAST, field_count, folder_key
 LIMIT $limit

@@ -7,11 +7,11 @@ WITH examples AS (
 reversed AS (
     FROM examples
     WHERE family = 't5' AND sentinel_order = 'reversed' AND sentinel_0_id IS NOT NULL
-    ORDER BY is_long, placement_key
+    ORDER BY is_long, folder_key
     LIMIT 1
 ),
 
-tagged AS (FROM examples WHERE tag_pair_count > 0 ORDER BY family != 'donut', is_long, placement_key LIMIT 1)
+tagged AS (FROM examples WHERE tag_pair_count > 0 ORDER BY family != 'donut', is_long, folder_key LIMIT 1)
 
 SELECT
     'reversed' AS term,

@@ -1,7 +1,8 @@
--- Question: Which is the newest verified release before the build $label, or up to it if that is no release?
+-- Question: Which is the newest release before the build $label that was loaded, or up to it if that is no release?
 -- Grain: at most one row
+-- Given: tried
 SELECT transformers
-FROM verifications
+FROM tried
 WHERE release_version(transformers) < release_version(regexp_extract($label, '^\d+(\.\d+)+'))
     OR (release_version(transformers) IS NOT NULL AND starts_with($label, transformers || '+'))
 ORDER BY release_version(transformers) DESC

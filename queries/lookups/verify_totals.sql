@@ -1,6 +1,5 @@
 -- Question: How many tokenizers, repos, owners and downloads has each verdict, and each of its causes?
 -- Grain: a verdict with a cause, or without one for its total
--- Given: verdict_rows
 WITH by_repo AS (
     SELECT verdict, cause, grouping(cause) = 1 AS is_total, repo_id, downloads, count(*) AS tokenizers
     FROM verdict_rows

@@ -5,7 +5,10 @@ CREATE OR REPLACE TEMPORARY TABLE page_inputs AS
 WITH outcome_lists AS (
     SELECT
         input_key,
-        list({'release': release, 'outcome': outcome, 'basis': basis, 'reason': reason} ORDER BY release_order(release)) AS outcomes
+        list(
+            {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
+            ORDER BY release_order(release)
+        ) AS outcomes
     FROM input_outcomes
     GROUP BY input_key
 ),
@@ -16,6 +19,7 @@ SELECT
     (row_number() OVER (ORDER BY family, variant, schema_id, finding_codes, save_era, tokenizer_key, input_key) - 1)::INTEGER
         AS input,
     input_key, tokenizer_key, has_tokenizer, outcomes, ids_change, ids_change_basis, ids_change_reason,
+    before, after, verdict, cause, differences,
     coalesce(markers, []) AS markers,
     -- What a search or a filter goes by, and what a list shows.
     to_json({
@@ -28,7 +32,7 @@ SELECT
         'tokens': coalesce(class_tokens, []) || coalesce(markers, []),
         'prompt': task_prompt
     })::VARCHAR AS kind
-FROM inputs
+FROM judged_inputs
 JOIN outcome_lists USING (input_key)
-JOIN input_ids_changes USING (input_key)
+JOIN input_upgrades USING (input_key)
 LEFT JOIN marker_lists USING (token_set_id);

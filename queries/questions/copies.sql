@@ -6,7 +6,7 @@
 -- Finding: One tokenizer accounts for {share} of repos
 -- Rows: tokenizer_total
 WITH namesakes AS (
-    SELECT tokenizer_key, arg_min(location(repo_id, subfolder), placement_key) AS answer
+    SELECT tokenizer_key, arg_min(location(repo_id, subfolder), folder_key) AS answer
     FROM input_examples
     SEMI JOIN counted_inputs USING (input_key)
     GROUP BY tokenizer_key

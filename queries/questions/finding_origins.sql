@@ -6,7 +6,7 @@
 -- Finding: Commonest origin: {answer} ({share} of repos with a fault)
 -- Absent: .*: unknown
 WITH answers AS (
-    SELECT concat(code, ': ', origin) AS answer, * FROM placed_findings WHERE is_counted AND severity != 'info'
+    SELECT concat(code, ': ', origin) AS answer, * FROM folder_findings WHERE is_counted AND severity != 'info'
 )
 
 FROM shares('answers')

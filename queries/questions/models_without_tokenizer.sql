@@ -7,7 +7,7 @@
 -- Focus: stub
 -- Empty: This crawl recorded no model config that lacks a tokenizer.
 WITH answers AS (
-    SELECT coalesce(outcome, 'unknown') AS answer, NULL::INTEGER AS tokenizer_key, NULL::INTEGER AS placement_key, bare_models.*
+    SELECT coalesce(outcome, 'unknown') AS answer, NULL::INTEGER AS tokenizer_key, NULL::INTEGER AS folder_key, bare_models.*
     FROM bare_models
     JOIN input_outcomes USING (input_key)
     WHERE release = newest(5)

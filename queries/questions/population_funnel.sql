@@ -7,7 +7,7 @@
 -- Focus: of a surveyed family
 WITH populations AS (
     SELECT
-        placement_key,
+        folder_key,
         [
             'with a tokenizer',
             if(is_counted, 'of a surveyed family', NULL),
@@ -21,7 +21,7 @@ WITH populations AS (
 answers AS (
     SELECT unnest(list_filter(['considered'] || coalesce(names, []), lambda name: name IS NOT NULL)) AS answer, crawled.*
     FROM crawled
-    LEFT JOIN populations USING (placement_key)
+    LEFT JOIN populations USING (folder_key)
 )
 
 FROM shares('answers')

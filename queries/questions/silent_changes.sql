@@ -1,18 +1,22 @@
--- Question: Which tokenizers work under both 4.57 and transformers 5, and silently give other ids?
--- Grain: how far the ids change, predicted unless real loads have verified it
+-- Question: Which tokenizers work before and after the upgrade, and silently give other ids?
+-- Grain: how far the ids change in real loads
 -- Chapter: compatibility
 -- Order: 2
 -- Population: repos with a tokenizer that may work under both releases
--- Finding: Ordinary text gets other ids under transformers 5 in {share} of the repos that may work under both
+-- Finding: From transformers {before} to {after}, ordinary text gets other ids in {share} of the repos that may work
+--   under both
 -- Focus: ordinary text
+-- Observed: yes
 -- Plot: stack
 -- Featured: yes
 WITH answers AS (
     SELECT coalesce(ids_change, 'unknown') AS answer, input_key
     FROM counted_inputs
-    JOIN input_ids_changes USING (input_key)
-    WHERE NOT has_no_comparison
+    JOIN input_upgrades USING (input_key)
+    WHERE effect IS NULL OR ids_change IS NOT NULL
 )
 
-FROM input_shares('answers')
+SELECT shares.*, before, after
+FROM input_shares('answers') AS shares
+LEFT JOIN compared_builds ON true
 ORDER BY repos DESC, answer

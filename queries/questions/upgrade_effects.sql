@@ -1,38 +1,23 @@
--- Question: What does an upgrade from transformers 4.57 to 5 do?
--- Grain: an effect, predicted unless real loads have verified it
+-- Question: What does an upgrade of transformers do?
+-- Grain: an effect that real loads showed
 -- Chapter: compatibility
 -- Order: 0
 -- Population: repos with a surveyed tokenizer
--- Finding: Upgrading to transformers 5 breaks {shares[breaks]} of repos, and silently changes the ids of
---   {shares[silently changes]}
+-- Finding: From transformers {before} to {after}, {shares[breaks]} of repos break. Ids silently change on ordinary
+--   text in {shares[changes ordinary text]}, and on edge cases alone in {shares[changes edge cases]}
 -- Focus: breaks
+-- Observed: yes
 -- Plot: stack
 -- Headline: yes
 -- Featured: yes
-WITH compared AS (
-    SELECT
-        input_key,
-        any_value(outcome = 'works') FILTER (release = newest(4)) AS worked,
-        any_value(outcome = 'works') FILTER (release = newest(5)) AS works
-    FROM input_outcomes
-    GROUP BY input_key
-),
-
-answers AS (
-    SELECT
-        CASE
-            WHEN worked AND NOT works THEN 'breaks'
-            WHEN ids_change != 'none' THEN 'silently changes'
-            WHEN ids_change = 'none' THEN 'keeps its ids'
-            WHEN works AND NOT worked THEN 'starts to work'
-            WHEN NOT works AND NOT worked THEN 'stays broken'
-            ELSE 'unknown'
-        END AS answer,
-        input_key
-    FROM counted_inputs
-    JOIN compared USING (input_key)
-    JOIN input_ids_changes USING (input_key)
+WITH answers AS (
+    SELECT coalesce(effect, 'unknown') AS answer, input_key FROM counted_inputs JOIN input_upgrades USING (input_key)
 )
 
-FROM input_shares('answers')
-ORDER BY list_position(['breaks', 'silently changes', 'keeps its ids', 'starts to work', 'stays broken'], answer)
+SELECT shares.*, before, after
+FROM input_shares('answers') AS shares
+LEFT JOIN compared_builds ON true
+ORDER BY list_position([
+    'breaks', 'changes ordinary text', 'changes edge cases', 'differs by ties only', 'keeps its ids', 'starts to work',
+    'stays broken'
+], answer)

@@ -13,11 +13,11 @@ WITH answers AS (
         dense_rank() OVER (ORDER BY changes.repo_id) AS repo_key,
         hash(owner_of(changes.repo_id)) AS owner_key,
         tokenizer_key,
-        placement_key,
+        folder_key,
         changes.downloads
     FROM changes
-    LEFT JOIN placements
-        ON placements.repo_id = changes.repo_id AND placements.subfolder = coalesce(changes.subfolder, '')
+    LEFT JOIN tokenizer_folders
+        ON tokenizer_folders.repo_id = changes.repo_id AND tokenizer_folders.subfolder = coalesce(changes.subfolder, '')
 )
 
 FROM shares('answers')

@@ -1,8 +1,6 @@
 -- Names and labels that several queries share.
 CREATE MACRO is_base_prompt(token) AS token IN ('<s_iitcdip>', '<s_synthdog>');
 
-CREATE MACRO release_order(release) AS string_split(release, '.')::INTEGER[];
-
 CREATE MACRO verdict_label(loads) AS CASE WHEN loads THEN 'loads' WHEN NOT loads THEN 'fails' ELSE 'unknown' END;
 
 -- The short id tells two schemas apart where a plot has room only for their ends.
@@ -23,3 +21,5 @@ CREATE MACRO size_band(n) AS CASE
     WHEN n <= 100 THEN '21 to 100'
     ELSE 'over 100'
 END;
+
+CREATE MACRO verdict_order(verdict) AS list_position(['broken', 'changed', 'fixed', 'unknown', 'fails', 'same'], verdict);

@@ -1,13 +1,13 @@
 -- The populations that questions draw on. The views of this folder run over one crawl's kept tables.
 
 CREATE VIEW judged_inputs AS
-SELECT *, loads_under(predicted, 4) AS loads_v4, loads_under(predicted, 5) AS loads_v5 FROM inputs;
+SELECT * EXCLUDE (outcomes), loads_under(outcomes, 4) AS loads_v4, loads_under(outcomes, 5) AS loads_v5 FROM inputs;
 
 -- One row for each tokenizer: all of them, all but checkpoint copies, and those of a surveyed family.
-CREATE VIEW placed AS
-SELECT placements.*, judged_inputs.* EXCLUDE (input_key, tokenizer_key) FROM placements JOIN judged_inputs USING (input_key);
-CREATE VIEW candidates AS FROM placed WHERE NOT is_copy;
-CREATE VIEW counted AS FROM placed WHERE is_counted;
+CREATE VIEW described_folders AS
+SELECT tokenizer_folders.*, judged_inputs.* EXCLUDE (input_key, tokenizer_key) FROM tokenizer_folders JOIN judged_inputs USING (input_key);
+CREATE VIEW candidates AS FROM described_folders WHERE NOT is_copy;
+CREATE VIEW counted AS FROM described_folders WHERE is_counted;
 
 -- The last two again, with one row for each distinct input.
 CREATE VIEW candidate_inputs AS FROM judged_inputs WHERE is_candidate;
@@ -21,7 +21,7 @@ SELECT
 FROM rule_results
 WHERE fires;
 
-CREATE VIEW placed_findings AS
+CREATE VIEW folder_findings AS
 SELECT
     own.*,
     finding.* EXCLUDE (input_key),
@@ -32,7 +32,7 @@ SELECT
         WHEN in_base.fires THEN 'inherited'
         ELSE 'unknown'
     END AS origin
-FROM placements AS own
+FROM tokenizer_folders AS own
 JOIN input_findings AS finding USING (input_key)
 LEFT JOIN rule_results AS in_base ON in_base.input_key = base_input_key AND in_base.code = finding.code;
 
@@ -41,8 +41,8 @@ CREATE VIEW input_traits AS
 SELECT input_key, unnest(list_filter([
     if(family = 't5' AND sentinel_order = 'reversed', 'reversed sentinels', NULL),
     if(tag_pair_count > 0, 'paired tags', NULL),
-    if(NOT loads_v4, 'a predicted failure on 4.57', NULL),
-    if(NOT loads_v5, 'a predicted failure on 5', NULL)
+    if(NOT loads_under(predicted, 4), 'a predicted failure on 4.57', NULL),
+    if(NOT loads_under(predicted, 5), 'a predicted failure on 5', NULL)
 ], lambda name: name IS NOT NULL)) AS trait
 FROM counted_inputs;
 

@@ -25,7 +25,7 @@ by_owner AS (
 ),
 
 by_tokenizer AS (
-    SELECT answer, count(DISTINCT tokenizer_key) AS tokenizers, min(placement_key) AS placement_key
+    SELECT answer, count(DISTINCT tokenizer_key) AS tokenizers, min(folder_key) AS folder_key
     FROM query_table(tokenizer_answers)
     GROUP BY answer
 ),
@@ -62,13 +62,13 @@ FROM by_repo
 JOIN by_owner USING (answer)
 JOIN by_tokenizer USING (answer)
 CROSS JOIN totals
-LEFT JOIN (FROM query_table(examples) SEMI JOIN by_tokenizer USING (placement_key)) AS example USING (placement_key);
+LEFT JOIN (FROM query_table(examples) SEMI JOIN by_tokenizer USING (folder_key)) AS example USING (folder_key);
 
 -- Counts each answer by repos, distinct tokenizers, owners and downloads.
 -- `answers` names a table with `answer` and the key columns of `counted`.
 CREATE MACRO shares(answers) AS TABLE
 WITH answered AS MATERIALIZED (
-    SELECT answer, repo_key, owner_key, tokenizer_key, placement_key, downloads FROM query_table(answers)
+    SELECT answer, repo_key, owner_key, tokenizer_key, folder_key, downloads FROM query_table(answers)
 ),
 
 answered_repos AS MATERIALIZED (
@@ -77,7 +77,7 @@ answered_repos AS MATERIALIZED (
 
 answered_owners AS (SELECT answer, block_of(owner_key) AS owner_block, bit_of(owner_key) AS owner_bits FROM answered)
 
-FROM tally('answered_repos', 'answered_owners', 'answered', 'placements');
+FROM tally('answered_repos', 'answered_owners', 'answered', 'tokenizer_folders');
 
 -- The same, and far quicker, where the answer depends on the files alone.
 -- `answers` names a table with `answer` and `input_key`, drawn from `counted_inputs` or `candidate_inputs`.
@@ -91,7 +91,7 @@ answered_repos AS MATERIALIZED (
 answered_owners AS (FROM answered JOIN input_owners USING (input_key)),
 
 answered_tokenizers AS MATERIALIZED (
-    SELECT answer, tokenizer_key, placement_key FROM answered JOIN input_examples USING (input_key)
+    SELECT answer, tokenizer_key, folder_key FROM answered JOIN input_examples USING (input_key)
 )
 
 FROM tally('answered_repos', 'answered_owners', 'answered_tokenizers', 'input_examples');

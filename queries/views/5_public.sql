@@ -9,7 +9,8 @@ SELECT
     revision, -- The commit that was read
     downloads, -- The Hub's count for the last 30 days
     status, -- `ok`, `no_tokenizer`, `gated`, `disabled`, `gone`, `failed`, `too_large`, `lost_file` if the Hub
-    --   names a file that its storage does not serve, or `unreadable` for a loose local file
+    --   names a file that its storage does not serve, `unreadable` for a loose local file, or
+    --   [`set_aside`](data.md#damage)
     concat_ws('; ', reason, damage) AS reason, -- Why it has that status, with any damaged files
     owner_of(repo_id) AS owner, -- The part of `repo_id` before the first slash
     found_by, -- `tag NAME`, `listing`, `pipeline folder`, `spiece.model`, `tokenizer only`, `base model`, `name`,
@@ -28,14 +29,16 @@ SELECT
     repo_id,
     subfolder, -- The folder in the repo; empty at the root and for local input
     family, extra_ids, sentinel_count, sentinel_order, sentinel_0_id, tag_pair_count,
-    loads_v4, -- Whether `AutoTokenizer` is predicted to load it under 4.57, if only as a stub
-    loads_v5, -- The same under the newest profile of version 5
-    verified_v4, -- Whether it really loaded under the newest 4.57 release that `verify` ran
+    loads_v4, -- Whether `AutoTokenizer` loads it under 4.57, if only as a stub: by a real load, or else predicted
+    loads_v5, -- The same under the newest profiled release of version 5
+    verified_v4, -- Whether it really loaded under the newest 4.57 release that was tried
     verified_v5, -- The same for version 5
-    ids_change, -- From 4.57 to the newest profile of version 5: `none`, `edge cases` or `ordinary text`. Null unless
-    --   it works under both and the change can be told
-    ids_change_basis, -- `predicted` from the files, or `verified` by real loads
+    ids_change, -- [How far the ids change](verify.md#how-much-it-matters) from `compared_before` to `compared_after`:
+    --   `none`, `ties`, `edge cases` or `ordinary text`. Null unless real loads show that it works under both
+    ids_change_basis, -- `verified` by real loads; in an export of format 1, also `predicted`
     ids_change_reason, -- Why `ids_change` is null
+    builds.before AS compared_before, -- The exact version of the earlier build
+    builds.after AS compared_after, -- The exact version of the later build
     finding_codes, -- The codes in `findings`
     revision, owner_of(repo_id) AS owner, downloads, created_at,
     is_copy, -- A training checkpoint that shares leave out
@@ -47,8 +50,9 @@ SELECT
     fields, class_tokens, task_prompt, task_prompt_basis,
     legacy, model_max_length, truncation_length, has_padding, config_keys,
     tokenizer_model, normalizer, pre_tokenizer, split_regexes, post_processor, decoder, chat_template_id, pipeline_kind
-FROM placed
-JOIN input_ids_changes USING (input_key)
+FROM described_folders
+JOIN input_upgrades USING (input_key)
+LEFT JOIN compared_builds AS builds ON true
 LEFT JOIN verified_verdicts USING (input_key);
 
 -- One row for each tokenizer and release. A folder that has a model config and no tokenizer has rows here too,
@@ -56,17 +60,18 @@ LEFT JOIN verified_verdicts USING (input_key);
 CREATE VIEW outcomes AS
 SELECT
     repo_id, subfolder,
-    release, -- A release of transformers that has a profile, such as `4.57`, or that `verify` has run
+    release, -- A release of transformers that has a profile, such as `4.57`, or under which it was loaded
     outcome, -- `works`; `stub` if it loads with at most five tokens that are not added tokens; `fails`; or null
     basis, -- `predicted` from the files, or `verified` by a real load
-    reason -- Why it fails, is a stub or cannot be told; null if it works
-FROM (SELECT repo_id, subfolder, input_key FROM placements UNION ALL SELECT repo_id, subfolder, input_key FROM bare_models)
+    reason, -- Why it fails, is a stub or cannot be told; null if it works
+    transformers -- The exact version that was loaded, or profiled
+FROM (SELECT repo_id, subfolder, input_key FROM tokenizer_folders UNION ALL SELECT repo_id, subfolder, input_key FROM bare_models)
 JOIN input_outcomes USING (input_key);
 
 -- One row for each token that a file adds or names, or that the loader adds.
 CREATE VIEW tokens AS
 SELECT repo_id, subfolder, token, token_id, kind, written_id, style, name, is_paired, is_special, is_normalized
-FROM placed
+FROM described_folders
 JOIN token_sets USING (token_set_id);
 
 -- One row for each tokenizer and [rule](rules.md) that fired.
@@ -82,12 +87,12 @@ SELECT
     breaks, -- The releases under which it stops the load
     evidence, -- Up to 20 places of the fault: the `file`, the `key` or token in it, what was `found` and what was
     --   `expected`. A null `found` means that it is absent
-    fix -- `safe` or `unsafe` if [`tokcensus fix`](fix.md) has an edit for it, going by the files alone
-FROM placed_findings;
+    fix -- `safe` or `unsafe` if [`tokcensus fix`](fix.md) knows an edit for it
+FROM folder_findings;
 
 -- One row for each tokenizer and rule whose input was not at hand.
 CREATE VIEW unchecked AS
-SELECT repo_id, subfolder, code FROM placements JOIN rule_results USING (input_key) WHERE fires IS NULL;
+SELECT repo_id, subfolder, code FROM tokenizer_folders JOIN rule_results USING (input_key) WHERE fires IS NULL;
 
 -- One row for each tokenizer.
 CREATE VIEW lineage AS
@@ -96,10 +101,10 @@ SELECT
     base.repo_id AS base_repo_id, -- The repo of the crawled tokenizer that it derives from
     base.subfolder AS base_subfolder, -- That tokenizer's folder
     own.base_basis AS basis -- `declared base model`, `same vocabulary`, `oldest of its vocabulary` or `unknown`
-FROM placements AS own
-LEFT JOIN placements AS base ON base.placement_key = own.base_key;
+FROM tokenizer_folders AS own
+LEFT JOIN tokenizer_folders AS base ON base.folder_key = own.base_key;
 
--- One row for each tokenizer and build of transformers, taken from its variant's representative.
+-- One row for each tokenizer and build of transformers under which it, or one that loads alike, was tried.
 CREATE VIEW verified AS
 SELECT
     repo_id, subfolder,
@@ -107,14 +112,19 @@ SELECT
     outcome, -- `loads`, `fails`, `crash`, `timeout`, `memory`, `not_fetched`, or `unknown` if it needs a missing
     --   package or remote code, or a file is a Git LFS pointer
     loads, -- Whether it loaded; the last four outcomes give null
-    predicted, -- Whether it was predicted to load
+    inputs.predicted[release_of(transformers)] != 'fails' AS predicted, -- Whether it was predicted to load; null for a
+    --   release that has no profile
     error, -- The message of a load that did not succeed, or what could not be compared of one that did
     loaded_class, -- The class that `AutoTokenizer` returned
     sentinel_ids, -- A JSON object from each sentinel to its id
     tag_ids, -- A JSON object from each tag to its id
-    encodings -- A JSON object from each probe text to its ids
-FROM placements
-JOIN input_verifications USING (input_key);
+    encodings, -- A JSON object from each built-in text to its ids
+    decodings, -- A JSON object from each built-in text to what those ids decode to
+    pipeline -- A JSON object from each part of the loaded pipeline to the types of its steps
+FROM tokenizer_folders
+JOIN inputs USING (input_key)
+JOIN input_observations USING (input_key)
+LEFT JOIN observation_texts USING (observation_id);
 
 -- One row for each [change](commands.md#diff) since an earlier crawl. That is the first of these that exists: for a
 --   crawl by `periodic`, the last one reported; the last complete crawl of the same scope; for a census, the last

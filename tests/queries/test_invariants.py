@@ -14,7 +14,7 @@ def doubled(table):
 
 
 BREACHES = {
-    "every_folder_is_placed": "DELETE FROM placements WHERE placement_key = 1",
+    "every_folder_is_placed": "DELETE FROM tokenizer_folders WHERE folder_key = 1",
     "every_release_has_an_outcome": "DELETE FROM predictions WHERE release = '4.44' AND input_key = 1",
     "findings_have_evidence": "UPDATE rule_results SET evidence = []",
     "funnel_adds_up": "DELETE FROM crawled WHERE repo_key = 1",
@@ -24,7 +24,7 @@ BREACHES = {
     "unique_findings": doubled("rule_results"),
     "unique_inputs": doubled("inputs"),
     "unique_repos": "CREATE OR REPLACE VIEW crawl_repos AS SELECT unnest(['a', 'a']) AS repo_id",
-    "unique_tokenizers": doubled("placements"),
+    "unique_tokenizers": doubled("tokenizer_folders"),
     "weights_add_up": "UPDATE input_repos SET repos = repos + 1 WHERE repo_group = 1",
 }
 

@@ -44,7 +44,7 @@ def refused(path):
 @pytest.mark.parametrize(
     ("harm", "tables"),
     [
-        (flip_a_byte, ["placements"]),
+        (flip_a_byte, ["tokenizer_folders"]),
         (lose, ["inputs", "predictions"]),
         (lose, ["token_sets", "filesets"]),
     ],

@@ -88,7 +88,7 @@ def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serv
     assert f"From transformers {OLD} to {NEW}, " in (store / "reports/index.html").read_text()
     classes = dict(rows(store, f"SELECT repo_id, loaded_class FROM verified WHERE transformers = '{NEW}'"))
     assert classes["naver-clova-ix/donut-base"] != classes["o/tuned"] == "XLMRobertaTokenizer"
-    changes = "SELECT repo_id, ids_change FROM verified_ids_changes JOIN placements USING (input_key)"
+    changes = "SELECT repo_id, ids_change FROM verified_ids_changes JOIN tokenizer_folders USING (input_key)"
     assert dict(rows(store, changes))["o/spaces"] == "edge cases"
 
     plan = Plan([prepare(OLD), prepare(NEW)], ["a text that no result covers"])

@@ -1,6 +1,10 @@
 """Finds the Python of each build of transformers: an existing one, or one that uv makes without torch."""
 
+import contextlib
 import hashlib
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
 import os
 import re
 import shutil
@@ -20,8 +24,10 @@ from packaging.utils import canonicalize_name
 from tokcensus.builds.installer import run_uv
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
+from tokcensus.store.parts import write_atomically
 
 LATEST = "latest"
+DEFAULT_BUILDS = ("4.57", LATEST)
 _RELEASE = re.compile(r"\d+(\.\d+){0,2}((a|b|rc|\.dev|\.post)\d+)?")
 _GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
 _VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
@@ -92,8 +98,16 @@ def check_package(package: str) -> None:
         raise TokcensusError("--with cannot name transformers itself")
 
 
-def prepare(spec: str, packages: Sequence[str] = ()) -> Build:
-    """`packages` are installed beside transformers, unless the environment is one that exists."""
+def prepare_all(specs: Sequence[str], packages: Sequence[str] = (), *, may_be_offline: bool = False) -> list[Build]:
+    with ThreadPoolExecutor(len(specs)) as pool:
+        return list(pool.map(lambda spec: prepare(spec, packages, may_be_offline=may_be_offline), specs))
+
+
+def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = False) -> Build:
+    """`packages` are installed beside transformers, unless the environment is one that exists.
+
+    With `may_be_offline`, a spec such as `latest` that cannot be looked up stands for what it gave last time.
+    """
     wanted = requirement(spec)
     if isinstance(wanted, Path):
         installed = _installed(wanted)
@@ -103,7 +117,12 @@ def prepare(spec: str, packages: Sequence[str] = ()) -> Build:
             )
         return _build(wanted, installed, is_release=False)
     if spec == LATEST or wanted.endswith(".*"):
-        wanted = _newest_release(spec, wanted)
+        try:
+            wanted = _newest_release(spec, wanted)
+        except TokcensusError:
+            if not (may_be_offline and (last := last_prepared(spec, packages, math.inf))):
+                raise
+            return prepare(last.label, packages)
     requirements = [wanted, *_COMPANIONS, *sorted(set(packages))]
     home = cache_root() / "environments" / digest([requirements, sys.version])
     home.parent.mkdir(parents=True, exist_ok=True)
@@ -111,7 +130,26 @@ def prepare(spec: str, packages: Sequence[str] = ()) -> Build:
     with filelock.FileLock(f"{home}.lock"):
         # A checkout or a branch may have moved since last time; a release has not.
         reused = _reusable(home, wanted) if is_release else None
-        return _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
+        build = _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
+    if is_release:
+        with contextlib.suppress(OSError):
+            write_atomically(_record_path(spec, packages), msgspec.json.encode([build.label, build.id, str(build.python), build.tokenizers]))
+    return build
+
+
+def last_prepared(spec: str, packages: Sequence[str], max_age_seconds: float) -> Build | None:
+    """The release that `prepare` gave for this spec lately. Its files are not checked, so load nothing with it."""
+    path = _record_path(spec, packages)
+    try:
+        label, build_id, python, tokenizers = msgspec.json.decode(path.read_bytes(), type=tuple[str, str, str, str | None])
+        is_fresh = label == spec or time.time() - path.stat().st_mtime <= max_age_seconds
+    except (OSError, msgspec.DecodeError):
+        return None
+    return Build(label, build_id, Path(python), tokenizers) if is_fresh else None
+
+
+def _record_path(spec: str, packages: Sequence[str]) -> Path:
+    return cache_root() / "builds" / f"{digest([spec, sorted(set(packages)), sys.version])}.json"
 
 
 def _existing_python(path: str) -> Path | None:

@@ -15,6 +15,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+from uv import find_uv_bin
+
 from tokcensus.errors import TokcensusError
 
 # uv's variables on where packages come from and how they get here. The others can change which are chosen.
@@ -38,13 +41,6 @@ _PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 def run_uv(goal: str, *arguments: str, given: str = "") -> str:
     """Gives its output. `goal` completes the error message "cannot ..."."""
-    try:
-        import tomli_w
-        from uv import find_uv_bin
-    except ImportError:
-        raise TokcensusError(
-            'real loads need the `verify` extra: run `uv tool install ".[verify]"` in the checkout'
-        ) from None
     # A package that is built from source runs code, which has no use for the Hub's token.
     variables = {
         name: value

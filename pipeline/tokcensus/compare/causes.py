@@ -6,13 +6,19 @@ from typing import Any, NamedTuple
 
 from tokcensus.compare.loaded import LoadedTokenizer, Result, Trial, ask
 from tokcensus.escaping import shortened
+from tokcensus.files.names import TOKENIZER_JSON
+from tokcensus.parse.values import Evidence
+from tokcensus.tasks import all_of
 
-TIE = "model's rounding"
+# The part to blame where two equally good Unigram splits change places.
+TIE = "scores"
 _PART_NAMES = {
     "pre_tokenizer": "pre-tokenizer",
     "post_processor": "post-processor",
     "added_tokens": "added tokens",
-    "scores": TIE,
+    TIE: "model's rounding",
+    "library": "tokenizers library",
+    "chat_template": "chat template",
 }
 _ROUNDING = (
     "the Unigram scores differ in their last digits only, which settles a tie between splits otherwise"
@@ -31,8 +37,14 @@ class Mismatch(NamedTuple):
 
 
 class Cause(NamedTuple):
-    parts: str
+    # Keys of tokenizer.json, or `scores`, `library`, `chat_template` or `class`.
+    parts: tuple[str, ...]
     detail: str
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return ", ".join(_PART_NAMES.get(part, part) for part in self.parts)
 
 
 async def explain(
@@ -50,15 +62,16 @@ async def explain(
     for index, mismatch in enumerate(mismatches):
         if parts := swapped.get(index):
             token = _token_met(mismatch, odd & added)
-            detail = token_cause(before, after, token, moved).detail if token else "other tokens"
-            details = (steps.get(part, detail) for part in parts)
-            causes.append(Cause(", ".join(_PART_NAMES.get(part, part) for part in parts), "; ".join(details)))
+            of_token = token_cause(before, after, token, moved) if token else Cause((), "other tokens")
+            each = [steps.get(part, of_token) for part in parts]
+            evidence = tuple(seen for cause in each for seen in cause.evidence)
+            causes.append(Cause(tuple(parts), "; ".join(cause.detail for cause in each), evidence))
         elif index in by_library:
             causes.append(by_library[index])
         elif (
             mismatch.trial.aspect == "chat" and before.about.chat_template_id != after.about.chat_template_id
         ):
-            causes.append(Cause("chat template", "another template is loaded"))
+            causes.append(Cause(("chat_template",), "another template is loaded"))
         elif (
             index not in swapped
             and (token := _token_met(mismatch, odd))
@@ -66,23 +79,22 @@ async def explain(
         ):
             causes.append(token_cause(before, after, token, moved))
         else:
-            causes.append(Cause("class", await _class_change(before, after, mismatch)))
+            causes.append(Cause(("class",), await _class_change(before, after, mismatch)))
     return causes
 
 
 async def _swap(
     before: LoadedTokenizer, after: LoadedTokenizer, calls: Calls, folder: str
-) -> tuple[dict[int, list[str]], dict[str, str]]:
-    """The parts behind each call's difference, and what changed in each part. None for a class in Python."""
-    if not (
-        calls
-        and await before.save_pipeline(f"{folder}/before.json")
-        and await after.save_pipeline(f"{folder}/after.json")
-    ):
+) -> tuple[dict[int, list[str]], dict[str, Cause]]:
+    """The parts behind each call's difference, and what changed in each. Empty for a class in Python."""
+    if not calls:
+        return {}, {}
+    saving = before.save_pipeline(f"{folder}/before.json"), after.save_pipeline(f"{folder}/after.json")
+    if not all([await job for job in saving] if before.worker is after.worker else await all_of(saving)):
         return {}, {}
     reply = await ask(after.worker, "swap", folder, calls=list(calls.values()))
-    steps = {part: _step_change(*sides) for part, sides in reply["steps"].items()}
-    return dict(zip(calls, reply["causes"], strict=True)), steps | {"scores": _ROUNDING}
+    steps = {part: _step_cause(part, *sides) for part, sides in reply["steps"].items()}
+    return dict(zip(calls, reply["causes"], strict=True)), steps | {TIE: Cause((TIE,), _ROUNDING)}
 
 
 async def _library_causes(
@@ -97,7 +109,7 @@ async def _library_causes(
     ]
     if old is None or new is None:
         return {}
-    cause = Cause("tokenizers library", f"{before.about.library} → {after.about.library}")
+    cause = Cause(("library",), f"{before.about.library} → {after.about.library}")
     return {index: cause for index, first, second in zip(calls, old, new, strict=True) if first != second}
 
 
@@ -107,9 +119,8 @@ def token_cause(before: LoadedTokenizer, after: LoadedTokenizer, token: str, mov
         old, new = ("absent" if token_id is None else f"id {token_id}" for token_id in moved[token])
     else:
         old, new = ("not added" if held is None else "+".join(held) or "no flags" for held in flags)
-    return Cause(
-        "model" if flags == [None, None] else "added tokens", f"{shortened(token, 40)} {old} → {new}"
-    )
+    part, shown = "model" if flags == [None, None] else "added_tokens", shortened(token, 40)
+    return Cause((part,), f"{shown} {old} → {new}", (Evidence(TOKENIZER_JSON, shown, new, old),))
 
 
 def _pipeline_call(mismatch: Mismatch) -> tuple[Any, ...] | None:
@@ -163,17 +174,23 @@ async def _class_change(before: LoadedTokenizer, after: LoadedTokenizer, mismatc
     return f"{names}: its own code" + (f"; it also has {', '.join(switches[:3])}" if switches else "")
 
 
-def _step_change(before: Any, after: Any) -> str:
+def _step_cause(part: str, before: Any, after: Any) -> Cause:
     old, new = _steps(before), _steps(after)
-    if [step.get("type") for step in old] != [step.get("type") for step in new]:
-        return " → ".join(" + ".join(str(step.get("type")) for step in side) or "none" for side in (old, new))
+    types = [" + ".join(str(step.get("type")) for step in side) or "none" for side in (old, new)]
+    by_type = (Evidence(TOKENIZER_JSON, part, types[1], types[0]),)
+    if types[0] != types[1]:
+        return Cause((part,), " → ".join(types), by_type)
     changes = [
-        f"{first.get('type')} {key} {_change(first.get(key), second.get(key))}"
+        (first.get("type"), key, first.get(key), second.get(key))
         for first, second in zip(old, new, strict=True)
         for key in first | second
         if first.get(key) != second.get(key)
-    ]
-    return ", ".join(changes[:3]) or "the same steps, nested otherwise"
+    ][:3]
+    detail = ", ".join(f"{step} {key} {_change(*values)}" for step, key, *values in changes)
+    evidence = tuple(
+        Evidence(TOKENIZER_JSON, f"{part}.{key}", _brief(second), _brief(first)) for _, key, first, second in changes
+    )
+    return Cause((part,), detail or "the same steps, nested otherwise", evidence or by_type)
 
 
 def _change(old: object, new: object) -> str:

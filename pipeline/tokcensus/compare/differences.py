@@ -1,34 +1,27 @@
 """Finds where two loaded tokenizers behave differently, and keeps the shortest example of each cause."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-import msgspec
 from msgspec.structs import replace
 
-from tokcensus.compare.causes import Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.compare.causes import TIE, Cause, Mismatch, Moved, explain, token_cause
 from tokcensus.compare.loaded import LoadedTokenizer, Result
-from tokcensus.compare.samples import USER_TEXTS, token_texts
-from tokcensus.compare.texts import Text
+from tokcensus.compare.results import Difference, IdsChange, gravity
+from tokcensus.compare.texts import (
+    MARKERS,
+    ORDINARY_KINDS,
+    OWN_TOKENS,
+    USER_TEXTS,
+    Text,
+    is_marker,
+    texts_around,
+)
+from tokcensus.files.names import TOKENIZER_JSON
+from tokcensus.parse.values import Evidence
 
 ASPECTS = ("ids", "decoding", "pair", "special tokens", "slow class", "chat")
 _MOST_ODD_TOKENS = 12
-
-
-class Difference(msgspec.Struct):
-    aspect: str
-    # Parts of the pipeline, and what changed in them.
-    cause: str
-    detail: str
-    text: str
-    # Tokens, or a text: what was decoded or rendered, or an error.
-    before: list[str] | str
-    after: list[str] | str
-    before_ids: list[int | None] | None = None
-    after_ids: list[int | None] | None = None
-    # The kinds and the number of the texts that differ in this way.
-    kinds: list[str] = []
-    texts: int = 1
 
 
 def shared_aspects(before: LoadedTokenizer, after: LoadedTokenizer) -> list[str]:
@@ -41,23 +34,29 @@ def shared_aspects(before: LoadedTokenizer, after: LoadedTokenizer) -> list[str]
 async def compare(
     before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text], folder: str
 ) -> list[Difference]:
-    """`folder` is the workers' own, for the pipelines to meet in."""
+    """The differences, by aspect and the gravest first. Both workers can write to `folder`."""
     mismatches, moved = await find_mismatches(before, after, texts)
     differences = await by_cause(before, after, mismatches, moved, folder)
-    if moved and not any(difference.aspect == "ids" for difference in differences):
+    if moved and not any(found.aspect == "ids" and found.extent != "ties" for found in differences):
         differences.append(moved_token(before, after, moved))
     if before.about.is_random != after.about.is_random:
         differences.append(other_randomness(before, after))
-    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -found.texts))
+    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -gravity(found.extent), -found.texts))
 
 
 async def find_mismatches(
     before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text]
 ) -> tuple[list[Mismatch], Moved]:
     moved = await _moved_tokens(before, after)
-    odd = _odd_tokens(before, after, moved)
+    tried = {text.text for text in texts if text.kind in (MARKERS, OWN_TOKENS)}
+    odd = [
+        text
+        for token in _odd_tokens(before, after, moved)
+        if token not in tried
+        for text in texts_around(token, MARKERS if is_marker(token) else OWN_TOKENS)
+    ]
     aspects = shared_aspects(before, after)
-    trials = await before.trials([*texts, *token_texts(odd)], aspects, after.about.chat_templates)
+    trials = await before.trials([*texts, *odd], aspects, after.about.chat_templates)
     olds, news = await before.run(trials), await after.run(trials)
     if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
         news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]
@@ -77,12 +76,16 @@ async def by_cause(
         groups[mismatch.trial.aspect, cause.parts, mismatch.trial.kind == USER_TEXTS].append(
             (mismatch, cause)
         )
-    return list(map(_shortest, groups.values()))
+    ordinary = set(ORDINARY_KINDS)
+    if any(mismatch.trial.aspect == "ids" for mismatch in mismatches):
+        ordinary |= await before.served_kinds() | await after.served_kinds()
+    return [_best_example(group, ordinary) for group in groups.values()]
 
 
 def other_randomness(before: LoadedTokenizer, after: LoadedTokenizer) -> Difference:
     old, new = ("random splits" if side.about.is_random else "fixed splits" for side in (before, after))
-    return Difference("ids", "model", f"{old} → {new}", "any text", old, new)
+    found = Difference("ids", "model", f"{old} → {new}", "any text", old, new, parts=["model"])
+    return replace(found, extent="ordinary text", evidence=[Evidence(TOKENIZER_JSON, "model", new, old)])
 
 
 async def compare_slow(
@@ -91,14 +94,14 @@ async def compare_slow(
     if before.loads and after.loads:
         shown: dict[object, Difference] = {}
         for found in await compare(before, after, texts, folder):
-            slow = replace(found, aspect="slow class", detail=f"{found.aspect}; {found.detail}")
+            slow = replace(found, aspect="slow class", extent="none", detail=f"{found.aspect}; {found.detail}")
             shown.setdefault((found.cause, USER_TEXTS in found.kinds), slow)
         return list(shown.values())
     if before.loads == after.loads:
         return []
     old, new = (side.about.error or "it loads" for side in (before, after))
     detail = "it loads under one build only"
-    return [Difference("slow class", "class", detail, "use_fast=False", old, new)]
+    return [Difference("slow class", "class", detail, "use_fast=False", old, new, parts=["class"])]
 
 
 async def _moved_tokens(before: LoadedTokenizer, after: LoadedTokenizer) -> Moved:
@@ -126,21 +129,35 @@ def moved_token(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -
     cause = token_cause(before, after, token, moved)
     old, new = ([token_id] if token_id is not None else [] for token_id in ids)
     shown = [token] * len(old), [token] * len(new), list[int | None](old), list[int | None](new)
-    return Difference("ids", cause.parts, cause.detail, token, *shown, ["vocabulary"], len(moved))
+    found = Difference("ids", cause.name, cause.detail, token, *shown, ["vocabulary"], len(moved), "edge cases")
+    return replace(found, parts=list(cause.parts), evidence=list(cause.evidence))
 
 
-def _shortest(group: list[tuple[Mismatch, Cause]]) -> Difference:
-    # A blank text is a poor example, so it serves only if there is no other.
-    (trial, old, new), cause = min(
-        group, key=lambda item: (not item[0].trial.text.strip(), len(item[0].trial.text))
-    )
+def _extent(mismatch: Mismatch, cause: Cause, ordinary: Collection[str]) -> IdsChange:
+    trial, old, new = mismatch
+    if trial.aspect not in ("ids", "chat") or (old.ids, old.error is None) == (new.ids, new.error is None):
+        return "none"
+    if cause.parts == (TIE,):
+        return "ties"
+    return "ordinary text" if trial.kind in ordinary else "edge cases"
+
+
+def _best_example(group: list[tuple[Mismatch, Cause]], ordinary: Collection[str]) -> Difference:
+    def rank(item: tuple[Mismatch, Cause]) -> tuple[object, ...]:
+        """The gravest text, and of those the shortest. A blank one serves only if there is no other."""
+        trial, extent = item[0].trial, _extent(*item, ordinary)
+        is_marker_text = trial.kind == MARKERS and extent == "edge cases"
+        return -gravity(extent), not is_marker_text, not trial.text.strip(), len(trial.text)
+
+    mismatch, cause = min(group, key=rank)
+    trial, old, new = mismatch
     if old.error and new.error:  # the class takes no plain text, so its pipeline's ids differ
         old, new = (side if side.ids is None else replace(side, error=None) for side in (old, new))
     is_text = old.text != new.text
     has_other_types = old.ids == new.ids and not is_text
     return Difference(
         trial.aspect,
-        cause.parts,
+        cause.name,
         cause.detail,
         trial.text,
         _shown(old, is_text, has_other_types),
@@ -149,6 +166,9 @@ def _shortest(group: list[tuple[Mismatch, Cause]]) -> Difference:
         new.ids,
         kinds=list(dict.fromkeys(mismatch.trial.kind for mismatch, _ in group)),
         texts=len({mismatch.trial.text for mismatch, _ in group}),
+        extent=_extent(mismatch, cause, ordinary),
+        parts=list(cause.parts),
+        evidence=list(cause.evidence),
     )
 
 

@@ -1,17 +1,20 @@
-"""A tokenizer that a worker holds, and what it did with the samples."""
+"""A tokenizer that is loaded in a worker, and the calls that can be made of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import CUT_OFF, Worker
-from tokcensus.compare.samples import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS
-from tokcensus.compare.texts import ORDINARY_KINDS, Text
+from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
+from tokcensus.compare.results import Outcome, why_not_working
+from tokcensus.compare.texts import CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text
+from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import digest
-from tokcensus.store.verifications import Outcome
+from tokcensus.parse.values import Evidence
 
 Form = Literal["default", "reference", "slow", "file"]
 _CALLS_A_QUESTION = 500
@@ -43,14 +46,20 @@ class Result(msgspec.Struct):
 
     @property
     def essence(self) -> tuple[object, ...]:
-        """What two results must share. Models take missing token types for zeros."""
+        """What two results must share to be the same. Models take missing token types for zeros."""
         return self.ids, self.types if any(self.types or ()) else None, self.text, self.error is None
 
 
 class Description(msgspec.Struct):
+    """A worker's reply to a load."""
+
     outcome: Outcome
     error: str | None = None
+    # The values in config.json whose type stopped the load.
+    refused_values: list[Evidence] = []
     loaded_class: str | None = None
+    # The type of each step. None for a class that is written in Python.
+    pipeline: dict[str, str] | None = None
     ordinary_tokens: int | None = None
     sentinel_ids: str | None = None
     tag_ids: str | None = None
@@ -67,6 +76,10 @@ class Description(msgspec.Struct):
     # The class's own switches, such as `legacy`.
     settings: dict[str, bool | None] = {}
 
+    @property
+    def why_not_working(self) -> str | None:
+        return why_not_working(self.outcome, self.error, self.ordinary_tokens)
+
 
 @dataclass
 class LoadedTokenizer:
@@ -81,6 +94,9 @@ class LoadedTokenizer:
         reply = await ask(
             worker, "load", folder, name=name, subfolder=subfolder, form=form, class_name=class_name
         )
+        if reply["outcome"] == "fails" and "for field" in reply["error"]:
+            config = str(Path(folder, name, subfolder, MODEL_CONFIG))
+            reply["refused_values"] = (await ask(worker, "refused_values", config))["values"]
         return cls(worker, form, msgspec.convert(reply, Description))
 
     @property
@@ -89,7 +105,7 @@ class LoadedTokenizer:
 
     @property
     def aspects(self) -> list[str]:
-        """Those in which it can be compared."""
+        """The aspects in which it can be compared."""
         if self.form == "file":
             return ["ids", "decoding", "pair"]
         has_chat = self.about.chat_templates and self.about.renders_chat
@@ -113,11 +129,14 @@ class LoadedTokenizer:
     async def trials(
         self, texts: Sequence[Text], aspects: Sequence[str], other_templates: Sequence[str] = ()
     ) -> list[Trial]:
-        """Decoding starts from this tokenizer's ids. Without special tokens, a class tidies no spaces."""
+        """The calls that show these aspects. Decoding starts from this tokenizer's ids.
+
+        Against a bare tokenizer.json, a class is asked not to clean up spaces, which the file cannot.
+        """
         encodings = list(map(encoding, texts))
         is_bare = "special tokens" not in aspects
         decodings = [
-            Trial("decoding", trial.kind, trial.text, ("decode", tuple(result.ids), skips_special, is_bare))
+            decoding(trial, result.ids, skips_special, is_bare)
             for trial, result in zip(encodings, await self.run(encodings), strict=True)
             if result.ids
             for skips_special in (False, True)
@@ -135,16 +154,17 @@ class LoadedTokenizer:
         traits = about.vocabulary_id, about.flags, about.is_random, about.chat_templates
         return digest([[result.essence for result in results], *traits])
 
-    async def ids_ids(self, texts: Sequence[Text], tokens: Sequence[str]) -> tuple[str, str]:
-        """Hashes of the ids of the ordinary texts, and of the other built-in texts and each added token."""
-        ordinary = [text for text in texts if text.kind in ORDINARY_KINDS]
-        others = [text for text in texts if text.kind not in (*ORDINARY_KINDS, USER_TEXTS)]
-        lookups = [Trial("ids", "", token, ("look_up", token)) for token in tokens]
-        first, second = [
-            digest([result.ids for result in await self.run(trials)])
-            for trials in (list(map(encoding, ordinary)), [*map(encoding, others), *lookups])
-        ]
-        return first, second
+    async def served_kinds(self) -> set[str]:
+        """The kinds of prose that are in a language which its vocabulary serves."""
+        (empty,) = await self.run([encoding(Text("empty", ""))])
+        encoded = {}
+        for name, language in LANGUAGES.items():
+            trials = [encoding(Text(PROSE_KINDS[name], text)) for text in language.sentences]
+            all_ids = [result.ids or [] for result in await self.run(trials)]
+            decoded = await self.run([decoding(*pair, True) for pair in zip(trials, all_ids, strict=True)])
+            token_count = sum(len(ids) - len(empty.ids or ()) for ids in all_ids)
+            encoded[name] = Encoded(token_count, "".join(result.text or "" for result in decoded))
+        return {PROSE_KINDS[name] for name in served_languages(encoded)}
 
     async def vocabulary(self) -> dict[str, int]:
         return dict((await ask(self.worker, "vocabulary", self.form))["ids"])
@@ -155,6 +175,10 @@ class LoadedTokenizer:
 
 def encoding(text: Text) -> Trial:
     return Trial("ids", text.kind, text.text, ("encode", text.text))
+
+
+def decoding(encoded: Trial, ids: Sequence[int | None], skips_special: bool, is_bare: bool = False) -> Trial:
+    return Trial("decoding", encoded.kind, encoded.text, ("decode", tuple(ids), skips_special, is_bare))
 
 
 def _chats(templates: Sequence[str]) -> list[Trial]:

@@ -1,15 +1,28 @@
-"""The texts on which two tokenizers are compared, by `verify` and by the prediction alike."""
+"""What each tokenizer is given to do: texts, pairs and chats. A change here needs a new `METHOD_VERSION`."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tokcensus.compare.prose import ENGLISH, LANGUAGES
+from tokcensus.facts.token_kinds import CORE_TOKENS
+from tokcensus.files import names
+from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.values import SENTINEL, Token
 
-# A change on these kinds is one on `ordinary text`; on any other kind it is one on `edge cases`.
-ORDINARY_KINDS = ("prose", "figures")
+USER_TEXTS = "your texts"
+# Texts around the added tokens that a model's inputs are full of: sentinels, tags, markers and added words.
+MARKERS = "markers"
+# Texts around its other added tokens.
 OWN_TOKENS = "own tokens"
+# These are ordinary text for any tokenizer. Prose in another language is so if the vocabulary serves it.
+ORDINARY_KINDS = ("prose", "figures", USER_TEXTS)
+PROSE_KINDS = {name: "prose" if name == ENGLISH else f"{name} prose" for name in LANGUAGES}
+
 _MOST_OWN_TOKENS = 12
 _LONGEST_OWN_TOKEN = 100
+# Tokens that only hold a place, which no input has.
+_PLACEHOLDER = re.compile(r"(?<![a-z])(unused|reserved)[a-z_]*\d|>notused$|^<(unk|mask)_\d+>$", re.IGNORECASE)
 
 
 class Text(NamedTuple):
@@ -18,12 +31,7 @@ class Text(NamedTuple):
 
 
 _BY_KIND = {
-    "prose": (
-        "the red fox",
-        "The quick brown fox jumps over the lazy dog.",
-        "She said that it wasn't late, and we didn't argue.",
-        "Is this the way to London? Yes, turn left.",
-    ),
+    "prose": ("fox", "the red fox", "The quick brown fox jumps over 13 lazy dogs."),
     "figures": (
         "fox 12",
         "It cost 1234567 dollars in 2024.",
@@ -39,7 +47,7 @@ _BY_KIND = {
     "empty": ("", " "),
     "leading space": (" a fox", "   a fox"),
     "trailing space": ("a fox ", "a fox   "),
-    "spaces": ("a  red   fox", "a\tfox", "a\u00a0red\u3000fox"),
+    "spaces": ("a  red   fox", "a\tfox", "a\u00a0red\u3000fox", "  two  spaces,\ta tab and\na new line "),
     "line ends": ("a\nfox", "a fox\n", "a\r\nred\n\nfox"),
     "code": (
         "def f(x):\n    return x[0] + 1\n",
@@ -47,18 +55,56 @@ _BY_KIND = {
         '{"a": [1, 2], "b": null}',
         "<p>a &amp; b</p> \\n ~^`|",
     ),
-    "accents": ("Café naïve Straße søt", "cafe\u0301", "ﬁn Ａ① ½ x²"),
+    "accents": ("Café naïve Straße søt", "cafe\u0301", "ﬁn Ａ① ½ x²", "Café naïve Straße ﬁn Ａ①"),
     "scripts": (
         *("Привет, мир", "Γειά σου", "مرحبا بالعالم", "שלום עולם", "नमस्ते दुनिया"),
         *("สวัสดีชาวโลก", "你好，世界", "東京へようこそ", "안녕하세요", "Xin chào thế giới"),
+        "東京 สวัสดี Привет مرحبا 🙂",
     ),
     "rare characters": ("a 🙂 fox 👩‍💻", "a\u200bfox\ufeff", "a \U00013000 \x07 fox", "a▁fox"),
+    "markup": ("Fill <extra_id_0> in<extra_id_1>, then stop.</s>", "<s_total>12.50</s_total><sep/>"),
 }
-FIXED_TEXTS = tuple(Text(kind, text) for kind, texts in _BY_KIND.items() for text in texts)
+# A pre-tokenizer splits where one sort of character meets another, so each sort is put beside every other.
+_SORTS = ("ab", "C", "12", ".", "(", "'s", " ", "   ", "\t", "\n", "é", "語")
+BUILT_IN_TEXTS = (
+    *(Text(PROSE_KINDS[name], text) for name, language in LANGUAGES.items() for text in language.sentences),
+    *(Text(kind, text) for kind, texts in _BY_KIND.items() for text in texts),
+    *(Text("neighbours", "x".join(left + right for right in _SORTS)) for left in _SORTS),
+)
+PAIRS = (("a fox", "the dog"), ("Where is the fox?", "The fox is in London."))
+NAMED_TOKENS = tuple(f"{name}_token" for name in ("bos", "eos", "unk", "sep", "pad", "cls", "mask"))
+# Some templates refuse a system message, so one chat has none.
+CHATS = (
+    (("user", "Hello"),),
+    (("user", "What is 2 + 2?"), ("assistant", "It is 4."), ("user", " Thanks!\n")),
+    (("system", "Be brief."), ("user", "Hello")),
+)
 
 
-def sample_tokens(tokens: Iterable[Token]) -> list[str]:
-    """The first of each sort of token, since tokens with the same flags and shape are matched alike."""
+def texts_for(parsed: ParsedFolder, user_texts: Iterable[str]) -> list[Text]:
+    """The built-in texts, some around the folder's own added tokens, and the user's."""
+    added = [*(token for token, _ in parsed.written.values()), *parsed.listed]
+    named = {key: token.content for key, token in (parsed.config.named | parsed.legacy_map.named).items()}
+    markers = _one_of_each_sort(t for t in added if is_marker(t.content) and t.content not in named.values())
+    if parsed.config.chat_template_id or names.CHAT_TEMPLATE in parsed.present:
+        markers += (named[key] for key in ("bos_token", "eos_token") if key in named)
+    others = [*_one_of_each_sort(added), *sorted(named.values())[: len(NAMED_TOKENS)]]
+    kinds = dict.fromkeys(others, OWN_TOKENS) | dict.fromkeys(markers, MARKERS)
+    around = (text for token, kind in kinds.items() for text in texts_around(token, kind))
+    return [*BUILT_IN_TEXTS, *around, *(Text(USER_TEXTS, text) for text in user_texts)]
+
+
+def is_marker(token: str) -> bool:
+    return bool(token.strip()) and token not in CORE_TOKENS and not _PLACEHOLDER.search(token)
+
+
+def texts_around(token: str, kind: str) -> list[Text]:
+    """The token alone, between spaces, between letters, and at the start."""
+    return [Text(kind, frame.format(token)) for frame in ("{}", "The {} walks", "a{}b", "{} a")]
+
+
+def _one_of_each_sort(tokens: Iterable[Token]) -> list[str]:
+    """Tokens with the same flags and shape are matched alike."""
     by_sort: dict[object, str] = {}
     for token in tokens:
         content = token.content
@@ -66,9 +112,3 @@ def sample_tokens(tokens: Iterable[Token]) -> list[str]:
         if len(content) <= _LONGEST_OWN_TOKEN:
             by_sort.setdefault((shape, token._replace(content="", id=None)), content)
     return list(dict.fromkeys(by_sort.values()))[:_MOST_OWN_TOKENS]
-
-
-def own_token_texts(tokens: Iterable[str]) -> list[Text]:
-    """Each token between spaces, between letters, and at the start."""
-    frames = ("The {} walks", "a{}b", "{} a")
-    return [Text(OWN_TOKENS, frame.format(token)) for token in tokens for frame in frames]

@@ -74,7 +74,7 @@ def make_changes(store: Store, old: tuple[Manifest, Path], new: tuple[Manifest, 
     for side, (manifest, folder) in {"old": old, "new": new}.items():
         create_table(connection, f"{side}_manifest", ManifestRow, [manifest_row(manifest)])
         create_view(connection, f"{side}_repos", store.parts(manifest, "repos"))
-        for table in ("placements", "inputs"):
+        for table in ("tokenizer_folders", "inputs"):
             create_view(connection, f"{side}_{table}", [table_path(folder, table)])
     set_variables(connection, is_wider=new[0].widens(old[0]), families=new[0].surveyed_families)
     connection.execute(script("changes"))

@@ -8,7 +8,7 @@ import msgspec
 from tokcensus.parse.values import SENTINEL, Token
 from tokcensus.profiles.predicted_loads import PredictedLoads
 
-_CORE = frozenset(
+CORE_TOKENS = frozenset(
     {"<s>", "</s>", "<pad>", "<unk>", "<mask>", "<cls>", "<sep>", "<bos>", "<eos>", "<|endoftext|>"}
     | {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[BOS]", "[EOS]"}
 )
@@ -83,7 +83,7 @@ def _classify(
 
     if inner and inner != "s" and (f"<{inner}>" if is_closer else f"</{inner}>") in others:
         return "close_tag" if is_closer else "open_tag", style, name, True
-    if token in _CORE or (token in named and not is_donut_style):
+    if token in CORE_TOKENS or (token in named and not is_donut_style):
         return "core", None, None, False
     if is_closer:
         return "close_tag", style, name, False

@@ -19,9 +19,9 @@ Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
 
 
-def connect(*, is_small: bool = False) -> Connection:
+def open_database(*, is_small: bool = False) -> Connection:
     """In memory, so that an open notebook holds no lock on the store. Small work is quicker on one thread."""
-    connection = duckdb.connect(
+    return duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
@@ -29,6 +29,11 @@ def connect(*, is_small: bool = False) -> Connection:
             **({"threads": 1} if is_small else {}),
         }
     )
+
+
+def connect(*, is_small: bool = False) -> Connection:
+    """A database with the table `releases` and the shared macros."""
+    connection = open_database(is_small=is_small)
     newest = {f"newest_{profile.order[0]}": profile.release for profile in current_profiles()}
     set_variables(connection, stub_tokens=STUB_TOKENS, listed_names=listed_names_regex(), **newest)
     releases = [

@@ -19,7 +19,7 @@ def has_lists(question: Question) -> bool:
 
 
 def members_sql(question: Question) -> str | None:
-    """Gives `answer`, with either `input_key`, or `repo_key` and `placement_key`."""
+    """Gives `answer`, with either `input_key`, or `repo_key` and `folder_key`."""
     if question.members:
         return None if question.members == OF_CHANGES else lookup(question.members).sql
     counting = _COUNTING.fullmatch(question.sql)

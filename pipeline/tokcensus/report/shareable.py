@@ -16,7 +16,7 @@ from tokcensus.store.parts import DamagedStoreError
 
 _CRAWL_TABLES = (
     *("crawl_repos", "inputs", "rule_results", "predictions", "token_sets", "tag_names"),
-    *("near_duplicate_names", "vocabulary_roots", "placements", "bare_models", "crawled", "damaged_repos"),
+    *("near_duplicate_names", "vocabulary_roots", "tokenizer_folders", "bare_models", "crawled", "damaged_repos"),
     *("input_repos", "input_owners", "input_examples", "yearly_traits"),
 )
 _VERIFIED_TABLES = ("crawl_folders", "verified_variants", "verifications", "comparisons")

@@ -18,6 +18,8 @@ def _column_type(info: inspect.Type) -> Any:
             return {field.name: _column_type(field.type) for field in info.fields}
         case inspect.DictType(key_type=inspect.LiteralType(values=keys)):
             return dict.fromkeys(keys, _column_type(info.value_type))
+        case inspect.UnionType() if not info.includes_none:
+            return "JSON"
         case inspect.UnionType():
             return _column_type(
                 next(member for member in info.types if not isinstance(member, inspect.NoneType))

@@ -22,6 +22,8 @@ from typing import Any
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
 _TIKTOKEN_LINE = re.compile(rb"[A-Za-z0-9+/=]+ \d+\r?\n")
 _FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
+_STEPS = ("normalizer", "pre_tokenizer", "post_processor", "decoder")
+_SEQUENCE_KEYS = ("normalizers", "pretokenizers", "processors", "decoders")
 _BESIDE_THE_TEXT = frozenset(("boxes", "table", "xpaths"))
 _CHAT_DATE = datetime(2024, 7, 26)
 _CITY = {"type": "string", "description": "Its name"}
@@ -157,6 +159,7 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
     return {
         "outcome": "loads",
         "loaded_class": type(tokenizer).__name__,
+        "pipeline": _step_types(getattr(tokenizer, "backend_tokenizer", None)),
         "ordinary_tokens": len(ids) - sum(token in ids for token in added),
         "sentinel_ids": json.dumps(sentinels, sort_keys=True),
         "tag_ids": json.dumps(tags, sort_keys=True),
@@ -172,6 +175,19 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
             if value is None or isinstance(value, bool)
         },
     }
+
+
+def _step_types(backend: Any) -> dict[str, str] | None:
+    def types(step: Any) -> list[str]:
+        members = next((step[key] for key in _SEQUENCE_KEYS if key in step), None)
+        return [step["type"]] if members is None else [name for member in members for name in types(member)]
+
+    try:
+        steps = {part: getattr(backend, part) for part in _STEPS}
+        states = {part: json.loads(step.__getstate__()) for part, step in steps.items() if step is not None}
+    except Exception:  # a class written in Python, or with a step that is
+        return None
+    return {part: " + ".join(types(state)) for part, state in states.items()} | {"model": type(backend.model).__name__}
 
 
 def _template_names(template: Any) -> list[str]:
@@ -236,10 +252,6 @@ def _named(tokenizer: Any, key: str) -> dict[str, Any]:
     return {"ids": [], "tokens": []} if token_id is None else _with_tokens(tokenizer, [token_id])
 
 
-def _look_up(tokenizer: Any, token: str) -> dict[str, Any]:
-    return {"ids": [tokenizer.convert_tokens_to_ids(token)]}
-
-
 def _chat(tokenizer: Any, messages: list[dict[str, str]], template: str) -> dict[str, Any]:
     # The other templates are for tools or documents, and many raise an error without them.
     named = {"chat_template": template, "tools": [_TOOL], "documents": [_DOCUMENT]}
@@ -260,7 +272,8 @@ def _chat(tokenizer: Any, messages: list[dict[str, str]], template: str) -> dict
 
 
 def _with_tokens(tokenizer: Any, ids: list[int | None]) -> dict[str, Any]:
-    tokens = (None if token_id is None else tokenizer.convert_ids_to_tokens(token_id) for token_id in ids)
+    known = iter(tokenizer.convert_ids_to_tokens([token_id for token_id in ids if token_id is not None]))
+    tokens = (None if token_id is None else next(known) for token_id in ids)
     return {"ids": ids, "tokens": list(map(_storable, tokens))}
 
 
@@ -298,7 +311,6 @@ _CALLS: dict[str, Any] = {
     "encode": _encode,
     "decode": _decode,
     "named": _named,
-    "look_up": _look_up,
     "chat": _chat,
 }
 _FILE_CALLS: dict[str, Any] = {"encode": _encode_file, "decode": _decode_file}

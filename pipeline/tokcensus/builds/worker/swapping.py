@@ -5,6 +5,7 @@ The cause is the fewest parts that the first pipeline must take from the second 
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 from itertools import combinations
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 _STEPS = ("normalizer", "pre_tokenizer", "model", "post_processor", "decoder")
+_MOST_MODELS = 4
 _ADDED = "added_tokens"
 _NO_VOCABULARY = {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}, _ADDED: []}
 
@@ -21,14 +23,13 @@ def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
     old, new = (_read(folder, side) for side in ("before", "after"))
     differing = [part for part in (*_STEPS, _ADDED) if old.get(part) != new.get(part)]
     try:
-        causes = _causes(*_pipelines(old, new, differing), differing, calls)
+        causes = _causes(_rebuilt(old), _rebuilt(new), differing, calls)
     except BaseException:  # this build's `tokenizers` cannot read or mix the two
         causes = [differing] * len(calls)
-    if "model" in differing and _is_rounded(old["model"].get("vocab"), new["model"].get("vocab")):
-        new["model"]["vocab"] = old["model"]["vocab"]
-        if old["model"] == new["model"]:
-            causes = [["scores" if part == "model" else part for part in parts] for parts in causes]
-    steps = {part: _outlines(old.get(part), new.get(part)) for part in differing if part != _ADDED}
+    steps = {part: _outlines(old.get(part), new.get(part)) for part in differing if part not in (_ADDED, "model")}
+    if "model" in differing:
+        steps["model"], is_rounded = _model_change(old["model"], new["model"])
+        causes = [["scores" if is_rounded and part == "model" else part for part in parts] for parts in causes]
     return {"causes": causes, "steps": steps}
 
 
@@ -42,25 +43,39 @@ def replay(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
 
 
 def _read(folder: str, side: str) -> dict[str, Any]:
-    return dict(json.loads(Path(folder, f"{side}.json").read_bytes()))
+    """The model, which the library writes last, stays as text. Many tokenizers have the same one."""
+    head, _, model = Path(folder, f"{side}.json").read_bytes().rpartition(b',"model":{')
+    return dict(json.loads(head + b"}"), model=b"{" + model.rstrip()[:-1])
 
 
-def _pipelines(old: dict[str, Any], new: dict[str, Any], differing: list[str]) -> tuple[Any, Any]:
-    """Building a model takes most of the time, so the first gets none unless it is needed."""
-    if "model" in differing:
-        return _rebuilt(old, keeps_scores=True), _rebuilt(new, keeps_scores=True)
-    return _rebuilt(old if _ADDED in differing else old | _NO_VOCABULARY), _rebuilt(new)
+def _rebuilt(saved: dict[str, Any]) -> Any:
+    from tokenizers import AddedToken, Tokenizer
+
+    pipeline = Tokenizer.from_str(json.dumps(saved | _NO_VOCABULARY | {"padding": None, "truncation": None}))
+    pipeline.model = _model(saved["model"])
+    pipeline.add_tokens([AddedToken(**{k: v for k, v in token.items() if k != "id"}) for token in saved[_ADDED]])
+    return pipeline
 
 
-def _rebuilt(saved: dict[str, Any], keeps_scores: bool = False) -> Any:
+@functools.lru_cache(_MOST_MODELS)
+def _model(text: bytes) -> Any:
     from tokenizers import Tokenizer, models
 
-    pipeline = Tokenizer.from_str(json.dumps(saved | {"padding": None, "truncation": None}))
-    if keeps_scores and (model := saved["model"]).get("type") == "Unigram":
-        # The library's JSON reader may round a score's last digit, which is enough to settle a tie otherwise.
-        pieces = list(map(tuple, model["vocab"]))
-        pipeline.model = models.Unigram(pieces, model["unk_id"], model.get("byte_fallback", False))
-    return pipeline
+    if not text.startswith(b'{"type":"Unigram"'):
+        return Tokenizer.from_buffer(b'{"model":%b}' % text).model
+    # The library's JSON reader may round a score's last digit, which is enough to settle a tie otherwise.
+    model = json.loads(text)
+    return models.Unigram(list(map(tuple, model["vocab"])), model["unk_id"], model.get("byte_fallback", False))
+
+
+@functools.lru_cache(_MOST_MODELS)
+def _model_change(before: bytes, after: bytes) -> tuple[list[Any], bool]:
+    """Both outlines, and whether the two differ only in the last digits of their scores."""
+    old, new = json.loads(before), json.loads(after)
+    is_rounded = _is_rounded(old.get("vocab"), new.get("vocab"))
+    if is_rounded:
+        new["vocab"] = old["vocab"]
+    return _outlines(old, new), is_rounded and old == new
 
 
 def _causes(old: Any, new: Any, differing: list[str], calls: list[list[Any]]) -> list[list[str]]:

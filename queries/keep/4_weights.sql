@@ -4,7 +4,7 @@
 CREATE TABLE input_repos AS
 WITH by_repo AS (
     SELECT list_sort(list(DISTINCT input_key)) AS input_keys, any_value(downloads) AS downloads
-    FROM placements
+    FROM tokenizer_folders
     WHERE NOT is_copy
     GROUP BY repo_key
 ),
@@ -23,16 +23,16 @@ SELECT unnest(input_keys) AS input_key, repo_group, repos, downloads FROM groups
 
 CREATE TABLE input_owners AS
 SELECT input_key, block_of(owner_key) AS owner_block, bit_or(bit_of(owner_key)) AS owner_bits
-FROM placements
+FROM tokenizer_folders
 WHERE NOT is_copy
 GROUP BY ALL
 ORDER BY owner_block, input_key;
 
 -- The most downloaded tokenizer with each input.
 CREATE TABLE input_examples AS
-SELECT input_key, tokenizer_key, placement_key, repo_id, subfolder, revision
-FROM placements
-WHERE placement_key IN (SELECT min(placement_key) FROM placements WHERE NOT is_copy GROUP BY input_key);
+SELECT input_key, tokenizer_key, folder_key, repo_id, subfolder, revision
+FROM tokenizer_folders
+WHERE folder_key IN (SELECT min(folder_key) FROM tokenizer_folders WHERE NOT is_copy GROUP BY input_key);
 
 -- The number of repos with each tracked trait, by the year of their creation. As in the question on sentinel
 -- order, that trait is of T5 repos only. The view `input_traits` names the same traits.
@@ -45,7 +45,7 @@ WITH per_repo AS (
         bool_or(tag_pair_count > 0) AS has_tags,
         bool_or(fails_v4) AS fails_v4,
         bool_or(fails_v5) AS fails_v5
-    FROM placements
+    FROM tokenizer_folders
     JOIN (
         SELECT *, NOT loads_under(predicted, 4) AS fails_v4, NOT loads_under(predicted, 5) AS fails_v5 FROM inputs
     ) USING (input_key)

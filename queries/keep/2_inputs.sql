@@ -1,21 +1,4 @@
--- The scripts of this folder make one crawl's kept tables. Every table that is not temporary is kept.
--- Integer keys keep distinct counts cheap at millions of repos.
-
-CREATE TEMPORARY TABLE folder_inputs AS
-SELECT repo_id, subfolder, is_copy, input_id FROM crawl_folders LEFT JOIN known_filesets USING (fileset_id);
-
-CREATE TEMPORARY TABLE input_keys AS
-SELECT input_id, row_number() OVER (ORDER BY input_id)::INTEGER AS input_key, NOT bool_and(is_copy) AS has_original
-FROM folder_inputs
-GROUP BY input_id;
-
-CREATE TABLE rule_results AS
-SELECT input_key, known_rule_results.* EXCLUDE (input_id) FROM known_rule_results JOIN input_keys USING (input_id);
-
-CREATE TABLE predictions AS
-SELECT input_key, known_predictions.* EXCLUDE (input_id) FROM known_predictions JOIN input_keys USING (input_id);
-
--- One row for each distinct set of facts.
+-- One row for each distinct set of facts and results of real loads.
 CREATE TABLE inputs AS
 WITH codes AS (
     SELECT
@@ -24,6 +7,21 @@ WITH codes AS (
         list_sort(list(code) FILTER (fires IS NULL)) AS unchecked
     FROM rule_results
     GROUP BY input_key
+),
+
+-- A diff between crawls goes by these, so that a load in only one of them is no change.
+file_codes AS (
+    SELECT
+        input_id,
+        list_sort(list(code) FILTER (fires)) AS fired_on_files,
+        list_sort(list(code) FILTER (fires IS NULL)) AS unchecked_on_files
+    FROM known_rule_results
+    SEMI JOIN input_keys USING (input_id)
+    GROUP BY input_id
+),
+
+real_outcomes AS (
+    SELECT input_key, map(list(release), list(outcome)) AS outcomes FROM input_outcomes GROUP BY input_key
 ),
 
 by_release AS (
@@ -37,17 +35,19 @@ SELECT
     known_facts.* EXCLUDE (
         tokens_only_in_added_tokens, disagreeing_ids, id_gaps, taken_ids, out_of_step_added_tokens
     ),
-    predicted_ids_change,
-    ids_change_doubt,
     has_tokenizer AND has_original AS is_candidate,
     -- A search for T5 and Donut also meets TrOCR, CLIP and others. They are recorded but not surveyed.
     list_contains(getvariable('families'), family) AS is_surveyed,
     predicted,
+    outcomes,
     coalesce(fired, []) AS finding_codes,
-    coalesce(unchecked, []) AS unchecked_codes
+    coalesce(unchecked, []) AS unchecked_codes,
+    coalesce(fired_on_files, []) AS file_finding_codes,
+    coalesce(unchecked_on_files, []) AS file_unchecked_codes
 FROM known_facts
 JOIN input_keys USING (input_id)
-JOIN known_predicted_changes USING (input_id)
+LEFT JOIN file_codes USING (input_id)
+LEFT JOIN real_outcomes USING (input_key)
 LEFT JOIN by_release USING (input_key)
 LEFT JOIN codes USING (input_key)
 ORDER BY input_key;

@@ -5,14 +5,14 @@ WITH numbered AS (
 ),
 
 folders AS (
-    SELECT repo_key, placement_key, subfolder, is_copy, input_key FROM placements
+    SELECT repo_key, folder_key, subfolder, is_copy, input_key FROM tokenizer_folders
     UNION ALL
     SELECT repo_key, NULL, subfolder, false, input_key FROM bare_models
 )
 
 SELECT
     (row_number() OVER (ORDER BY repo_id, is_copy, subfolder) - 1)::INTEGER AS entry,
-    repo_id, repo_key, placement_key, input,
+    repo_id, repo_key, folder_key, input,
     coalesce(subfolder, '') AS subfolder,
     coalesce(is_copy, false) AS is_copy
 FROM numbered

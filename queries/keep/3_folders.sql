@@ -21,7 +21,7 @@ JOIN owners ON owner = owner_of(repo_id);
 -- One row for each (repo, folder). The lowest key of a group is its most downloaded member.
 CREATE TEMPORARY TABLE folders AS
 SELECT
-    row_number() OVER (ORDER BY repo_key, is_copy, subfolder)::INTEGER AS placement_key,
+    row_number() OVER (ORDER BY repo_key, is_copy, subfolder)::INTEGER AS folder_key,
     repo_key,
     input_key,
     subfolder,
@@ -29,16 +29,16 @@ SELECT
     has_tokenizer
 FROM folder_inputs
 JOIN ranked_repos USING (repo_id)
-JOIN inputs USING (input_id);
+JOIN inputs USING (input_key);
 
-CREATE TEMPORARY VIEW tokenizer_folders AS
+CREATE TEMPORARY VIEW folders_with_inputs AS
 FROM folders JOIN ranked_repos USING (repo_key) JOIN inputs USING (input_key, has_tokenizer) WHERE has_tokenizer;
 
 -- The oldest repo of the crawl with each vocabulary.
 CREATE TABLE vocabulary_roots AS
 WITH oldest AS (
-    SELECT vocabulary_id, arg_min(placement_key, (coalesce(created_at, 'infinity'), placement_key)) AS placement_key
-    FROM tokenizer_folders
+    SELECT vocabulary_id, arg_min(folder_key, (coalesce(created_at, 'infinity'), folder_key)) AS folder_key
+    FROM folders_with_inputs
     WHERE vocabulary_id IS NOT NULL AND NOT is_copy
     GROUP BY vocabulary_id
 )
@@ -47,40 +47,40 @@ SELECT
     vocabulary_id,
     location(repo_id, subfolder) AS root,
     -- Without a date it only lends the vocabulary its name; nothing says that it came first.
-    if(created_at IS NULL, NULL, placement_key) AS root_key
+    if(created_at IS NULL, NULL, folder_key) AS root_key
 FROM oldest
-JOIN tokenizer_folders USING (vocabulary_id, placement_key);
+JOIN folders_with_inputs USING (vocabulary_id, folder_key);
 
 -- One row for each tokenizer, with its base: that of its declared base model if crawled, else its vocabulary's root.
-CREATE TABLE placements AS
+CREATE TABLE tokenizer_folders AS
 WITH declared AS (
-    SELECT repo_id AS base_model, family, min(placement_key) AS declared_key
-    FROM tokenizer_folders
+    SELECT repo_id AS base_model, family, min(folder_key) AS declared_key
+    FROM folders_with_inputs
     WHERE NOT is_copy AND repo_id IN (SELECT base_model FROM ranked_repos)
     GROUP BY repo_id, family
 ),
 
 based AS (
     SELECT
-        placement_key, repo_key, owner_key, input_key, tokenizer_key,
+        folder_key, repo_key, owner_key, input_key, tokenizer_key,
         repo_id, subfolder, revision, downloads, created_at, is_copy,
         NOT is_copy AND is_surveyed AS is_counted,
-        coalesce(nullif(declared_key, placement_key), nullif(root_key, placement_key)) AS base_key,
+        coalesce(nullif(declared_key, folder_key), nullif(root_key, folder_key)) AS base_key,
         CASE
-            WHEN declared_key != placement_key THEN 'declared base model'
-            WHEN root_key != placement_key THEN 'same vocabulary'
-            WHEN root_key = placement_key THEN 'oldest of its vocabulary'
+            WHEN declared_key != folder_key THEN 'declared base model'
+            WHEN root_key != folder_key THEN 'same vocabulary'
+            WHEN root_key = folder_key THEN 'oldest of its vocabulary'
             ELSE 'unknown'
         END AS base_basis,
         false AS has_hidden_base -- an export sets it
-    FROM tokenizer_folders
+    FROM folders_with_inputs
     LEFT JOIN declared USING (base_model, family)
     LEFT JOIN vocabulary_roots USING (vocabulary_id)
 )
 
 FROM based
-LEFT JOIN (SELECT placement_key AS base_key, input_key AS base_input_key FROM folders) USING (base_key)
-ORDER BY placement_key;
+LEFT JOIN (SELECT folder_key AS base_key, input_key AS base_input_key FROM folders) USING (base_key)
+ORDER BY folder_key;
 
 -- The folders that have a model config and no tokenizer.
 CREATE TABLE bare_models AS
@@ -97,15 +97,15 @@ SELECT
     ranked_repos.downloads,
     status,
     found_by,
-    placement_key,
+    folder_key,
     if(is_copy, NULL, tokenizer_key) AS tokenizer_key,
-    repo_key IN (SELECT repo_key FROM tokenizer_folders WHERE is_readable) AS is_parsed
+    repo_key IN (SELECT repo_key FROM folders_with_inputs WHERE is_readable) AS is_parsed
 FROM ranked_repos
-LEFT JOIN placements USING (repo_key)
+LEFT JOIN tokenizer_folders USING (repo_key)
 ORDER BY repo_key;
 
 CREATE TABLE damaged_repos AS
-SELECT repo_id, left(string_agg(describe_damage(damage), '; ' ORDER BY placement_key), 1000) AS damage
-FROM tokenizer_folders
+SELECT repo_id, left(string_agg(describe_damage(damage), '; ' ORDER BY folder_key), 1000) AS damage
+FROM folders_with_inputs
 WHERE damage != []
 GROUP BY repo_id;

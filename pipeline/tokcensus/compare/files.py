@@ -1,41 +1,31 @@
-"""Gathers a stored tokenizer's files, fetching whole what the crawl read in part or not at all."""
+"""Gathers the files that a load needs, and reads what the comparison must know of them."""
 
 import msgspec
 
 from tokcensus.files import names
-from tokcensus.files.records import Blob, FileRef, Folder, Repo
-from tokcensus.hub.client import OversizeError
-from tokcensus.hub.download import BlobSink, Downloader
-from tokcensus.hub.errors import RefusedError
-from tokcensus.hub.metadata import RemoteFile
+from tokcensus.files.records import Blob, BlobLookup, FileRef, Folder
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.reader import FolderReader
-from tokcensus.query.sql import Row
-from tokcensus.sources.cached_repo import LACKS_CONFIG
-from tokcensus.sources.reuse import hub_id_of
+
+
+class NotFetchedError(Exception):
+    """A file that the load needs is not at hand."""
 
 
 class _Head(msgspec.Struct):
     added_tokens: msgspec.Raw
 
 
-def needs_download(row: Row) -> bool:
-    return not all(ref.is_whole or ref.refusal for ref in _loaded_files(row))
+def loaded_files(folder: Folder) -> list[FileRef]:
+    return [ref for ref in folder.files if names.is_loaded(ref.name) and not ref.saved_as]
 
 
-async def gather_files(row: Row, blobs: BlobSink, downloader: Downloader | None) -> dict[str, bytes]:
-    """`downloader` is None for local input."""
-    repo, files = Repo(row["repo_id"], "verify", row["revision"]), {}
-    for ref in _loaded_files(row):
-        if ref.refusal:
-            raise OversizeError(f"{ref.name}: {ref.refusal}")
-        key = ref.blob
-        if key is None or not ref.is_whole:
-            if downloader is None:
-                raise RefusedError("failed", f"{LACKS_CONFIG}; --repo compares it with that file")
-            path = f"{row['subfolder']}/{ref.name}".lstrip("/")
-            key = await downloader.fetch(repo, path, RemoteFile(hub_id_of(ref)))
-        files[ref.name] = blobs.get(key).data
+def stored_files(folder: Folder, blobs: BlobLookup) -> dict[str, bytes]:
+    files = {}
+    for ref in loaded_files(folder):
+        if ref.blob is None or not ref.is_whole:
+            raise NotFetchedError(f"{ref.name}: {ref.refusal or 'it was not downloaded; --repo fetches it'}")
+        files[ref.name] = blobs(ref.blob).data
     return files
 
 
@@ -58,11 +48,6 @@ def holds_own_vocabulary(files: dict[str, bytes], loaded: dict[str, int]) -> boo
 def _parsed(blobs: dict[str, Blob]) -> ParsedFolder:
     reader = FolderReader(blobs.__getitem__)
     return reader.parsed(reader.input(Folder("", tuple(FileRef(name, name) for name in sorted(blobs)))))
-
-
-def _loaded_files(row: Row) -> list[FileRef]:
-    refs = (FileRef(**entry) for entry in row["files"])
-    return [ref for ref in refs if names.is_loaded(ref.name) and not ref.saved_as]
 
 
 def _added_tokens_only(tokenizer_json: bytes) -> bytes:

@@ -1,0 +1,70 @@
+"""What is to be loaded: under which builds, with which texts, and from which folders."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tokcensus.builds.environments import Build
+from tokcensus.builds.workers import Limits
+from tokcensus.compare.results import METHOD_VERSION
+from tokcensus.files.records import Folder, digest
+
+
+@dataclass(frozen=True)
+class LoadPlan:
+    """The first build is compared with the last, and a single one with tokenizer.json."""
+
+    builds: Sequence[Build]
+    user_texts: Sequence[str] = ()
+    limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
+
+    @property
+    def distinct_builds(self) -> list[Build]:
+        """Two copies of one build are compared like any two, but one load speaks for both."""
+        return list({build.id: build for build in self.builds}.values())
+
+    @property
+    def is_against_file(self) -> bool:
+        return len(self.builds) == 1
+
+    @property
+    def tries_slow(self) -> bool:
+        """From version 5 on, AutoTokenizer has no slow classes to give."""
+        ends = self.builds[0], self.builds[-1]
+        return not self.is_against_file and all(build.label.startswith(("3.", "4.")) for build in ends)
+
+    @functools.cached_property
+    def setup_ids(self) -> dict[str, str]:
+        """For each build's id, a hash of all that an observation depends on besides the files."""
+        method = digest([METHOD_VERSION, list(self.user_texts), self.tries_slow])
+        return {build.id: digest([method, build.id]) for build in self.builds}
+
+
+class FolderToLoad(NamedTuple):
+    repo_id: str
+    revision: str | None
+    folder: Folder
+    fileset_id: str
+    variant_id: str
+    # A plain local folder has none, and is loaded under a neutral name.
+    has_hub_name: bool
+    # By its files alone, it may load unlike the rest of its variant.
+    needs_own_load: bool
+
+    @property
+    def hub_name(self) -> str | None:
+        return self.repo_id.partition("@")[0] if self.has_hub_name else None
+
+    @property
+    def id(self) -> str:
+        """The twin of the macro `folder_id` in queries/macros.sql."""
+        return f"{self.fileset_id} {self.hub_name or ''}/{self.folder.subfolder}"
+
+
+def needs_own_load(
+    folder: Folder, *, has_no_class: bool, has_saved_paths: bool, has_hub_name: bool, is_local: bool
+) -> bool:
+    """Version 4 guesses a missing class from the repo's name, and a saved path may exist on this machine."""
+    has_unseen_files = any(ref.is_unread and (ref.blob is None or ref.held_key) for ref in folder.files)
+    return (has_no_class and has_hub_name) or (has_saved_paths and is_local) or has_unseen_files

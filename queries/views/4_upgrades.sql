@@ -1,0 +1,26 @@
+-- One row for each input: what happens to it from the first of `compared_builds` to the second.
+CREATE VIEW input_upgrades AS
+SELECT
+    input_key,
+    before,
+    after,
+    verdict,
+    cause,
+    differences,
+    effect,
+    ids_change,
+    ids_change_basis,
+    if(ids_change IS NULL, coalesce(ids_change_reason, why_not_loaded(is_single_file, has_unread_config)), NULL)
+        AS ids_change_reason
+FROM inputs
+LEFT JOIN input_comparisons USING (input_key);
+
+-- Whether it loaded under the newest 4.57 release, and the newest of version 5, that were tried.
+CREATE VIEW verified_verdicts AS
+SELECT
+    input_key,
+    arg_max(loads, release_version(transformers)) FILTER (transformers LIKE '4.57.%') AS verified_v4,
+    arg_max(loads, release_version(transformers)) FILTER (transformers LIKE '5.%') AS verified_v5
+FROM input_observations
+WHERE release_version(transformers) IS NOT NULL
+GROUP BY input_key;
