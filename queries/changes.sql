@@ -5,6 +5,7 @@ CREATE MACRO compared_facts(inputs) AS TABLE
 SELECT
     input_id,
     has_unhashed_files,
+    has_hashed_json,
     has_unread_config,
     finding_codes,
     unchecked_codes,
@@ -34,6 +35,7 @@ FROM query_table(inputs);
 -- Whether one side lacks what the other has only because less of it was read.
 CREATE MACRO is_skipped(fact, own, other) AS
     coalesce(fact = 'tokenizer_id' AND own.has_unhashed_files AND NOT other.has_unhashed_files, false)
+    OR coalesce(fact = 'tokenizer_id' AND own.has_hashed_json > other.has_hashed_json, false)
     OR coalesce(own.has_unread_config > other.has_unread_config OR own.has_unhashed_files > other.has_unhashed_files, false)
     AND CASE
         WHEN fact = 'finding_codes' THEN list_has_all(other.finding_codes, own.finding_codes)

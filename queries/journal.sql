@@ -27,7 +27,10 @@ CREATE TABLE IF NOT EXISTS sightings (
     PRIMARY KEY (scope, query, row_id)
 ) WITHOUT ROWID;
 
-CREATE TABLE IF NOT EXISTS blobs (key TEXT PRIMARY KEY, data BLOB NOT NULL, tail BLOB);
+-- Rows that are not yet in a part of blobs/.
+CREATE TABLE IF NOT EXISTS blobs (blob_row BLOB NOT NULL);
 
-CREATE TEMPORARY TABLE earlier (repo_id TEXT, revision TEXT, result BLOB, plan TEXT, UNIQUE (repo_id, revision));
+CREATE TEMPORARY TABLE earlier (
+    repo_id TEXT, revision TEXT, result BLOB, is_up_to_date INTEGER, UNIQUE (repo_id, revision)
+);
 CREATE TEMPORARY TABLE baseline (repo_id TEXT PRIMARY KEY, found_by TEXT, revision TEXT, status TEXT);

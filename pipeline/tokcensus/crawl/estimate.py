@@ -13,7 +13,7 @@ from tokcensus.crawl.progress import Progress
 from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.metadata import Listed
-from tokcensus.profiles.needs import FIRST_FILES
+from tokcensus.sources.hub_folder import skipped_files
 from tokcensus.sources.reuse import is_reusable
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
@@ -29,7 +29,7 @@ TIERS = {
     "Enterprise Plus": (10_000, 100_000),
 }
 _WINDOWS_AN_HOUR = 12
-_FILES_WHEN_UNLISTED = 4
+_FILES_WHEN_UNLISTED = 6
 
 
 @dataclass
@@ -43,8 +43,8 @@ class Estimate:
 
     @property
     def file_requests(self) -> tuple[int, int]:
-        """At best only each config.json is new; at worst every file is, at two hops each and a tail read."""
-        return 0 if self.skips_config else 2 * self.repos_to_fetch, 2 * self.files + self.repos_to_fetch
+        """At best only each config.json is new. At worst all are, and tokenizer.json takes two more reads."""
+        return 0 if self.skips_config else 2 * self.repos_to_fetch, 2 * (self.files + self.repos_to_fetch)
 
     def hours(self, tier: str) -> tuple[float, float]:
         api, resolvers = TIERS[tier]
@@ -89,7 +89,7 @@ async def _list(client: HubClient, scope: Scope, journal: Journal) -> None:
 def _file_count(listed: Listed, skips_config: bool) -> int:
     if listed.files is None:
         return _FILES_WHEN_UNLISTED
-    likely = {*FIRST_FILES, names.SPECIAL_TOKENS_MAP, *names.SENTENCEPIECE_FILES}
-    if skips_config:
-        likely -= set(names.CONFIG_FILES)
-    return sum(len(likely.intersection(paths)) for paths in names.judged_folders(listed.files).values())
+    return sum(
+        len(paths.keys() - skipped_files(listed, subfolder, skips_config=skips_config))
+        for subfolder, paths in names.judged_folders(listed.files).items()
+    )

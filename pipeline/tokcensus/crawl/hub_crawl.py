@@ -14,8 +14,8 @@ from tokcensus.crawl.journal import Journal, StagedBlobs, State
 from tokcensus.crawl.progress import Progress
 from tokcensus.crawl.publish import new_manifest
 from tokcensus.derive.crawls import crawl_tables
-from tokcensus.derive.versions import facts_version
 from tokcensus.errors import TokcensusError
+from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.sources.hub_repo import RepoFetcher
@@ -24,7 +24,7 @@ from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
-from tokcensus.store.manifest import FORMAT_VERSION, Kind, Manifest, Scope
+from tokcensus.store.manifest import Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
 from tokcensus.tasks import all_of
 
@@ -50,15 +50,14 @@ def crawl_hub(
     """The new crawl is compared with the last of the `reported` ones, if there is one like it."""
     with writing(store), Journal(store.work / "journal.sqlite", scope) as journal:
         published = {manifest.snapshot_id for manifest in store.manifests()}
-        is_outdated = journal.state.store_format < FORMAT_VERSION  # its rows lack what a crawl now records
-        if options.restart or is_outdated or journal.state.published_as in published:
+        if options.restart or journal.state.published_as in published:
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
         state = journal.state
-        if (state.skips_config and not options.skips_config) or state.fetch_plan != facts_version():
+        if state.skips_config and not options.skips_config:
             journal.reopen_read_repos()
-        state.skips_config, state.fetch_plan = options.skips_config, facts_version()
+        state.skips_config = options.skips_config
         journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
         try:
@@ -86,7 +85,8 @@ def earlier_results(store: Store, scope: Scope) -> Iterator[Earlier]:
             if manifest.is_listing_finished:
                 covered.add(manifest.scope_id)
             read = (repo for repo in read_repos(store, manifest) if repo.status in ("ok", "no_tokenizer"))
-            yield from (Earlier(repo, manifest.fetch_plan) for repo in read)
+            is_up_to_date = names.KNOWN_FILES.issubset(manifest.file_names)
+            yield from (Earlier(repo, is_up_to_date) for repo in read)
 
 
 async def _crawl(
@@ -175,7 +175,6 @@ def _publish(
         manifest,
         private_count=private_count,
         skips_config=options.skips_config,
-        fetch_plan=state.fetch_plan,
         has_collapsed=bool(collapses),
         spending=state.spending,
         caveats=tuple(_caveats(state, accepted, private_count)),

@@ -13,7 +13,7 @@ from tokcensus.files.records import Blob, Repo, Spending, digest
 from tokcensus.hub.metadata import Listed
 from tokcensus.query.catalog import script
 from tokcensus.sources.reuse import Earlier
-from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
+from tokcensus.store.blobs import BlobRow, BlobStore
 from tokcensus.store.manifest import FORMAT_VERSION, Scope
 from tokcensus.store.snapshots import now
 
@@ -23,8 +23,6 @@ _encode = msgspec.msgpack.encode
 
 class State(msgspec.Struct):
     started_at: str
-    # The journals of format 4 did not say.
-    store_format: int = 4
     # The next page of each listing query that has begun; None once it has ended.
     cursors: dict[str, str | None] = {}
     seen: dict[str, int] = {}
@@ -43,7 +41,6 @@ class State(msgspec.Struct):
     uses_reference_repos: bool = False
     published_as: str | None = None
     skips_config: bool = False
-    fetch_plan: str | None = None
     spending: Spending = Spending()
 
 
@@ -96,11 +93,15 @@ class Journal:
     def __init__(self, path: Path, scope: Scope) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._path, self._scope = path, scope.id
+        with contextlib.closing(sqlite3.connect(path)) as found:
+            (store_format,) = found.execute("PRAGMA user_version").fetchone()
+        if store_format != FORMAT_VERSION:  # its rows lack what a crawl now records
+            path.unlink()
         self.database = sqlite3.connect(path, factory=_CautiousConnection)
-        self.database.executescript(script("journal"))
+        self.database.executescript(f"{script('journal')}\nPRAGMA user_version = {FORMAT_VERSION};")
         row = self._execute("SELECT state FROM crawls WHERE scope = ?").fetchone()
         self.is_resumed = row is not None
-        self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now(), FORMAT_VERSION)
+        self.state = msgspec.msgpack.decode(row[0], type=State) if row else State(now())
 
     def __enter__(self) -> Self:
         return self
@@ -123,7 +124,7 @@ class Journal:
 
     def clear(self) -> None:
         self.abandon(self._scope)
-        self.state, self.is_resumed = State(now(), FORMAT_VERSION), False
+        self.state, self.is_resumed = State(now()), False
 
     def abandon(self, scope_id: str) -> None:
         for table in ("repos", "sightings", "crawls"):
@@ -208,7 +209,7 @@ class Journal:
     def reopen_read_repos(self) -> None:
         """They become pending again, with what was fetched so far as their earlier result."""
         read = (repo for repo in self.results() if repo.status in ("ok", "no_tokenizer"))
-        self.remember(Earlier(repo, self.state.fetch_plan) for repo in read)
+        self.remember(map(Earlier, read))
         self._execute("UPDATE repos SET status = NULL WHERE scope = ? AND status IN ('ok', 'no_tokenizer')")
 
     def drop_aliases(self) -> None:
@@ -229,14 +230,16 @@ class Journal:
 
     def remember(self, results: Iterable[Earlier]) -> None:
         """Results of earlier crawls, to be reused where the commit is the same."""
-        rows = ((repo.repo_id, repo.revision, _encode(repo), plan) for repo, plan in results)
+        rows = (
+            (repo.repo_id, repo.revision, _encode(repo), is_up_to_date) for repo, is_up_to_date in results
+        )
         self.database.executemany("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, ?)", rows)
         self.database.commit()
 
     def recall(self, repo: Repo) -> Earlier | None:
-        query = "SELECT result, plan FROM earlier WHERE repo_id = ? AND revision = ?"
+        query = "SELECT result, is_up_to_date FROM earlier WHERE repo_id = ? AND revision = ?"
         row = self.database.execute(query, (repo.repo_id, repo.revision)).fetchone()
-        return Earlier(msgspec.msgpack.decode(row[0], type=Repo), row[1]) if row else None
+        return Earlier(msgspec.msgpack.decode(row[0], type=Repo), bool(row[1])) if row else None
 
     def set_baseline(self, rows: Iterable[tuple[str, ...]]) -> None:
         self.database.executemany("INSERT OR IGNORE INTO baseline VALUES (?, ?, ?, ?)", rows)
@@ -268,28 +271,26 @@ class StagedBlobs:
 
     def __init__(self, journal: Journal, stored: BlobStore) -> None:
         self._database, self._stored = journal.database, stored
-        self._waiting = {
-            row[0]: Blob(*row) for row in self._database.execute("SELECT key, data, tail FROM blobs")
-        }
-        self._bytes = sum(map(blob_bytes, self._waiting.values()))
+        decoder = msgspec.msgpack.Decoder(BlobRow)
+        stored.stage(decoder.decode(row) for (row,) in self._database.execute("SELECT blob_row FROM blobs"))
 
     def __contains__(self, key: str) -> bool:
-        return key in self._waiting or key in self._stored
+        return key in self._stored
 
     def get(self, key: str) -> Blob:
-        return self._waiting.get(key) or self._stored.get(key)
+        return self._stored.get(key)
+
+    def sections(self, hint: str) -> Iterator[bytes]:
+        return self._stored.sections(hint)
 
     def add(self, blob: Blob) -> None:
-        if blob.key in self:
-            return
-        self._database.execute("INSERT INTO blobs VALUES (?, ?, ?)", (blob.key, blob.data, blob.tail))
-        self._waiting[blob.key] = blob
-        self._bytes += blob_bytes(blob)
-        if self._bytes >= PART_BYTES:
+        rows = self._stored.new_rows(blob)
+        self._database.executemany("INSERT INTO blobs VALUES (?)", [(_encode(row),) for row in rows])
+        self._stored.stage(rows)
+        if self._stored.should_flush:
             self.flush()
 
     def flush(self) -> None:
-        self._stored.add_part(list(self._waiting.values()))
+        self._stored.flush()
         self._database.execute("DELETE FROM blobs")
         self._database.commit()
-        self._waiting, self._bytes = {}, 0

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tokcensus.derive.crawls import crawl_tables
 from tokcensus.files.records import Blob, Repo
 from tokcensus.sources.cached_repo import FOUND_IN_CACHE
-from tokcensus.store.blobs import PART_BYTES, BlobStore, blob_bytes
+from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
 from tokcensus.store.manifest import Kind, Manifest, Scope
@@ -57,18 +57,13 @@ def publish_files(
     with writing(store):
         stored = BlobStore(store.blobs)
         repos: list[Repo] = []
-        waiting: dict[str, Blob] = {}
-        waiting_bytes = 0
         for repo, blobs in sources:
             repos.append(repo)
             for blob in blobs:
-                if blob.key not in stored and blob.key not in waiting:
-                    waiting[blob.key] = blob
-                    waiting_bytes += blob_bytes(blob)
-            if waiting_bytes >= PART_BYTES:
-                stored.add_part(list(waiting.values()))
-                waiting, waiting_bytes = {}, 0
-        stored.add_part(list(waiting.values()))
+                stored.stage(stored.new_rows(blob))
+            if stored.should_flush:
+                stored.flush()
+        stored.flush()
         manifest = new_manifest(
             store,
             scope,

@@ -17,6 +17,7 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 @functools.cache
 def facts_version() -> str:
     code = _code("files/*", "parse/*", "facts/*", "profiles/*", "escaping", "derive/describing")
+    code += _code("store/older_formats/ends", "store/older_formats/snapshots")
     return digest([code, profiles(), all_fields()])
 
 

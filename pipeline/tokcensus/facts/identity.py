@@ -5,8 +5,9 @@ import msgspec
 from tokcensus.files import names
 from tokcensus.files.lookalikes import sought_part
 from tokcensus.files.records import digest
-from tokcensus.parse.vocabulary import fingerprint
 from tokcensus.profiles.predicted_loads import PredictedLoads
+from tokcensus.store.older_formats.ends import is_hash_id, vocabulary_fingerprint
+from tokcensus.store.older_formats.snapshots import is_older_crawl
 
 
 class IdentityFacts(msgspec.Struct, kw_only=True):
@@ -25,7 +26,9 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     vocabulary_id: str | None
     """Equal for the same base vocabulary"""
     has_unhashed_files: bool
-    """A crawl before store format 3 left a tokenizer file unread, with no hash to tell it from others"""
+    """A crawl in store format 1 left a tokenizer file unread, with no hash to tell it from others"""
+    has_hashed_json: bool
+    """A crawl in store format 1 or 4 identified tokenizer.json by its hash, and not by what it says"""
     family: str
     """`t5`, `donut` or `other`"""
     variant: str
@@ -59,6 +62,7 @@ def identity_facts(input_id: str, loaded: PredictedLoads) -> IdentityFacts:
         ),
         vocabulary_id=_vocabulary_id(loaded),
         has_unhashed_files=None in content_ids.values(),
+        has_hashed_json=is_hash_id(content_ids.get(names.TOKENIZER_JSON)),
         family=loaded.family,
         variant=loaded.variant,
     )
@@ -68,6 +72,6 @@ def _vocabulary_id(loaded: PredictedLoads) -> str | None:
     json_file, base = loaded.parsed.tokenizer_json, loaded.layout.base
     if loaded.loader.is_byt5:
         return digest("bytes")
-    if json_file is not None and json_file.last_merges:
-        return fingerprint(reversed(json_file.last_merges))
-    return fingerprint(reversed(base.pieces if base else json_file.last_pieces if json_file else []))
+    if is_older_crawl(loaded.parsed.unsought):
+        return vocabulary_fingerprint(json_file, base)
+    return base.identity(loaded.layout.added) if base else None

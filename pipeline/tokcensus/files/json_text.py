@@ -1,7 +1,10 @@
 """Reads JSON as transformers does, within the limits."""
 
+import contextlib
 import json
 from typing import Any, NoReturn
+
+import msgspec
 
 from tokcensus.escaping import storable
 from tokcensus.files.limits import MAX_JSON_VALUES, MAX_NESTING
@@ -44,7 +47,7 @@ def load_object(data: bytes, *, allow_nan: bool = True) -> JsonObject:
         raise UnreadableError("it starts with a byte-order mark or is not UTF-8")
     refuse_costly_json(data)
     try:
-        document = json.loads(data.decode("utf-8"), parse_constant=None if allow_nan else _refuse_constant)
+        document = _decode(data, allow_nan)
     except UnicodeDecodeError as error:
         raise UnreadableError(f"it is not UTF-8 text (byte {error.start})") from None
     except RecursionError:
@@ -58,8 +61,13 @@ def load_object(data: bytes, *, allow_nan: bool = True) -> JsonObject:
 
 def refuse_costly_json(data: bytes) -> None:
     """Judges a document, or the start of one, before it is parsed into a hundred times its size."""
-    refuse_over(len(data) - len(data.translate(None, b"[{,:")), MAX_JSON_VALUES, "JSON values")
+    refuse_many_values(data)
     _refuse_deep_nesting(data)
+
+
+def refuse_many_values(data: bytes) -> None:
+    if len(data) > MAX_JSON_VALUES:
+        refuse_over(len(data) - len(data.translate(None, b"[{,:")), MAX_JSON_VALUES, "JSON values")
 
 
 def as_int(value: object) -> int | None:
@@ -81,6 +89,13 @@ def as_object(value: object) -> JsonObject:
 
 def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def _decode(data: bytes, allow_nan: bool) -> Any:
+    # msgspec is faster, but refuses what transformers takes: NaN, 1e999 and lone surrogates.
+    with contextlib.suppress(ValueError):
+        return msgspec.json.decode(data)
+    return json.loads(data.decode("utf-8"), parse_constant=None if allow_nan else _refuse_constant)
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -7,15 +7,10 @@ from typing import Any, Literal
 import msgspec
 
 from tokcensus.files.names import TOKENIZER_FILES
+from tokcensus.store.older_formats.snapshots import UNREAD_SUFFIX
 
-# Marks the two ends of a tokenizer.json, with its whole pipeline in the head.
-ENDS_SUFFIX = ":pipeline"
-# Before store format 4, a head went only as far as the added tokens.
-SHORT_ENDS_SUFFIX = ":ends"
 # Marks a blob that stands for an unfetched config.json and holds what the Hub's listing says of it.
 LISTED_SUFFIX = ":listed"
-# Marks the Hub's hash of a file that was not fetched. No blob has such a key.
-UNREAD_SUFFIX = ":unread"
 
 # exact: as transformers would read it.
 # repaired: the facts are read past copy-and-paste damage, which still counts against the folder.
@@ -27,18 +22,15 @@ Status = Literal[
 
 
 class Blob(msgspec.Struct, frozen=True):
-    """A file's content, or its two ends when `tail` is set."""
-
     key: str
     data: bytes
-    tail: bytes | None = None
 
 
 BlobLookup = Callable[[str], Blob]
 
 
 class FileRef(msgspec.Struct, frozen=True):
-    """A file that a folder holds. With no blob it was refused, or else not needed."""
+    """A file that a folder holds. With no blob it was refused or skipped."""
 
     name: str
     blob: str | None = None
@@ -128,6 +120,14 @@ def git_blob_id(data: bytes, algorithm: str = "sha1") -> str:
     checksum = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
     checksum.update(data)
     return checksum.hexdigest()
+
+
+def has_hash(data: bytes, content_id: str) -> bool:
+    """Whether this is the content that the Hub names so."""
+    if len(content_id) == 40:
+        return content_id == git_blob_id(data)
+    # An LFS file, or a git blob in a SHA-256 repo.
+    return content_id == hashlib.sha256(data).hexdigest() or content_id == git_blob_id(data, "sha256")
 
 
 def whole_blob(data: bytes) -> Blob:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from tokcensus.files import names
-from tokcensus.files.json_head import HEAD_BYTES, TAIL_BYTES
 from tokcensus.files.json_text import (
     LFS_POINTER_CAUSE,
     JsonObject,
@@ -26,13 +25,15 @@ from tokcensus.parse.model_info import ModelInfo, combine, read_model_file
 from tokcensus.parse.values import refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary, read_lines, read_sentencepiece, read_word_list
 from tokcensus.profiles.profile import name_patterns
+from tokcensus.store.older_formats import ends
+from tokcensus.store.older_formats.snapshots import is_older_crawl
 
 _CACHED_FILE_BYTES = 24 * 2**20
 _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
     names.TOKENIZER_CONFIG: settings.read_tokenizer_config,
     names.SPECIAL_TOKENS_MAP: settings.read_special_tokens_map,
     names.ADDED_TOKENS: settings.read_added_tokens,
-    names.TOKENIZER_JSON: tokenizer_json.read_whole,
+    names.TOKENIZER_JSON: tokenizer_json.read_tokenizer_json,
     names.VOCAB_JSON: Vocabulary.from_table,
 } | dict.fromkeys(names.MODEL_FILES, read_model_file)
 _BYTE_READERS: dict[str, Callable[[bytes], Any]] = {
@@ -51,7 +52,7 @@ class _File(NamedTuple):
 
 
 class Input(NamedTuple):
-    """A folder with its model files boiled down. Folders with the same id have the same facts."""
+    """A folder with what its model files say of the tokenizer. Folders with the same id have the same facts."""
 
     id: str
     folder: Folder
@@ -64,6 +65,7 @@ class FolderReader:
         """`sought` has the file names that the crawl looked for; an older one knew fewer."""
         self._lookup = lookup
         self._unsought = sorted(names.KNOWN_FILES.difference(sought))
+        self._sections = tokenizer_json.SectionReader()
         self._cache: LRUCache[tuple[FileRef, bool], _File] = LRUCache(
             _CACHED_FILE_BYTES, getsizeof=lambda file: min(file.size + 4096, _CACHED_FILE_BYTES)
         )
@@ -94,7 +96,7 @@ class FolderReader:
             if file.damage:
                 parsed.damage.append(file.damage)
             parsed.repairs += file.repairs
-            if ref.is_unread:
+            if ref.is_unread and ref.name != names.ADAPTER_CONFIG:  # only its presence counts
                 parsed.unread.add(ref.name)
             if names.is_defining(ref.name):
                 parsed.content_ids[ref.name] = file.content_id or ref.content_id
@@ -110,8 +112,10 @@ class FolderReader:
         may_repair = folder.reading != "exact"
         if (file := self._cache.get((ref, may_repair))) is None:
             blob = self._lookup(ref.held_key)
-            file = _read_blob(ref.name, blob, may_repair)
-            content_id = _content_id(ref.name, blob, file.value, may_repair)
+            file = _read_blob(ref.name, blob, may_repair, self._sections)
+            content_id = _content_id(ref.name, blob, file.value)
+            if ref.name == names.TOKENIZER_JSON and not may_repair and is_older_crawl(self._unsought):
+                content_id = ends.hash_id(blob) or content_id
             file = file._replace(content_id=content_id, size=len(blob.data))
             if ref.saved_as:
                 file = file._replace(repairs=(*file.repairs, Damage(ref.name, f"{MISNAMED} {ref.saved_as}")))
@@ -119,12 +123,14 @@ class FolderReader:
         return file
 
 
-def _read_blob(name: str, blob: Blob, may_repair: bool) -> _File:
+def _read_blob(name: str, blob: Blob, may_repair: bool, sections: tokenizer_json.SectionReader) -> _File:
     try:
         if refusal := size_refusal(len(blob.data), max_bytes(name)):  # an older crawl had higher limits
             raise OverLimitError(refusal)
-        if blob.tail is not None:
-            return _File(tokenizer_json.read_ends(blob))
+        if ends.is_ends(blob):
+            return _File(ends.read_ends(blob))
+        if name == names.TOKENIZER_JSON and (json_file := sections.read(blob.data)):
+            return _File(json_file)
         if name == names.VOCAB_TXT and is_lfs_pointer(blob.data):  # transformers takes its lines for words
             return _File(read_word_list(blob.data), Damage(name, LFS_POINTER_CAUSE))
         refuse_lfs_pointer(blob.data)
@@ -169,12 +175,10 @@ def _within_folder_limits(name: str, file: _File, tokens: set[str]) -> _File:
     return file
 
 
-def _content_id(name: str, blob: Blob, value: Any, may_repair: bool) -> str | None:
-    """Files that are always read go by their meaning; the rest by the hash that the Hub would give them."""
+def _content_id(name: str, blob: Blob, value: Any) -> str | None:
+    """The configs and tokenizer.json go by their meaning, and the rest by the hash that the Hub tends to use."""
     if name in names.MODEL_FILES:
         return None
-    if name == names.TOKENIZER_JSON and len(blob.data) > HEAD_BYTES + TAIL_BYTES and not may_repair:
-        return tokenizer_json.hash_id(blob)  # the same whether or not a crawl went on to read all of it
     if isinstance(value, settings.Settings | tokenizer_json.TokenizerJson):
         return value.content_id
     if name == names.ADDED_TOKENS and value is not None:

@@ -1,27 +1,35 @@
-"""Reads tokenizer.json, whole or from its two ends."""
+"""Reads tokenizer.json. A `"model"` section that many files share is parsed once."""
 
-import json
+import contextlib
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
+from cachetools import LRUCache
 
-from tokcensus.files.json_head import leading_members, leading_texts, model_opening
-from tokcensus.files.json_text import JsonObject, UnreadableError, as_int, as_list, as_object, refuse_over
-from tokcensus.files.limits import MAX_PIECES
+from tokcensus.files.json_text import (
+    JsonObject,
+    UnreadableError,
+    as_int,
+    as_object,
+    load_object,
+    refuse_many_values,
+)
 from tokcensus.files.names import TOKENIZER_JSON
-from tokcensus.files.records import SHORT_ENDS_SUFFIX, Blob, digest
-from tokcensus.parse.merges import is_header
+from tokcensus.files.sections import find_model
 from tokcensus.parse.steps import PARTS, step_names, steps_of
-from tokcensus.parse.values import Evidence, Token, as_name, as_token, json_digest, quoted, refuse_too_many
+from tokcensus.parse.tokenizer_model import TokenizerModel, read_model, read_model_section
+from tokcensus.parse.values import Evidence, Token, as_token, content_digest, quoted, refuse_too_many
 from tokcensus.parse.vocabulary import Vocabulary
 
-_TAIL_CUTS_TO_TRY = 24
 _SPLITTING_PARTS = ("pre_tokenizer", "post_processor", "decoder")
+_CACHE_BYTES = 256 * 2**20
+_BYTES_A_PIECE = 150
 
 
 @dataclass
 class TokenizerJson:
+    """The defaults remain only where a crawl in an older store format read just the file's two ends."""
+
     added: list[Token]
     content_id: str
     truncation_length: int | None
@@ -29,106 +37,69 @@ class TokenizerJson:
     model_type: str | None = None
     vocabulary: Vocabulary | None = None
     vocabulary_size: int | None = None
-    last_pieces: list[str] = field(default_factory=list)
-    last_merges: list[str] = field(default_factory=list)
     unk_id: int | None = None
     has_byte_fallback: bool | None = None
+    last_merges: list[Any] = field(default_factory=list)
     has_paired_merges: bool | None = None
     is_byte_level: bool = False
     faults: list[Evidence] = field(default_factory=list)
-    # The last id that the tail of a table of pieces shows.
-    last_table_id: int | None = None
     normalizers: list[str] | None = None
     pre_tokenizers: list[str] | None = None
     has_new_metaspace: bool | None = None
-    # By the names in PARTS. None if a crawl before store format 4 did not read so far.
+    # By the names in PARTS.
     parts: JsonObject | None = None
-    # The model without its vocabulary and merges.
-    model_settings: JsonObject = field(default_factory=dict)
-    # As JSON, which takes a tenth of the memory. None unless the whole file was read.
-    merges: bytes | None = None
+    # What the end of such a file shows of its vocabulary.
+    last_pieces: list[str] = field(default_factory=list)
+    last_table_id: int | None = None
 
 
-def read_whole(document: JsonObject) -> TokenizerJson:
-    model = as_object(document.get("model"))
-    entries = model.get("vocab")
-    if entries == [] or not isinstance(entries, list | dict):
-        raise UnreadableError("it has no model.vocab")
-    result = _read_settings(document, _content_id(document))
-    if isinstance(entries, dict):
-        vocabulary = Vocabulary.from_table(entries)
-        inferred_type = "BPE" if "merges" in model else "WordPiece"
-    else:
-        vocabulary = Vocabulary(_unigram_pieces(entries), scores=[entry[1] for entry in entries])
-        inferred_type = "Unigram"
-    result.model_type = as_name(model.get("type")) or inferred_type
-    result.vocabulary, result.vocabulary_size = vocabulary, len(vocabulary.pieces)
-    _note_merges(result, as_list(model.get("merges"))[-64:])
+class SectionReader:
+    """Reads sound files in the usual layout, and keeps the models that it parsed last."""
+
+    def __init__(self) -> None:
+        self._models: LRUCache[bytes, tuple[TokenizerModel, int]] = LRUCache(
+            _CACHE_BYTES, getsizeof=lambda entry: min(entry[1], _CACHE_BYTES)
+        )
+
+    def read(self, data: bytes) -> TokenizerJson | None:
+        """None for any other file. `read_tokenizer_json` then reads it, or says what is wrong with it."""
+        if found := find_model(data, len(data)):
+            with contextlib.suppress(UnreadableError):
+                refuse_many_values(data)
+                head = load_object(data[: found[0]] + b'"model": null}', allow_nan=False)
+                if model := self._model(data[found[0] :]):
+                    return _with_model(head, model)
+        return None
+
+    def _model(self, section: bytes) -> TokenizerModel | None:
+        if section in self._models:
+            return self._models[section][0]
+        if model := read_model_section(section):
+            self._models[section] = model, len(section) + _BYTES_A_PIECE * len(model.vocabulary.pieces)
+        return model
+
+
+def read_tokenizer_json(document: JsonObject) -> TokenizerJson:
+    return _with_model(document, read_model(as_object(document.get("model"))))
+
+
+def _with_model(document: JsonObject, model: TokenizerModel) -> TokenizerJson:
+    result = read_head(document, content_digest(document | {"model": model.content_id}))
+    result.model_type, result.unk_id = model.type, model.unk_id
+    result.vocabulary, result.vocabulary_size = model.vocabulary, len(model.vocabulary.pieces)
+    result.has_byte_fallback = model.has_byte_fallback
+    result.last_merges, result.has_paired_merges = model.last_merges, are_paired(model.last_merges)
+    result.faults += filter(None, [model.fault])
     result.is_byte_level = "ByteLevel" in step_names([document.get(key) for key in _SPLITTING_PARTS])
-    result.unk_id = as_int(model.get("unk_id"))
-    result.faults += _model_faults(model, vocabulary)
-    result.has_byte_fallback = model.get("byte_fallback") is True
     result.normalizers = step_names(document.get("normalizer"))
     result.pre_tokenizers = step_names(document.get("pre_tokenizer"))
-    result.has_new_metaspace = _has_new_metaspace(document.get("pre_tokenizer"))
+    result.has_new_metaspace = has_new_metaspace(document.get("pre_tokenizer"))
     result.parts = {name: document.get(name) for name in PARTS}
-    result.model_settings = _scalars(model)
-    result.merges = json.dumps(as_list(model.get("merges"))).encode()
     return result
 
 
-def read_ends(blob: Blob) -> TokenizerJson:
-    """The head gives the added tokens and the pipeline; the tail shows how the vocabulary ends."""
-    tail = (blob.tail or b"").decode("utf-8", "ignore")
-    if not tail.rstrip().endswith("}"):
-        raise UnreadableError("it is not valid JSON (it is cut short)")
-    head, types = leading_members(blob.data), leading_texts(blob.data, "type")
-    result = _read_settings(head, hash_id(blob))
-    if (
-        begun := [name[:200] for path, name in types if path.startswith("normalizer.")]
-    ) or "normalizer" in head:
-        result.normalizers = begun
-    result.is_byte_level = any(name == "ByteLevel" for _, name in types)
-    if "pre_tokenizer" in head:
-        result.pre_tokenizers = step_names(head["pre_tokenizer"])
-        result.has_new_metaspace = _has_new_metaspace(head["pre_tokenizer"])
-
-    model = _closing_model(tail)
-    entries = model.get("entries")
-    if isinstance(entries, dict):
-        result.model_type = (
-            "BPE" if "merges" in model else "WordLevel" if "unk_token" in model else "WordPiece"
-        )
-        _note_merges(result, as_list(model.get("merges"))[-64:])
-        result.last_table_id = max(filter(None, map(as_int, entries.values())), default=None)
-    elif entries and all(map(_is_scored_piece, entries)):
-        result.model_type, result.has_paired_merges = "Unigram", False
-        result.last_pieces = [piece for piece, _ in entries]
-        result.has_byte_fallback = model.get("byte_fallback") is True
-        # A vocabulary that ends in an added token shows its size through that token's id.
-        last_id = next((token.id for token in result.added if token.content == entries[-1][0]), None)
-        result.vocabulary_size = None if last_id is None else last_id + 1
-    elif entries:
-        result.model_type = "BPE"
-        _note_merges(result, entries)
-    if (opening := model_opening(blob.data)) is not None and head.keys() >= set(PARTS):
-        result.parts = {name: head[name] for name in PARTS}
-        result.model_settings = opening | _scalars(model)
-        result.model_type = as_name(opening.get("type")) or result.model_type
-        result.unk_id = as_int(opening.get("unk_id"))
-        result.has_byte_fallback = result.model_settings.get("byte_fallback") is True
-    return result
-
-
-def _scalars(model: JsonObject) -> JsonObject:
-    return {key: value for key, value in model.items() if not isinstance(value, list | dict)}
-
-
-def hash_id(blob: Blob) -> str:
-    return blob.key.partition(":")[0] + SHORT_ENDS_SUFFIX
-
-
-def _read_settings(document: JsonObject, content_id: str) -> TokenizerJson:
+def read_head(document: JsonObject, content_id: str) -> TokenizerJson:
+    """The added tokens and the settings that stand before them."""
     entries = document.get("added_tokens")
     if not isinstance(entries, list):
         raise UnreadableError("it has no added_tokens list")
@@ -147,64 +118,11 @@ def _read_settings(document: JsonObject, content_id: str) -> TokenizerJson:
     return result
 
 
-def _model_faults(model: JsonObject, vocabulary: Vocabulary) -> list[Evidence]:
-    """What cutting a vocabulary down leaves behind."""
-    if (unk_id := as_int(model.get("unk_id")) or 0) >= max(len(vocabulary.pieces), 1):
-        return [Evidence(TOKENIZER_JSON, "model.unk_id", str(unk_id), f"below {len(vocabulary.pieces)}")]
-    # The library cuts as many bytes off the second piece, whatever they are.
-    cut = len((as_name(model.get("continuing_subword_prefix")) or "").encode())
-    for merge in as_list(model.get("merges")):
-        if is_header(merge):
-            continue
-        match merge.split(" ") if isinstance(merge, str) else merge:
-            case [str(first), str(second)]:
-                ids = vocabulary.ids
-                rest = second.encode(errors="replace")[cut:].decode(errors="replace") if cut else second
-                if first in ids and second in ids and first + rest in ids:
-                    continue
-        return [Evidence(TOKENIZER_JSON, "model.merges", quoted(merge), "pieces of the vocabulary")]
-    return []
+def are_paired(merges: list[Any]) -> bool:
+    return any(isinstance(merge, list | tuple) for merge in merges)
 
 
-def _content_id(document: JsonObject) -> str:
-    try:
-        return digest(document)  # several times faster than json_digest on a large vocabulary
-    except (OverflowError, UnicodeEncodeError, msgspec.EncodeError):
-        return json_digest(document)
-
-
-def _is_scored_piece(entry: Any) -> bool:
-    return (
-        type(entry) is list and len(entry) == 2 and type(entry[0]) is str and type(entry[1]) in (float, int)
-    )
-
-
-def _unigram_pieces(entries: list[Any]) -> list[str]:
-    refuse_over(len(entries), MAX_PIECES, "pieces")
-    if not all(map(_is_scored_piece, entries)):
-        raise UnreadableError("its vocabulary is not a list of [piece, score] pairs")
-    return [entry[0] for entry in entries]
-
-
-def _note_merges(result: TokenizerJson, merges: list[Any]) -> None:
-    result.last_merges = [" ".join(map(str, m)) if isinstance(m, list) else str(m) for m in merges]
-    result.has_paired_merges = any(isinstance(merge, list) for merge in merges)
-
-
-def _closing_model(tail: str) -> JsonObject:
-    """Parse the tail by putting back the brackets that opened the model's last list or table."""
-    cut = -1
-    for _ in range(_TAIL_CUTS_TO_TRY):
-        cut = tail.find(",", cut + 1)
-        for opening in "[{":
-            try:
-                return as_object(json.loads('{"": {"entries": ' + opening + tail[cut + 1 :])[""])
-            except (ValueError, RecursionError):
-                continue
-    return {}
-
-
-def _has_new_metaspace(pre_tokenizer: object) -> bool:
+def has_new_metaspace(pre_tokenizer: object) -> bool:
     return any(
         step.get("type") == "Metaspace" and "add_prefix_space" not in step for step in steps_of(pre_tokenizer)
     )

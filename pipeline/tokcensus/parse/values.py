@@ -84,3 +84,11 @@ def quoted(value: object) -> str:
 def json_digest(document: object) -> str:
     """The same for any key order or whitespace. NaN and huge integers keep their spelling."""
     return digest(json.dumps(document, sort_keys=True))
+
+
+def content_digest(document: object) -> str:
+    """Like `json_digest`, and several times faster on a large vocabulary."""
+    try:
+        return digest(document)
+    except (OverflowError, UnicodeEncodeError, msgspec.EncodeError):
+        return json_digest(document)

@@ -3,34 +3,31 @@
 import base64
 import io
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from operator import attrgetter
 
-from tokcensus.escaping import storable
 from tokcensus.files.json_text import JsonObject, UnreadableError, refuse_over
 from tokcensus.files.limits import MAX_PIECES
-from tokcensus.files.records import digest
-from tokcensus.parse.values import SENTINEL, json_digest
+from tokcensus.parse.values import SENTINEL, content_digest
 
 TIKTOKEN = "tiktoken"
 _SENTENCEPIECE_TYPES = {1: "unigram", 2: "bpe", 3: "word", 4: "char"}
-_PIECE_TYPES = {"control": 3, "user_defined": 4}
 _TIKTOKEN_START = re.compile(rb"[A-Za-z0-9+/=]+ 0\r?\n[A-Za-z0-9+/=]+ 1\r?\n")
-_FINGERPRINT_PIECES = 16
+# With fewer, it is a stub, and stubs are not kin to each other.
+_FEWEST_ORDINARY_PIECES = 16
 
 
 @dataclass(frozen=True)
 class SentencePieceSpec:
     """What a SentencePiece file holds besides its pieces."""
 
-    # By the names in a profile's SENTENCEPIECE_SWITCHES.
+    # `byte_fallback` and `add_dummy_prefix`.
     switches: dict[str, bool]
-    unk_id: int
-    unk_piece: str
     # The normalizer's table, as tokenizer.json would write it.
     charsmap: str
-    pieces_by_type: dict[str, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,38 +37,48 @@ class Vocabulary:
     table: dict[str, int] | None = None
     # For a SentencePiece file: its kind of model, or TIKTOKEN if it only has the name of one.
     kind: str | None = None
-    # One for each piece, where the file gives them.
-    scores: Sequence[float] = ()
     spec: SentencePieceSpec | None = None
+    # The table numbers the pieces from 0, with no gap or repeat.
+    is_dense_table: bool = False
+    _identities: dict[int, str] = field(default_factory=dict, init=False)
 
     @classmethod
     def from_table(cls, table: JsonObject) -> "Vocabulary":
         refuse_over(len(table), MAX_PIECES, "pieces")
         if table and all(isinstance(inner, dict) for inner in table.values()):
             return cls([], kind="one for each language")  # as Wav2Vec2's multilingual models save it
-        ids = table.values()
+        ids, places = list(table.values()), list(range(len(table)))
         if set(map(type, ids)) - {int} or min(ids, default=0) < 0 or max(ids, default=0) >= 2**32:
             raise UnreadableError("its vocabulary has an id that is not a whole number")
-        return cls(sorted(table, key=table.__getitem__), table)
+        if ids == places:
+            return cls(list(table), table, is_dense_table=True)
+        return cls(sorted(table, key=table.__getitem__), table, is_dense_table=sorted(ids) == places)
 
     @cached_property
     def ids(self) -> dict[str, int]:
         return self.table or dict(zip(self.pieces, range(len(self.pieces)), strict=True))
 
     @cached_property
-    def content_id(self) -> str:
-        try:
-            return digest([self.pieces, self.scores, list(self.table.values()) if self.table else None])
-        except (OverflowError, UnicodeEncodeError):
-            return json_digest([self.pieces, self.scores, self.table])
-
-    @cached_property
     def sentinels(self) -> dict[str, int]:
-        return {
-            piece: token_id
-            for piece, token_id in self.ids.items()
-            if "<extra_id_" in piece and SENTINEL.fullmatch(piece)
-        }
+        found = [piece for piece in self.pieces if "<extra_id_" in piece]
+        return {piece: self.ids[piece] for piece in found if SENTINEL.fullmatch(piece)}
+
+    def identity(self, added: Container[str]) -> str | None:
+        """A hash of every piece with its id, but for the sentinels and added tokens at the end."""
+        stop = len(self.pieces)
+        while stop and (self.pieces[stop - 1].endswith(">") or self.pieces[stop - 1] in added):
+            stop -= 1
+        if stop not in self._identities:
+            pieces = self.pieces[:stop]
+            ordinary = islice((piece for piece in pieces if not piece.endswith(">")), _FEWEST_ORDINARY_PIECES)
+            if len(list(ordinary)) < _FEWEST_ORDINARY_PIECES:
+                return None
+            ids = [self.table[piece] for piece in pieces] if self.table and not self.is_dense_table else []
+            is_in_order = ids == list(range(len(ids)))
+            self._identities[stop] = content_digest(
+                pieces if is_in_order else dict(zip(pieces, ids, strict=True))
+            )
+        return self._identities[stop]
 
 
 def read_sentencepiece(data: bytes) -> Vocabulary:
@@ -86,27 +93,15 @@ def read_sentencepiece(data: bytes) -> Vocabulary:
     except DecodeError:
         raise UnreadableError("it is not a SentencePiece model, or is cut short") from None
     refuse_over(len(model.pieces), MAX_PIECES, "pieces")
-    pieces = [entry.piece for entry in model.pieces]
-    if not pieces or not all(isinstance(piece, str) for piece in pieces):
+    pieces = list(map(attrgetter("piece"), model.pieces))
+    if set(map(type, pieces)) != {str}:
         raise UnreadableError("it is not a SentencePiece model: it holds no readable pieces")
     trainer, normalizer = model.trainer_spec, model.normalizer_spec
-    kind, types = _SENTENCEPIECE_TYPES[trainer.model_type], [entry.type for entry in model.pieces]
     spec = SentencePieceSpec(
-        switches={
-            "is_bpe": kind == "bpe",
-            "byte_fallback": trainer.byte_fallback,
-            "add_dummy_prefix": normalizer.add_dummy_prefix,
-            "remove_extra_whitespaces": normalizer.remove_extra_whitespaces,
-        },
-        unk_id=trainer.unk_id,
-        unk_piece=str(trainer.unk_piece),
+        switches={"byte_fallback": trainer.byte_fallback, "add_dummy_prefix": normalizer.add_dummy_prefix},
         charsmap=base64.b64encode(normalizer.precompiled_charsmap).decode(),
-        pieces_by_type={
-            name: [piece for piece, found in zip(pieces, types, strict=True) if found == number and piece]
-            for name, number in _PIECE_TYPES.items()
-        },
     )
-    return Vocabulary(pieces, kind=kind, scores=[entry.score for entry in model.pieces], spec=spec)
+    return Vocabulary(pieces, kind=_SENTENCEPIECE_TYPES[trainer.model_type], spec=spec)
 
 
 def read_lines(data: bytes) -> list[str]:
@@ -121,14 +116,3 @@ def read_lines(data: bytes) -> list[str]:
 def read_word_list(data: bytes) -> Vocabulary:
     lines = read_lines(data)
     return Vocabulary(lines if lines[-1] else lines[:-1])
-
-
-def fingerprint(pieces_from_last: Iterable[str]) -> str | None:
-    """Names a vocabulary by its last ordinary pieces, which every format and a tail read all show."""
-    ordinary = []
-    for piece in pieces_from_last:
-        if not piece.endswith(">"):
-            ordinary.append(storable(piece))
-            if len(ordinary) == _FINGERPRINT_PIECES:
-                return digest(ordinary)
-    return None

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tokcensus.escaping import storable
 from tokcensus.files import names
 from tokcensus.files.lookalikes import lookalikes
-from tokcensus.files.records import Blob, FileRef, Folder, Repo
+from tokcensus.files.records import Blob, FileRef, Folder, Reading, Repo
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.reader import FolderReader
 from tokcensus.profiles.predicted_loads import load
@@ -53,26 +53,26 @@ class _Snapshot:
         return {names.TOKENIZER_CONFIG, names.TOKENIZER_JSON} <= self._absent
 
 
-def read_cached(repo_id: str, model: CachedModel) -> tuple[Repo, list[Blob]]:
+def read_cached(repo_id: str, model: CachedModel, reading: Reading) -> tuple[Repo, list[Blob]]:
     repo = Repo(repo_id, FOUND_IN_CACHE, model.commit and storable(model.commit))
     blobs: dict[str, Blob] = {}
     try:
         os.listdir(model.folder)  # noqa: PTH208 (a closed folder must not pass for an empty one)
         with contextlib.suppress(FileNotFoundError):
             os.listdir(model.folder / "snapshots")  # noqa: PTH208
-        return _read(repo, _Snapshot(model), blobs), list(blobs.values())
+        return _read(repo, _Snapshot(model), blobs, reading), list(blobs.values())
     except OSError as error:
         return repo.ended("failed", storable(f"{Path(error.filename or '').name}: {error.strerror}")), []
 
 
 def cache_note(repo: Repo) -> str | None:
     """What to tell of a cached model that cannot be judged in full."""
-    is_exact = repo.folders and all(folder.reading == "exact" for folder in repo.folders)
-    is_whole = is_exact and repo.reason != LACKS_CONFIG
+    has_neighbours = repo.folders and all(folder.reading != "single" for folder in repo.folders)
+    is_whole = has_neighbours and repo.reason != LACKS_CONFIG
     return None if is_whole or repo.found_by != FOUND_IN_CACHE else f"{repo.repo_id}: {repo.reason}"
 
 
-def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
+def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob], reading: Reading) -> Repo:
     if snapshot.closed_folders:
         return repo.ended("failed", storable(snapshot.closed_folders[0]))
     if not names.tokenizer_folders(snapshot.held):
@@ -94,7 +94,7 @@ def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
         pipeline_class = read_pipeline_class(snapshot.root / subfolder) if subfolder else None
         listed = names.listed_by_load(subfolder, snapshot.listed or snapshot.held, pipeline_class)
         folder = Folder(
-            subfolder, refs, "exact", subfolder in copies, lookalikes(paths, listed), pipeline_class
+            subfolder, refs, reading, subfolder in copies, lookalikes(paths, listed), pipeline_class
         )
         lacking = _lacking(folder, snapshot, blobs) if folder.has_tokenizer else []
         gaps += lacking
@@ -103,7 +103,7 @@ def _read(repo: Repo, snapshot: _Snapshot, blobs: dict[str, Blob]) -> Repo:
             folder = replace(folder, files=(*refs, FileRef(names.MODEL_CONFIG)))  # as if it were unread
         # Nothing is concluded from the absence of a single file's neighbours.
         folders.append(
-            replace(folder, subfolder=storable(subfolder), reading="single" if lacking else "exact")
+            replace(folder, subfolder=storable(subfolder), reading="single" if lacking else reading)
         )
     repo = repo.with_folders(folders)
     if gaps:

@@ -1,45 +1,32 @@
-"""Fetches the least of one Hub folder that settles its facts."""
-
-from typing import Literal, NamedTuple
+"""Fetches the files of one folder of a Hub repo."""
 
 import msgspec
-from cachetools import LRUCache
 
 from tokcensus.files import names
 from tokcensus.files.model_index import class_in_index
-from tokcensus.files.records import LISTED_SUFFIX, UNREAD_SUFFIX, Blob, FileRef, Folder, Repo, digest
+from tokcensus.files.records import LISTED_SUFFIX, Blob, FileRef, Repo, digest
 from tokcensus.hub.client import HubClient, OversizeError
 from tokcensus.hub.download import BlobSink, Downloader
 from tokcensus.hub.errors import EmptyRepoError, FileGoneError, RefusedError, TransientError
 from tokcensus.hub.metadata import Listed, RemoteFile, read_tree
-from tokcensus.parse.reader import FolderReader
-from tokcensus.profiles.needs import FIRST_FILES, next_file
-from tokcensus.profiles.predicted_loads import load
-from tokcensus.sources.reuse import hub_id_of
 from tokcensus.tasks import all_of
 
-# Only config.json tells whether a model of this type has Donut's encoder.
-_DONUT_TYPE = "vision-encoder-decoder"
+# The listing does not say what such a model is made of, and so whether it is a Donut or holds a T5.
+_COMPOSITE_TYPES = ("vision-encoder-decoder", "encoder-decoder")
 
 
-class _Step(NamedTuple):
-    """The next file to fetch whole; or, once there is none, the unread ones whose hash is wanted."""
-
-    file: str | None
-    unread: list[str]
+def skipped_files(listed: Listed, subfolder: str, *, skips_config: bool) -> set[str]:
+    """The known files that a crawl only notes the presence of."""
+    # The listing gives the model type of the root only.
+    is_type_known = not subfolder and listed.model_type not in (None, *_COMPOSITE_TYPES)
+    configs = (names.MODEL_CONFIG, names.GENERATION_CONFIG) if skips_config and is_type_known else ()
+    return {names.ADAPTER_CONFIG, *configs}
 
 
 class FolderFetcher:
-    def __init__(self, client: HubClient, blobs: BlobSink, *, skips_config: bool, reads_all: bool) -> None:
+    def __init__(self, client: HubClient, blobs: BlobSink, *, skips_config: bool) -> None:
         self._client, self._blobs, self._skips_config = client, blobs, skips_config
-        self._reads_all = reads_all
-        first_files = [*FIRST_FILES, *([names.GENERATION_CONFIG] if reads_all else [])]
-        self._first_files = [
-            name for name in first_files if not (skips_config and name in names.CONFIG_FILES)
-        ]
         self.downloader = Downloader(client, blobs)
-        self._reader = FolderReader(blobs.get)
-        self._steps: LRUCache[tuple[str, bool], _Step] = LRUCache(50_000)
 
     async def pipeline_class(self, repo: Repo, subfolder: str, files: dict[str, RemoteFile]) -> str | None:
         if (path := names.model_index_path(subfolder)) is None or path not in files:
@@ -51,31 +38,21 @@ class FolderFetcher:
         return class_in_index(index, subfolder.rpartition("/")[2])
 
     async def fetch(
-        self, listed: Listed, folder: Folder, paths: dict[str, str], files: dict[str, RemoteFile]
-    ) -> Folder:
-        """Gives `folder` with its files."""
-        refs = {name: FileRef(name) for name in sorted(paths)}
-        # The listing describes the config.json at the root only.
-        if self._skips_config and listed.model_type and paths.get(names.MODEL_CONFIG) == names.MODEL_CONFIG:
-            refs[names.MODEL_CONFIG] = self._listed_config(listed.model_type)
+        self, listed: Listed, subfolder: str, paths: dict[str, str], files: dict[str, RemoteFile]
+    ) -> tuple[FileRef, ...]:
+        """`paths` has the path of each of the folder's files by its name, and `files` is the whole repo's."""
+        skipped = skipped_files(listed, subfolder, skips_config=self._skips_config)
 
-        async def fetch(name: str, extent: Literal["whole", "ends", "hash"]) -> None:
-            path, remote = paths[name], files[paths[name]]
-            # The ends named the content, so the whole may be held too.
-            remote = msgspec.structs.replace(remote, object_id=remote.object_id or hub_id_of(refs[name]))
+        async def fetch(name: str, path: str) -> FileRef | None:
+            if name in skipped:
+                return self._listed_config(listed) if name == names.MODEL_CONFIG else FileRef(name)
             try:
-                if extent == "hash" and (
-                    content_id := await self.downloader.identify(listed.repo, path, remote)
-                ):
-                    key = content_id + UNREAD_SUFFIX
-                else:
-                    key = await self.downloader.fetch(listed.repo, path, remote, ends_only=extent == "ends")
-                refs[name] = FileRef(name, key)
+                return FileRef(name, await self.downloader.fetch(listed.repo, path, files[path]))
             except OversizeError as error:
-                refs[name] = FileRef(name, refusal=str(error))
+                return FileRef(name, refusal=str(error))
             except FileGoneError as error:
                 await self._confirm_absence(listed.repo, path, error, is_only_file=len(files) == 1)
-                del refs[name]
+                return None
             except TransientError as error:
                 raise TransientError(f"{path}: {error}") from None
             except RefusedError as error:
@@ -83,23 +60,11 @@ class FolderFetcher:
                     raise
                 raise RefusedError(error.status, f"{path}: {error}", error.http_status) from None
 
-        first = [name for name in self._first_files if name in paths]
-        by_ends = None if self._reads_all else names.TOKENIZER_JSON
-        await all_of(fetch(name, "ends" if name == by_ends else "whole") for name in first)
-        may_be_donut = listed.model_type == _DONUT_TYPE or listed.repo.found_by == f"tag {_DONUT_TYPE}"
+        return tuple(filter(None, await all_of(fetch(name, paths[name]) for name in sorted(paths))))
 
-        def so_far() -> Folder:
-            return msgspec.structs.replace(folder, files=tuple(refs.values()))
-
-        while (step := self._next_step(so_far(), listed.repo.repo_id, may_be_donut)).file:
-            await fetch(step.file, "whole")
-        await all_of(fetch(name, "hash") for name in step.unread)
-        return so_far()
-
-    def _listed_config(self, model_type: str) -> FileRef:
-        key = digest(model_type) + LISTED_SUFFIX
-        if key not in self._blobs:
-            self._blobs.add(Blob(key, msgspec.json.encode({"model_type": model_type})))
+    def _listed_config(self, listed: Listed) -> FileRef:
+        key = digest(listed.model_type) + LISTED_SUFFIX
+        self._blobs.add(Blob(key, msgspec.json.encode({"model_type": listed.model_type})))
         return FileRef(names.MODEL_CONFIG, key)
 
     async def _confirm_absence(
@@ -117,13 +82,3 @@ class FolderFetcher:
         except (RefusedError, TransientError) as tree_error:
             doubt = f"the listing names it, and the tree could not be read: {tree_error}"
         raise RefusedError("failed", f"{path}: {error}, but {doubt}", error.http_status)
-
-    def _next_step(self, folder: Folder, repo_id: str, may_be_donut: bool) -> _Step:
-        given = self._reader.input(folder, repo_id)
-        key = given.id, may_be_donut
-        if key not in self._steps:
-            parsed = self._reader.parsed(given)
-            done = {ref.name for ref in folder.files if ref.refusal or ref.is_whole}
-            wanted = next_file(load(parsed), done, may_be_donut=may_be_donut)
-            self._steps[key] = _Step(wanted, sorted(parsed.unread & parsed.defining_files))
-        return self._steps[key]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tokcensus.files import names
 from tokcensus.files.limits import MAX_FOLDERS_PER_REPO
 from tokcensus.files.lookalikes import lookalikes
-from tokcensus.files.records import Folder, Repo
+from tokcensus.files.records import Folder, Reading, Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.download import BlobSink
 from tokcensus.hub.errors import (
@@ -28,9 +28,9 @@ _TREE_REFUSALS_TO_GIVE_UP = 3
 
 class Fetched(NamedTuple):
     repo: Repo
-    # The Hub answered for its files, which hashes that are already held can spare.
+    # The Hub answered a request for one of its files. A repo whose files are all held needs none.
     was_served: bool = False
-    # It failed for want of any final answer, as in an outage.
+    # It failed because its retries ran out, as in an outage.
     is_exhausted: bool = False
 
 
@@ -43,13 +43,12 @@ class RepoFetcher:
         *,
         use_trees: bool = True,
         skips_config: bool = False,
-        reads_all: bool = False,
+        reading: Reading = "repaired",
     ) -> None:
-        """`reads_all` spares no bytes, so that every rule can be checked."""
         self._client, self._blobs, self._recall = client, blobs, recall
         self._tree_refusals = 0 if use_trees else _TREE_REFUSALS_TO_GIVE_UP
-        self._skips_config = skips_config
-        self._folders = FolderFetcher(client, blobs, skips_config=skips_config, reads_all=reads_all)
+        self._skips_config, self._reading = skips_config, reading
+        self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
 
     async def fetch(self, listed: Listed) -> Fetched:
         try:
@@ -92,8 +91,8 @@ class RepoFetcher:
         for subfolder, paths in found.items():
             pipeline_class = await self._folders.pipeline_class(repo, subfolder, files)
             seen = lookalikes(paths, names.listed_by_load(subfolder, files, pipeline_class))
-            folder = Folder(subfolder, (), "exact", subfolder in copies, seen, pipeline_class)
-            folders.append(await self._folders.fetch(listed, folder, paths, files))
+            refs = await self._folders.fetch(listed, subfolder, paths, files)
+            folders.append(Folder(subfolder, refs, self._reading, subfolder in copies, seen, pipeline_class))
         # A listing may name files that the commit turns out not to have.
         bare = [
             f for f in folders if f.subfolder == "" and any(r.name == names.MODEL_CONFIG for r in f.files)
@@ -110,7 +109,7 @@ class RepoFetcher:
             return
         try:
             with contextlib.suppress(FileGoneError):  # the gate comes before the look-up
-                await self._folders.downloader.identify(listed.repo, path, RemoteFile())
+                await self._folders.downloader.check_access(listed.repo, path)
         except RefusedError as error:
             if error.status == "failed" and error.http_status == 403:
                 raise RefusedError("gated", f"access has to be requested; {error}", 403) from None

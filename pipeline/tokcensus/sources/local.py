@@ -131,8 +131,9 @@ def _cached_input(model: CachedModel) -> LocalInput:
 
 
 def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blob]]:
+    reading: Reading = "exact" if exact else "repaired"
     if item.cached:
-        return read_cached(item.repo_id, item.cached)
+        return read_cached(item.repo_id, item.cached, reading)
     repo = Repo(item.repo_id, "path")
     blobs: list[Blob] = []
     if item.problem:
@@ -143,7 +144,7 @@ def read_input(item: LocalInput, *, exact: bool = False) -> tuple[Repo, list[Blo
         return empty, []
     try:
         if item.files:
-            folder = _read_folder(item, "exact" if exact else "repaired", blobs)
+            folder = _read_folder(item, reading, blobs)
             return (
                 repo.with_folders([folder]) if folder.has_tokenizer else replace(empty, folders=[folder])
             ), blobs

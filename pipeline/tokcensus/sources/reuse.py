@@ -1,24 +1,25 @@
-"""Decides what an earlier result for the same commit spares a crawl."""
+"""Reuses what an earlier crawl fetched of the same commit."""
 
 from typing import NamedTuple
 
-from tokcensus.derive.versions import facts_version
 from tokcensus.files import names
 from tokcensus.files.records import FileRef, Repo
 from tokcensus.hub.download import BlobSink
 from tokcensus.hub.errors import EmptyRepoError
 from tokcensus.hub.metadata import Listed, RemoteFile, object_id
+from tokcensus.sources.hub_folder import skipped_files
 
 
 class Earlier(NamedTuple):
     repo: Repo
-    fetch_plan: str | None
+    # Its crawl looked for all that a crawl looks for now.
+    is_up_to_date: bool = True
 
 
 def is_reusable(earlier: Earlier, listed: Listed, blobs: BlobSink, *, skips_config: bool) -> bool:
-    """Whether it has every file that the Hub lists, and still holds all that this crawl would read."""
+    """Whether it has every file that the Hub lists, and the store holds all that this crawl would fetch."""
     # An empty repo is far more often a bad reply than a fact.
-    if earlier.fetch_plan != facts_version() or earlier.repo.reason == EmptyRepoError.REASON:
+    if not earlier.is_up_to_date or earlier.repo.reason == EmptyRepoError.REASON:
         return False
     held = {(folder.subfolder, ref.name): ref for folder in earlier.repo.folders for ref in folder.files}
     found = names.judged_folders(listed.files or listed.cut_files or {})
@@ -26,7 +27,11 @@ def is_reusable(earlier: Earlier, listed: Listed, blobs: BlobSink, *, skips_conf
         return False
     if any(ref.held_key and ref.held_key not in blobs for ref in held.values()):
         return False
-    return skips_config or not any(ref.name in names.CONFIG_FILES and ref.is_unread for ref in held.values())
+    return all(
+        ref.name in skipped_files(listed, subfolder, skips_config=skips_config)
+        for (subfolder, _), ref in held.items()
+        if ref.is_unread
+    )
 
 
 def with_known_hashes(files: dict[str, RemoteFile], earlier: Repo) -> dict[str, RemoteFile]:

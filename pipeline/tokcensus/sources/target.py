@@ -1,12 +1,14 @@
 """Reads what `check` was given into memory, with no store."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
-from tokcensus.files.records import Blob, Folder, Repo
+from tokcensus.files.records import Blob, Folder, Reading, Repo
+from tokcensus.files.sections import split
 from tokcensus.sources.cached_repo import cache_note
 from tokcensus.sources.local import LocalInput, find_inputs, read_input
 from tokcensus.sources.repo_names import parse_repo
@@ -18,6 +20,11 @@ class MemoryBlobs(dict[str, Blob]):
 
     def add(self, blob: Blob, /) -> None:
         self[blob.key] = blob
+
+    def sections(self, hint: str, /) -> Iterator[bytes]:
+        return (
+            section.data for blob in self.values() for section in split(blob.data) if section.hint == hint
+        )
 
 
 class Location(NamedTuple):
@@ -86,7 +93,7 @@ def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
             # One stray file, or one model of a cache, must not keep the rest from being checked.
             (repos if repo.folders else strays).append(repo)
     else:
-        repos.append(_fetch(target, blobs))
+        repos.append(_fetch(target, blobs, "exact" if exact else "repaired"))
     for repo in repos or strays:
         if not repo.folders:
             is_named = repo.found_by == "named" and repo.status != "no_tokenizer"
@@ -116,7 +123,7 @@ def _is_path(target: str) -> bool:
     return looks_local or path.exists()
 
 
-def _fetch(target: str, blobs: MemoryBlobs) -> Repo:
+def _fetch(target: str, blobs: MemoryBlobs, reading: Reading) -> Repo:
     # Imported here: a local check has one second, and these take half of it.
     import asyncio
 
@@ -132,6 +139,6 @@ def _fetch(target: str, blobs: MemoryBlobs) -> Repo:
     async def fetch() -> Repo:
         async with HubClient() as client:
             listed = Listed(Repo(repo_id, "named"), wanted_revision=revision or None)
-            return (await RepoFetcher(client, blobs, reads_all=True).fetch(listed)).repo
+            return (await RepoFetcher(client, blobs, reading=reading).fetch(listed)).repo
 
     return asyncio.run(fetch())

@@ -9,11 +9,11 @@ import msgspec
 from tokcensus.errors import TokcensusError
 from tokcensus.store.exports import Export, is_export, open_export
 from tokcensus.store.manifest import FORMAT_VERSION, Manifest
+from tokcensus.store.older_formats.snapshots import format_1_flaw, format_1_parts
 from tokcensus.store.parts import DamagedStoreError, flaw
 
 MANIFEST = "manifest.json"
 ONLY_READ = "is an export. It has no raw files and can only be read; this command needs a store of your own"
-_REPOS_IN_AN_OLD_PART = 20_000
 
 
 class _Versioned(msgspec.Struct):
@@ -63,14 +63,14 @@ class Store:
         folder = self.snapshots / manifest.snapshot_id
         if manifest.parts:
             return [folder / part.name for part in manifest.parts if part.name.startswith(f"{table}-")]
-        # Before format 3 a manifest did not name its parts, but their number follows from its repos.
-        count = max(-(-manifest.repo_count // _REPOS_IN_AN_OLD_PART), 1)
-        return [folder / f"{table}-{number:05}.parquet" for number in range(count)]
+        return format_1_parts(folder, table, manifest.repo_count)
 
     def damage(self, manifest: Manifest) -> DamagedStoreError | None:
         folder = self.snapshots / manifest.snapshot_id
         paths = [*self.parts(manifest, "repos"), *self.parts(manifest, "folders")]
-        flaws = (flaw(folder, part) for part in manifest.parts) if manifest.parts else map(_old_flaw, paths)
+        flaws = (
+            (flaw(folder, part) for part in manifest.parts) if manifest.parts else map(format_1_flaw, paths)
+        )
         if found := next(filter(None, flaws), None):
             return _damaged_snapshot(found)
         return None
@@ -98,15 +98,6 @@ class Store:
 
 def open_to_read(store: str | os.PathLike[str]) -> Store | Export:
     return open_export(store) if is_export(store) else Store(store)
-
-
-def _old_flaw(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            file.seek(max(path.stat().st_size - 4, 0))
-            return None if file.read() == b"PAR1" else f"{path} is cut short"
-    except FileNotFoundError:
-        return f"{path} is missing"
 
 
 def _damaged_snapshot(cause: str) -> DamagedStoreError:

@@ -6,16 +6,11 @@ from urllib.parse import quote
 import msgspec
 
 from tokcensus.files.records import Spending, digest
+from tokcensus.store.older_formats.snapshots import FORMAT_1_FILE_NAMES
 from tokcensus.store.parts import Part
 
 FORMAT_VERSION = 5
 _FAMILIES = ["t5", "donut", "other"]
-_FILE_NAMES_BEFORE_FORMAT_3 = (
-    *("adapter_config.json", "added_tokens.json", "config.json", "generation_config.json", "merges.txt"),
-    *("preprocessor_config.json", "sentencepiece.bpe.model", "special_tokens_map.json", "spiece.model"),
-    *("text_encoder/config.json", "tokenizer.json", "tokenizer.model", "tokenizer_config.json"),
-    *("vocab.json", "vocab.txt"),
-)
 
 Source = Literal["listing", "repos", "paths", "constructed"]
 Kind = Literal["census", "top", "sample", "named", "local", "constructed"]
@@ -79,13 +74,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     caveats: tuple[str, ...] = ()
     # The last crawl that `periodic` had reported when it made this one.
     compared_with: str | None = None
-    # Format 2 has none of these.
     parts: tuple[Part, ...] = ()
     # The names that the crawl looked for in each folder.
-    file_names: tuple[str, ...] = _FILE_NAMES_BEFORE_FORMAT_3
-    # The version of the code that chose what to fetch. Under another, an unchanged repo may need more.
-    fetch_plan: str | None = None
-    # Format 3 has none of these.
+    file_names: tuple[str, ...] = FORMAT_1_FILE_NAMES
     private_count: int = 0
     # Local inputs that are models of a Hub cache.
     cached_count: int = 0

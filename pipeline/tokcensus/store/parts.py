@@ -54,7 +54,7 @@ def receipt_of(path: Path) -> Path:
 def sort_parts(folder: Path) -> tuple[list[Path], list[str]]:
     """For a folder where each part has its own receipt: the sound parts, and what is wrong with the others.
 
-    A part from before store format 3 has no receipt, and is taken as it is.
+    A part of format 1 has no receipt, and is taken as it is.
     """
     sound, flaws = [], []
     for path in sorted({path.with_suffix(".parquet") for path in folder.glob("[!.]*.[jp]*")}):

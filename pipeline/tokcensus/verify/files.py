@@ -43,7 +43,7 @@ def read_settings(files: dict[str, bytes]) -> ParsedFolder:
     """What the files say of their class and their added tokens."""
     naming = {name: Blob(name, files[name]) for name in names.SETTINGS_FILES if name in files}
     if (name := names.TOKENIZER_JSON) in files:
-        naming[name] = Blob(name, _added_tokens_only(files[name]), tail=b"}")
+        naming[name] = Blob(name, _added_tokens_only(files[name]))
     return _parsed(naming)
 
 
@@ -68,6 +68,11 @@ def _loaded_files(row: Row) -> list[FileRef]:
 def _added_tokens_only(tokenizer_json: bytes) -> bytes:
     """To parse the vocabulary as well would take as long as a load."""
     try:
-        return msgspec.json.encode(msgspec.json.decode(tokenizer_json, type=_Head))
+        return msgspec.json.encode(
+            {
+                "added_tokens": msgspec.json.decode(tokenizer_json, type=_Head).added_tokens,
+                "model": {"vocab": {}},
+            }
+        )
     except (ValueError, RecursionError):
         return b"{}"

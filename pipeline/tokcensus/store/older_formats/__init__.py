@@ -1,0 +1,1 @@
+"""What stores and exports of earlier releases need in order to open."""
