@@ -93,20 +93,6 @@ def test_every_expectation_is_met(corpus, store, read):
             misses.append((wanted["folder"], "finding", row["finding_codes"]))
     assert misses == []
 
-    real = [
-        (behaviour[names[repo_id]]["ids_change"], predicted)
-        for repo_id, predicted in census.tokenizers.select("repo_id", "ids_change").rows()
-        if names[repo_id] in behaviour
-    ]
-    assert {predicted for change, predicted in real if change == "ordinary text"} == {"ordinary text"}
-    assert {predicted for change, predicted in real if change == "edge cases"} <= {
-        "edge cases",
-        "ordinary text",
-    }
-    # The prediction tries more texts than the reference did, and rightly finds one change more.
-    assert len([predicted for change, predicted in real if change == "none" and predicted != "none"]) <= 1
-    assert ("none", "ordinary text") not in real
-
 
 @pytest.mark.slow
 @pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])

@@ -7,7 +7,7 @@ import threading
 import types
 
 # asyncio cancels their tasks in good order, but only if it finds Python's own handler.
-_ASYNC_COMMANDS = ("crawl", "periodic", "verify", "fix", "profile")
+_ASYNC_COMMANDS = ("crawl", "periodic", "verify", "fix")
 
 
 def main() -> None:

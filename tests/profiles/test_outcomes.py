@@ -44,7 +44,7 @@ def test_a_model_without_a_tokenizer_gets_an_outcome_and_dilutes_no_share(serve,
         ("", "5.27", "stub"),
     ]
     assert rows(store, "SELECT status FROM repos ORDER BY repo_id") == [("no_tokenizer",), ("ok",)]
-    assert [row[:3] for row in rows(store, "outcomes_v5")] == [("works", 1, 1)]
+    assert rows(store, "SELECT repo_id FROM tokenizers") == [("o/whole",)]
     assert [row[:3] for row in rows(store, "models_without_tokenizer")] == [("stub", 1, 1)]
 
 

@@ -24,6 +24,6 @@ def test_a_profile_is_what_its_release_does(profile):
     assert recorded.model_types.keys() >= set(MODEL_TYPES)
     part = {
         table: {name: getattr(profile, table)[name] for name in getattr(recorded, table)}
-        for table in ("class_names", "classes", "model_types", "recipes")
+        for table in ("class_names", "classes", "model_types")
     }
     assert recorded == (profile if is_whole else replace(profile, **part))

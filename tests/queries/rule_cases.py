@@ -163,9 +163,4 @@ CASES = {
         small(slow=True, model_type="mt5"),
         ONLY_V4,
     ),
-    "V5_REBUILDS": (
-        with_model(small(), byte_fallback=True),
-        with_model(small(model_type="umt5"), byte_fallback=True),
-        LOADS,
-    ),
 }

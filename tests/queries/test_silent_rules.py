@@ -134,10 +134,6 @@ WEIGHED = {
         unigram(normalizer={"type": "Precompiled", "precompiled_charsmap": "AAAAAAAA"}),
         {},
     ),
-    "a wrong type in a nested config": (
-        generating({"model_type": "llava", "text_config": {"model_type": "llama", "use_cache": None}}),
-        {"BAD_CONFIG_VALUE": "error"},
-    ),
 }
 
 
@@ -209,10 +205,9 @@ def test_which_characters_cannot_be_spelled(files, unspelled):
     assert facts_of(files).unspelled_ascii == unspelled
 
 
-def test_only_a_refused_value_tells_two_model_configs_apart():
-    one, other, refused = (facts_of(edited(small(), MODEL, d_ff=value)) for value in (1024, 2048, 2048.0))
-    assert one.input_id == other.input_id != refused.input_id
-    assert one.variant_id == other.variant_id != refused.variant_id
+def test_a_value_that_no_tokenizer_reads_does_not_tell_two_model_configs_apart():
+    one, other = (facts_of(edited(small(), MODEL, d_ff=value)) for value in (1024, 2048.0))
+    assert (one.input_id, one.variant_id) == (other.input_id, other.variant_id)
 
 
 def test_a_model_name_makes_another_variant():

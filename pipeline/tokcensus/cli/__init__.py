@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from tokcensus.cli import check, crawl, explore, fix, periodic, profile, reports, search, snapshots, verify
+from tokcensus.cli import check, crawl, explore, fix, periodic, reports, search, snapshots, verify
 from tokcensus.cli.options import shield_sql, spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
@@ -27,7 +27,6 @@ for command in (
         explore.impact,
         search.search,
         verify.verify,
-        profile.profile,
     ),
     *(snapshots.snapshots, snapshots.prune, snapshots.export),
 ):

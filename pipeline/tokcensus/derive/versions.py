@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from tokcensus.files.records import digest
-from tokcensus.profiles.fields import all_fields
 from tokcensus.profiles.profile import profiles
 from tokcensus.query.catalog import rules, script, scripts
 
@@ -17,7 +16,7 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 @functools.cache
 def facts_version() -> str:
     code = _code("files/*", "parse/*", "facts/*", "profiles/*", "escaping", "derive/describing")
-    return digest([code, profiles(), all_fields()])
+    return digest([code, profiles()])
 
 
 @functools.cache

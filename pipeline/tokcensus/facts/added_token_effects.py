@@ -55,7 +55,7 @@ def added_token_effects(
         space_takers=_shown(_space_takers(kept, splitting)),
         space_strippers=_shown(_space_strippers(loaded, kept, splitting)),
         folded_tokens=_shown(_folded(kept, base) if splitting.folds_case else []),
-        byte_tokens=_shown(_byte_tokens(kept) if splitting.decodes_bytes else []),
+        byte_tokens=_shown(_byte_tokens(kept) if splitting.is_byte_level else []),
     )
 
 
@@ -83,7 +83,7 @@ def _word_splitters(
         found = [
             AddedTokenEffect(token.token, is_harmful=unicodedata.category(token.token)[0] in "LMN")
             for token in words
-            if len(token.token) == 1 and not (splitting.has_word_pieces and _stands_alone(token.token))
+            if len(token.token) == 1 and not (splitting.is_word_piece and _stands_alone(token.token))
         ]
     elif not splitting.keeps_white_space:
         return []  # as for speech, where the text is split into characters anyway
@@ -96,7 +96,7 @@ def _word_splitters(
     common = "\n".join(base.pieces[:_COMMON_PIECES])
     for token in sorted(parts, key=lambda token: len(token.token))[:_MOST_SOUGHT]:
         text = splitting.normalize(token.token) if _is_normalized(token) else token.token
-        is_byte = splitting.decodes_bytes and not text.isascii()
+        is_byte = splitting.is_byte_level and not text.isascii()
         if text.isalpha() and not is_byte and (word := _word_around(text, common)):
             found.append(
                 AddedTokenEffect(token.token, word, splitting.starts_words_anew or bool(token.is_special))
@@ -119,15 +119,13 @@ def _space_takers(tokens: list[AddedToken], splitting: Splitting) -> list[AddedT
     blank = [token for token in tokens if _is_blank(token.token)][:_MOST_SOUGHT]
     found = [AddedTokenEffect(" ") for token in blank if token.token == " "]
     normalized = [token.token for token in blank if token.token != " " and _is_normalized(token)]
-    if normalized and not (splitting.is_normalizer_whole or splitting.decodes_bytes):
-        return found or None
     for text in normalized:
         if not splitting.normalize(text):
             found.append(AddedTokenEffect(text, "nothing"))
         # Between letters, since a normalizer may mark the start of a text.
         elif splitting.normalize(f"a{text}b") == splitting.normalize("a b"):
             found.append(AddedTokenEffect(text))
-    return found
+    return found if found or splitting.knows_white_space or not normalized else None
 
 
 def _is_blank(text: str) -> bool:

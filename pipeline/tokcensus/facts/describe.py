@@ -23,7 +23,6 @@ from tokcensus.facts.token_kinds import AddedToken, added_tokens
 from tokcensus.facts.token_lookup import TokenLookup
 from tokcensus.files.records import digest
 from tokcensus.parse.reader import FolderReader, Input
-from tokcensus.profiles.pipelines.changes import ChangeFacts, change_facts
 from tokcensus.profiles.predicted_loads import load
 from tokcensus.profiles.release_row import ReleaseRow, release_row
 
@@ -47,7 +46,6 @@ class Facts(msgspec.Struct):
     steps: StepFacts
     spelling: SpellingFacts
     disturbance: AddedTokenEffects
-    changes: ChangeFacts
 
 
 class TokenSet(msgspec.Struct):
@@ -90,7 +88,6 @@ class Batch:
             step_facts(parsed),
             spelling_facts(loaded, splitting),
             added_token_effects(loaded, tokens, splitting),
-            change_facts(loaded, tokens),
         )
         self.facts.append(facts)
         self.release_rows += (release_row(given.id, loaded, loader) for loader in loaded.loaders)

@@ -8,7 +8,6 @@ from tokcensus.facts.token_kinds import AddedToken
 from tokcensus.files.json_text import as_text
 from tokcensus.parse.settings import NAMED_TOKENS
 from tokcensus.parse.values import as_name
-from tokcensus.profiles.fields import fields
 from tokcensus.profiles.predicted_loads import PredictedLoads
 
 # "in use": ordinary text, padding or the model's own task gives it. "if spelled": only a text that spells
@@ -73,11 +72,7 @@ def _reach_by_role(loaded: PredictedLoads) -> dict[str, Reach]:
         "pad_token": "in use",
     }
     # Somebody listed these in order to use them, unless the class did, as CamemBERT's does with <unk>NOTUSED.
-    unasked = {
-        token
-        for one in loaded.loaders
-        for token in fields(one.profile.release).default_lists.get(one.choice.name or "", [])
-    }
+    unasked = {token for one in loaded.loaders for token in one.traits.default_special_tokens}
     listed: dict[str, Reach] = {
         t.content: "spare" if t.content in unasked else "in use" for t in parsed.listed
     }

@@ -45,7 +45,6 @@ def identity_facts(input_id: str, loaded: PredictedLoads) -> IdentityFacts:
     loading += [model.transformers_version, model.configuration_files, parsed.pipeline_class]
     loading += [parsed.config.own_token_keys, parsed.legacy_map.own_token_keys]
     loading += [list(map(sought_part, parsed.lookalikes))]
-    loading += [(value.key, value.kind) for value in model.refused_values]
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
     unused = names.DEFINING_FILES - {*read, *names.SETTINGS_FILES, names.TOKENIZER_JSON} if is_sure else ()

@@ -6,7 +6,6 @@ import re
 import msgspec
 
 from tokcensus.files.json_text import as_bool, as_int
-from tokcensus.parse.config_values import RefusedValue
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import NEW_LIST, PATH_KEYS
 from tokcensus.parse.values import as_name, count_sentinels, quoted
@@ -30,9 +29,6 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """As config.json declares it, or else the text encoder's config"""
     model_vocab_size: int | None
     """The model's embedding rows"""
-    refused_model_values: list[RefusedValue]
-    """Values in config.json whose type a release refuses: `release`, `key`, its JSON `kind` and the
-    `accepted` ones"""
     save_era: str
     """Which transformers saved it: `before 4.34`, `4.34 to 4.57`, `5` or `unknown`"""
     config_keys: list[str]
@@ -73,7 +69,6 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
         tokenizer_class=parsed.declared_class,
         model_type=parsed.model.model_type or parsed.model.text_model_type,
         model_vocab_size=parsed.model.vocab_size,
-        refused_model_values=list(parsed.model.refused_values),
         save_era=_save_era(parsed),
         config_keys=sorted(filter(None, map(as_name, values))),
         extra_ids=as_int(values.get("extra_ids")),

@@ -8,8 +8,11 @@ from collections.abc import Container
 import msgspec
 
 from tokcensus.facts.splitting import SPACE_MARKS, Splitting
+from tokcensus.files import names
+from tokcensus.parse.tokenizer_json import TokenizerJson
 from tokcensus.parse.values import is_markup
 from tokcensus.parse.vocabulary import Vocabulary
+from tokcensus.profiles.loader import current_loaders
 from tokcensus.profiles.predicted_loads import PredictedLoads
 
 _PRINTABLE = "".join(map(chr, range(33, 127)))
@@ -36,26 +39,57 @@ class SpellingFacts(msgspec.Struct, kw_only=True):
     """The share of pieces with an accented Latin letter, in the same sample; 0 for a byte-level vocabulary"""
     unwritten_space_mark: str | None = None
     """`Ġ` or `▁`, if a tenth of the pieces start with it and no step writes it for a space; else empty"""
+    drop_byte_fallback: list[str] | None = None
+    """The current releases that build a model with no byte fallback, though the files have byte pieces"""
 
 
 def spelling_facts(loaded: PredictedLoads, splitting: Splitting | None) -> SpellingFacts:
     if splitting is None:
-        return SpellingFacts()
+        return SpellingFacts(drop_byte_fallback=_drop_byte_fallback(loaded))
     base = loaded.layout.base
-    is_unsure = not (splitting.folds_case or splitting.is_normalizer_whole)
+    is_unsure = not (splitting.folds_case or splitting.knows_case_folding)
     return SpellingFacts(
         unspelled_ascii=_unspelled(loaded, base, splitting, is_unsure) if base else None,
         folds_case=splitting.folds_case,
         declared_folding=splitting.declared_folding,
         cased_piece_percent=_percent(base, _CAPITAL) if base else None,
         strips_accents=splitting.strips_accents,
-        accented_piece_percent=0 if splitting.decodes_bytes else _percent(base, _ACCENTED) if base else None,
+        accented_piece_percent=0 if splitting.is_byte_level else _percent(base, _ACCENTED) if base else None,
         unwritten_space_mark=_unwritten_space_mark(base, splitting),
+        drop_byte_fallback=_drop_byte_fallback(loaded),
     )
 
 
+def _drop_byte_fallback(loaded: PredictedLoads) -> list[str] | None:
+    json_file = loaded.parsed.tokenizer_json
+    releases: list[str] = []
+    for loader in current_loaders(loaded.loaders):
+        if names.TOKENIZER_JSON in loader.source.files:
+            has_byte_pieces = _has_byte_pieces(json_file, loaded.layout.base)
+            is_on_in_file = bool(json_file and json_file.has_byte_fallback)
+        else:
+            spec = loader.sentencepiece_spec
+            has_byte_pieces = is_on_in_file = spec is not None and spec.switches["byte_fallback"]
+        if has_byte_pieces is None:
+            return releases or None
+        if has_byte_pieces and loader.source.outcome == "works" and (recorded := loader.source.recorded):
+            if loader.choice.doubt:
+                return releases or None
+            if not (is_on_in_file if recorded.byte_fallback is None else recorded.byte_fallback):
+                releases.append(loader.profile.release)
+    return releases
+
+
+def _has_byte_pieces(json_file: TokenizerJson | None, base: Vocabulary | None) -> bool | None:
+    if json_file is None or json_file.has_byte_fallback:
+        return json_file is not None
+    if json_file.is_byte_level or json_file.model_type not in ("BPE", "Unigram"):
+        return False
+    return None if base is None else all(f"<0x{byte:02X}>" in base.ids for byte in range(0x80, 0xC0))
+
+
 def _unwritten_space_mark(base: Vocabulary | None, splitting: Splitting) -> str | None:
-    if splitting.marks_spaces or splitting.has_word_pieces:
+    if splitting.marks_spaces or splitting.is_word_piece:
         return ""
     if base is None:
         return None
@@ -67,7 +101,7 @@ def _unspelled(loaded: PredictedLoads, base: Vocabulary, splitting: Splitting, m
         return ""
     pieces, added, json_file = base.ids, loaded.layout.added, loaded.parsed.tokenizer_json
     has_bytes = json_file is None or json_file.has_byte_fallback is not False
-    needs_inner_form = splitting.has_word_pieces and "##a" in pieces
+    needs_inner_form = splitting.is_word_piece and "##a" in pieces
 
     def is_spelled(character: str) -> bool:
         if character in added or (has_bytes and f"<0x{ord(character):02X}>" in pieces):

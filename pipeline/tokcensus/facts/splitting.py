@@ -1,22 +1,25 @@
-"""What a tokenizer does to a text before its model sees it, as far as the files and its class tell."""
+"""How a tokenizer normalizes and pre-tokenizes text, going by its files and the profile of its class."""
 
 from dataclasses import dataclass
 
 from tokcensus.files import names
-from tokcensus.files.json_text import JsonObject, as_bool
+from tokcensus.files.json_text import JsonObject, as_bool, as_object
 from tokcensus.parse.normalizing import Normalize, normalizer
-from tokcensus.parse.steps import step_names, steps_of
-from tokcensus.profiles.pipelines.building import recipe_and_steps
+from tokcensus.parse.steps import adds_prefix_space, charsmap_in, step_names, steps_of
 from tokcensus.profiles.predicted_loads import PredictedLoads
+from tokcensus.profiles.profile import OwnSteps, TokenizerClass
 
 SPACE_MARKS = "Ġ▁"
+_DROP_SPACES = frozenset({"WhitespaceSplit", "Whitespace", "BertPreTokenizer"})
 
 
 @dataclass(frozen=True)
 class Splitting:
     normalize: Normalize
-    # False for a class that prepares the text in code of its own.
-    is_normalizer_whole: bool = True
+    # False for a pure-Python class, which may lowercase in its own code.
+    knows_case_folding: bool = True
+    # False if the class may change white space in ways that `normalize` does not show.
+    knows_white_space: bool = True
     # What do_lower_case or a BertNormalizer says, whether or not that has any effect.
     declared_folding: bool | None = None
     # The text after an added token is marked as a new word.
@@ -25,9 +28,9 @@ class Splitting:
     keeps_white_space: bool = False
     # The pre-tokenizer throws white space away, whatever the added tokens say.
     drops_spaces: bool = False
-    decodes_bytes: bool = False
-    has_word_pieces: bool = False
-    # A step writes Ġ or ▁ for a space, as a class's own code is taken to.
+    is_byte_level: bool = False
+    is_word_piece: bool = False
+    # A step writes Ġ or ▁ for a space. A pure-Python class is assumed to.
     marks_spaces: bool = True
 
     @property
@@ -40,61 +43,115 @@ class Splitting:
 
 
 def find_splitting(loaded: PredictedLoads) -> Splitting | None:
-    """None if it cannot be told."""
-    parsed, files = loaded.parsed, loaded.loader.source.files
-    json_file = parsed.tokenizer_json if names.TOKENIZER_JSON in files else None
-    is_read = json_file and json_file.parts if names.TOKENIZER_JSON in files else loaded.layout.base
-    if not (parsed.is_config_known and is_read):
+    """None if the config or the vocabulary was not read, or the normalizer cannot be built."""
+    parsed, traits = loaded.parsed, loaded.loader.traits
+    reads_json = names.TOKENIZER_JSON in loaded.loader.source.files
+    parts = parsed.tokenizer_json.parts if reads_json and parsed.tokenizer_json else None
+    if not (parsed.is_config_known and (parts if reads_json else loaded.layout.base)):
         return None
-    declared = as_bool(parsed.config.values.get("do_lower_case"))
-    model_type = json_file.model_type if json_file else None
-    if found := recipe_and_steps(parsed, loaded.loader):
-        recipe, steps = found
-        return _from_steps(steps, (recipe.model or {}).get("type", model_type), declared)
-    if json_file and json_file.parts:
-        return _from_steps(json_file.parts, model_type, declared)
-    return _in_own_code(loaded)
+    if parts and (traits.keeps_steps or traits.own_steps is None):
+        return _from_tokenizer_json(loaded, parts)
+    if traits.own_steps:
+        return _from_class(loaded, traits.own_steps, parts or {})
+    return _pure_python(loaded)
 
 
-def _from_steps(parts: JsonObject, model_type: str | None, declared: bool | None) -> Splitting | None:
-    if (normalize := normalizer(parts["normalizer"])) is None:
+def _from_tokenizer_json(loaded: PredictedLoads, parts: JsonObject) -> Splitting | None:
+    config, traits = loaded.parsed.config.values, loaded.loader.traits
+    normalizing, pre_tokenizing = (
+        _with_config(parts[part], config, traits) for part in ("normalizer", "pre_tokenizer")
+    )
+    if (normalize := normalizer(normalizing)) is None:
         return None
-    for step in steps_of(parts["normalizer"]):
+    declared = as_bool(config.get("do_lower_case"))
+    for step in steps_of(normalizing):
         if step.get("type") == "BertNormalizer":
             declared = declared or as_bool(step.get("lowercase"))
-    splitters = step_names(parts["pre_tokenizer"])
-    drops_spaces = not {"WhitespaceSplit", "Whitespace", "BertPreTokenizer"}.isdisjoint(splitters)
-    has_word_pieces = model_type == "WordPiece"
-    steps = steps_of([parts["normalizer"], parts["pre_tokenizer"]])
+    pre_tokenizers = step_names(pre_tokenizing)
+    drops_spaces = not _DROP_SPACES.isdisjoint(pre_tokenizers)
+    model = loaded.parsed.tokenizer_json and loaded.parsed.tokenizer_json.model_type
+    marks = {*pre_tokenizers, *normalize("a b")}
     return Splitting(
         normalize,
         declared_folding=declared,
-        starts_words_anew=has_word_pieces or any(map(_adds_space, steps)),
-        keeps_white_space=not drops_spaces and "\n" in normalize("a\nb") and model_type == "BPE",
+        starts_words_anew=model == "WordPiece" or adds_prefix_space([normalizing, pre_tokenizing]),
+        keeps_white_space=model == "BPE" and not drops_spaces and "\n" in normalize("a\nb"),
         drops_spaces=drops_spaces,
-        decodes_bytes="ByteLevel" in splitters,
-        has_word_pieces=has_word_pieces,
-        marks_spaces=not {"ByteLevel", "Metaspace", *SPACE_MARKS}.isdisjoint([*splitters, *normalize("a b")]),
+        is_byte_level="ByteLevel" in pre_tokenizers,
+        is_word_piece=model == "WordPiece",
+        marks_spaces=not marks.isdisjoint({"ByteLevel", "Metaspace", *SPACE_MARKS}),
     )
 
 
-def _in_own_code(loaded: PredictedLoads) -> Splitting:
-    """For a pure-Python class, where do_lower_case may mean anything: Wav2Vec2's turns text to capitals."""
-    files, base = loaded.loader.source.files, loaded.layout.base
-    specs = [held.spec for name, held in loaded.parsed.sentencepieces.items() if name in files and held.spec]
-    is_byte_level = names.MERGES in files and base is not None and "Ġ" in base.ids
+def _with_config(part: object, config: JsonObject, traits: TokenizerClass) -> object:
+    """Version 4 writes the config's settings, or their defaults, over those of a saved step."""
+    step, own = as_object(part), traits.own_steps or OwnSteps()
+    if step.get("type") not in traits.overwritten_steps:
+        return part
+    if step["type"] == "ByteLevel":
+        default = own.adds_prefix_space and "ByteLevel" in own.pre_tokenizers
+        return step | {"add_prefix_space": bool(config.get("add_prefix_space", default))}
+    lowercase = bool(config.get("do_lower_case", own.lowercases))
+    return step | {"lowercase": lowercase, "strip_accents": as_bool(config.get("strip_accents"))}
+
+
+def _from_class(loaded: PredictedLoads, own: OwnSteps, parts: JsonObject) -> Splitting | None:
+    """For a class that builds its own steps. Only its main traits are known, and not the steps themselves."""
+    config, source, spec = loaded.parsed.config.values, loaded.loader.source, loaded.loader.sentencepiece_spec
+    settings = {key: bool(config[key]) for key in own.settings if config.get(key) is not None}
+    is_bert, is_byte_level = "BertPreTokenizer" in own.pre_tokenizers, "ByteLevel" in own.pre_tokenizers
+    lowercases = settings.get("do_lower_case", own.lowercases)
+    strips_accents = not settings.get("keep_accents", not own.strips_accents)
+    # A BertNormalizer has a switch for each of these, so it serves for any class.
+    steps: list[JsonObject] = [
+        {
+            "type": "BertNormalizer",
+            "clean_text": is_bert,
+            "handle_chinese_chars": is_bert,
+            "lowercase": lowercases,
+            "strip_accents": settings.get("strip_accents", lowercases if is_bert else strips_accents),
+        }
+    ]
+    if charsmap := spec.charsmap if spec else charsmap_in(parts.get("normalizer")):
+        steps.append({"type": "Precompiled", "precompiled_charsmap": charsmap})
+    if own.replaces_newlines and not is_bert:
+        steps.append({"type": "Replace", "pattern": {"Regex": r"\s"}, "content": " "})
+    if own.strips_end:
+        steps.append({"type": "Strip", "strip_left": False, "strip_right": True})
+    if (normalize := normalizer(steps)) is None:
+        return None
+
+    is_word_piece = source.kind == "WordPiece" or names.VOCAB_TXT in source.files
+    is_bpe = source.kind in ("BPE", "bpe") or names.MERGES in source.files
+    drops_spaces = not _DROP_SPACES.isdisjoint(own.pre_tokenizers)
+    keeps_white_space = is_bpe and not drops_spaces and "\n" in normalize("a\nb")
+    if is_byte_level:
+        is_prefixed = settings.get("add_prefix_space", own.adds_prefix_space)
+    else:
+        is_prefixed = settings.get("legacy", own.adds_prefix_space) and settings.get("add_prefix_space", True)
+    declared = as_bool(config.get("do_lower_case"))
+    return Splitting(
+        normalize,
+        knows_white_space=is_bert or is_byte_level or keeps_white_space,
+        declared_folding=declared or lowercases if is_bert else declared,
+        starts_words_anew=is_word_piece or is_prefixed,
+        keeps_white_space=keeps_white_space,
+        drops_spaces=drops_spaces,
+        is_byte_level=is_byte_level,
+        is_word_piece=is_word_piece,
+        marks_spaces=not is_bert,
+    )
+
+
+def _pure_python(loaded: PredictedLoads) -> Splitting:
+    """Here do_lower_case may mean anything: Wav2Vec2's turns text to capitals."""
+    base, spec = loaded.layout.base, loaded.loader.sentencepiece_spec
+    is_byte_level = names.MERGES in loaded.loader.source.files and base is not None and "Ġ" in base.ids
     return Splitting(
         str,
-        is_normalizer_whole=False,
-        starts_words_anew=any(spec.switches["add_dummy_prefix"] for spec in specs),
+        knows_case_folding=False,
+        knows_white_space=is_byte_level,
+        starts_words_anew=spec is not None and spec.switches["add_dummy_prefix"],
         keeps_white_space=is_byte_level,
-        decodes_bytes=is_byte_level,
+        is_byte_level=is_byte_level,
     )
-
-
-def _adds_space(step: JsonObject) -> bool:
-    if step.get("type") == "Prepend":
-        return step.get("prepend") == "▁"
-    if step.get("type") == "Metaspace":
-        return step.get("prepend_scheme", "always") == "always" and step.get("add_prefix_space") is not False
-    return step.get("type") == "ByteLevel" and step.get("add_prefix_space") is True

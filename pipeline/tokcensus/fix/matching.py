@@ -25,7 +25,6 @@ from tokcensus.fix.trial_loader import SWITCHES_LANGUAGE, Load, Traits
 from tokcensus.parse.settings import NEW_LIST, OLD_LIST
 from tokcensus.parse.steps import PARTS
 from tokcensus.profiles.profile import current_profiles
-from tokcensus.profiles.recipes import SENTENCEPIECE_SWITCHES
 
 # Version 5 no longer removes the space before punctuation in a BPE tokenizer's decoded text.
 _FORCED_CLEAN_UP = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
@@ -126,11 +125,10 @@ def _switches(reference: Reference) -> Iterator[Option]:
     found: set[str] = set()
     for profile in current_profiles():
         traits = profile.classes.get(profile.class_names.get(reference.loaded_class, ""))
-        for recipes in filter(None, (traits.json_recipes, traits.own_recipes) if traits else ()):
-            found |= {key for key, states in recipes.switches.items() if "text" not in states}
+        found.update(traits.own_steps.settings if traits and traits.own_steps else ())
     if "predict_timestamps" in found:
         yield Option(_setting("Name the language and task of Whisper's prefix", **_whisper_prefix(reference)))
-    for key in sorted(found - {"predict_timestamps", *SENTENCEPIECE_SWITCHES}):
+    for key in sorted(found - {"predict_timestamps"}):
         for value in (True, False):
             yield Option(_setting(f"Set {key} as the reference has it", **{key: value}), frozenset({"ids"}))
 

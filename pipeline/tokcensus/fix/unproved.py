@@ -13,7 +13,6 @@ from tokcensus.fix.sources import Subject
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import OLD_LIST
 from tokcensus.profiles.loader import make_loader
-from tokcensus.profiles.pipelines.added import named_tokens
 from tokcensus.profiles.profile import current_profiles
 from tokcensus.query.sql import Row
 
@@ -56,7 +55,7 @@ def _freezing(parsed: ParsedFolder, reference: str) -> Edit | None:
         return None
     written = parsed.config.values.keys() | parsed.legacy_map.values.keys()
     is_bert_like = loader.traits.default_tokens.get("cls_token") == "[CLS]"
-    values: dict[str, object] = {key: token.content for key, token in named_tokens(parsed, loader).items()}
+    values: dict[str, object] = dict(loader.traits.default_tokens)
     values["model_input_names"] = ["input_ids", *["token_type_ids"] * is_bert_like, "attention_mask"]
     values |= {OLD_LIST: loader.appended} if loader.appended else {}
     values |= {"padding_side": "left"} if (loader.choice.name or "").startswith(_PAD_ON_THE_LEFT) else {}

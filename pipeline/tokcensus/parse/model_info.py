@@ -6,7 +6,6 @@ import msgspec
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_int, as_list, as_object
-from tokcensus.parse.config_values import RefusedValue, refused_values
 from tokcensus.parse.values import as_name, json_digest
 
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
@@ -52,7 +51,6 @@ class ModelInfo(msgspec.Struct, frozen=True):
     placeholder_ids: tuple[int, ...] = ()
     # The tokenizer feeds only its text encoder, and it generates other ids, such as MusicGen's audio codes.
     has_own_output_ids: bool = False
-    refused_values: tuple[RefusedValue, ...] = ()
     has_remote_code: bool = False
     # Config files that the crawl skipped. The model type may still be known, from the listing.
     unread: tuple[str, ...] = ()
@@ -80,7 +78,6 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         fills_masks=any("MaskedLM" in name for name in architectures),
         placeholder_ids=tuple(i for key in _PLACEHOLDER_KEYS if (i := as_int(document.get(key))) is not None),
         has_own_output_ids=text_model is document.get("text_encoder"),
-        refused_values=refused_values(document),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
     )
 

@@ -36,11 +36,17 @@ def charsmap_in(normalizer: object) -> object:
     return next(filter(None, (step.get("precompiled_charsmap") for step in steps_of(normalizer))), None)
 
 
-def with_charsmap(normalizer: object, table: object) -> object:
-    step = as_object(normalizer)
-    if step.get("type") == "Sequence":
-        return step | {"normalizers": [with_charsmap(inner, table) for inner in step["normalizers"]]}
-    return step | {"precompiled_charsmap": table} if step.get("type") == "Precompiled" else normalizer
+def adds_prefix_space(part: object) -> bool:
+    """Whether a step puts a space before every stretch of text, so also after each added token."""
+    return any(map(_adds_prefix_space, steps_of(part)))
+
+
+def _adds_prefix_space(step: JsonObject) -> bool:
+    if step.get("type") == "Prepend":
+        return step.get("prepend") == "▁"
+    if step.get("type") == "Metaspace":
+        return step.get("prepend_scheme", "always") == "always" and step.get("add_prefix_space") is not False
+    return step.get("type") == "ByteLevel" and step.get("add_prefix_space") is True
 
 
 def described(part: object) -> str:

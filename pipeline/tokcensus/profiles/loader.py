@@ -7,6 +7,7 @@ from tokcensus.files.json_text import as_int
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import OLD_LIST
 from tokcensus.parse.values import Token, count_sentinels, sentinel_name
+from tokcensus.parse.vocabulary import SentencePieceSpec
 from tokcensus.profiles.class_choice import ClassChoice, Doubt, choose_class
 from tokcensus.profiles.profile import Profile, TokenizerClass, current_profiles
 from tokcensus.profiles.vocabulary_source import VocabularySource, find_source
@@ -24,6 +25,8 @@ class Loader:
     # The list that the constructor compares with extra_ids, and the tokens it appends last.
     checked_list: list[Token] | None
     appended: list[str]
+    # Of the SentencePiece model, if the class reads one.
+    sentencepiece_spec: SentencePieceSpec | None
 
     @property
     def is_byt5(self) -> bool:
@@ -58,7 +61,8 @@ def make_loader(parsed: ParsedFolder, profile: Profile, choice: ClassChoice | No
     is_complete = checked is not None and (not traits.files or count_sentinels(checked))
     if own_list is None and not is_complete:
         appended += map(sentinel_name, range(extra_ids))
-    return Loader(profile, choice, traits, source, extra_ids, checked, appended)
+    spec = next((model.spec for name, model in parsed.sentencepieces.items() if name in source.files), None)
+    return Loader(profile, choice, traits, source, extra_ids, checked, appended, spec)
 
 
 def _class_doubt(parsed: ParsedFolder, name: str, traits: TokenizerClass) -> Doubt | None:

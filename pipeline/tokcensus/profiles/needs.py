@@ -3,10 +3,8 @@
 from collections.abc import Collection
 
 from tokcensus.facts.family import DONUT_BASE_PROMPTS
-from tokcensus.facts.token_kinds import added_tokens
 from tokcensus.files import names
 from tokcensus.parse.values import SENTINEL
-from tokcensus.profiles.pipelines.changes import needs_vocabulary
 from tokcensus.profiles.predicted_loads import PredictedLoads
 
 FIRST_FILES = (
@@ -27,10 +25,7 @@ def next_file(loaded: PredictedLoads, fetched_whole: Collection[str], *, may_be_
     if parsed.model.unread and not _is_settled_without_config(loaded, may_be_donut):
         wanted += names.CONFIG_FILES
     left = parsed.present.difference(fetched_whole)
-    if (file := next((name for name in wanted if name in left), None)) is not None:
-        return file
-    is_open = names.TOKENIZER_JSON in left and needs_vocabulary(loaded, added_tokens(loaded))
-    return names.TOKENIZER_JSON if is_open else None
+    return next((name for name in wanted if name in left), None)
 
 
 def _is_settled_without_config(loaded: PredictedLoads, may_be_donut: bool) -> bool:

@@ -8,8 +8,6 @@ from typing import Literal
 
 import msgspec
 
-from tokcensus.profiles.recipes import Recipe, Recipes, Record
-
 FOLDER = Path(__file__).parent
 # A tokenizer with at most so many tokens that are not added tokens is a stub.
 STUB_TOKENS = 5
@@ -17,7 +15,7 @@ JSON_KINDS = ("Unigram", "BPE", "WordPiece", "WordLevel")
 SENTENCEPIECE_KINDS = ("unigram", "bpe", "word", "char")
 
 Outcome = Literal["works", "stub", "fails"]
-# Oddities that stop some classes in some releases. verify/probes.py shows each as a small folder.
+# Oddities that stop some classes in some releases. recorder/probes.py shows each as a small folder.
 Fault = Literal[
     "extra_special_list",
     "extra_special_null",
@@ -44,6 +42,10 @@ Fault = Literal[
 ]
 
 
+class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
 class Source(Record, frozen=True, kw_only=True):
     """What a class makes of one combination of vocabulary files."""
 
@@ -55,6 +57,23 @@ class Source(Record, frozen=True, kw_only=True):
     # The named tokens that must be pieces of the vocabulary, by their keys.
     needs_pieces: tuple[str, ...] = ()
     package: str | None = None
+    # Set if the class turns byte fallback on or off, whatever the file says.
+    byte_fallback: bool | None = None
+
+
+class OwnSteps(Record, frozen=True, kw_only=True):
+    """The main traits of the normalizer and pre-tokenizer that a class builds with its default settings."""
+
+    # The types of the pre-tokenizer's steps.
+    pre_tokenizers: tuple[str, ...] = ()
+    lowercases: bool = False
+    strips_accents: bool = False
+    replaces_newlines: bool = False
+    # White space at the end of a text is removed.
+    strips_end: bool = False
+    adds_prefix_space: bool = False
+    # The keys of tokenizer_config.json that change these steps, such as do_lower_case.
+    settings: tuple[str, ...] = ()
 
 
 class Numbering(Record, frozen=True, kw_only=True):
@@ -82,6 +101,11 @@ class TokenizerClass(Record, frozen=True, kw_only=True):
     ignores_json_if: tuple[str, ...] = ()
     # Whether tokens that only tokenizer.json adds survive beside an added_tokens_decoder.
     keeps_json_tokens: bool = False
+    # Whether it takes the normalizer and the pre-tokenizer from tokenizer.json.
+    keeps_steps: bool = False
+    # The types of kept steps whose options it sets from tokenizer_config.json.
+    overwritten_steps: tuple[str, ...] = ()
+    keeps_post_processor: bool = False
     # The class that takes its place when tokenizer.json is byte-level.
     byte_level_class: str | None = None
 
@@ -93,10 +117,11 @@ class TokenizerClass(Record, frozen=True, kw_only=True):
     takes_ids_literally: bool = False
     # None for a class that has no extra_ids setting.
     default_extra_ids: int | None = None
-
-    # The pipelines that it builds from tokenizer.json, and from its own files. None where no probe loaded.
-    json_recipes: Recipes | None = None
-    own_recipes: Recipes | None = None
+    # The default of its additional_special_tokens.
+    default_special_tokens: tuple[str, ...] = ()
+    takes_src_lang: bool = False
+    # None for a pure-Python class, and for one that only ever takes its steps from tokenizer.json.
+    own_steps: OwnSteps | None = None
 
 
 class ModelType(Record, frozen=True, kw_only=True):
@@ -127,7 +152,6 @@ class Profile(Record, frozen=True, kw_only=True):
     class_names: dict[str, str]
     classes: dict[str, TokenizerClass]
     model_types: dict[str, ModelType]
-    recipes: dict[str, Recipe] = {}
 
     @property
     def release(self) -> str:
@@ -175,6 +199,6 @@ def encode_profile(profile: Profile) -> bytes:
         return b"{\n" + b",\n".join(msgspec.json.encode(k) + b": " + v for k, v in members.items()) + b"\n}"
 
     members = {name: msgspec.json.encode(value) for name, value in msgspec.structs.asdict(profile).items()}
-    for name in ("class_names", "classes", "model_types", "recipes"):
+    for name in ("class_names", "classes", "model_types"):
         members[name] = lines({k: msgspec.json.encode(v) for k, v in sorted(getattr(profile, name).items())})
     return lines(members) + b"\n"

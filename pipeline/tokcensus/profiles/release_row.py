@@ -12,7 +12,6 @@ from tokcensus.parse.settings import NAMED_TOKENS, OLD_LIST
 from tokcensus.parse.values import Evidence, count_sentinels, quoted
 from tokcensus.profiles.class_choice import Basis, DoubtKind
 from tokcensus.profiles.loader import Loader
-from tokcensus.profiles.pipelines.building import recipe_and_steps
 from tokcensus.profiles.predicted_loads import PredictedLoads
 from tokcensus.profiles.profile import STUB_TOKENS, Fault, Outcome, profiles
 from tokcensus.profiles.vocabulary_source import VocabularyFault
@@ -92,7 +91,6 @@ def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> Releas
     rejects = _rejects(loader)
     ordinary_tokens = _few_ordinary_tokens(parsed, loader) if is_sure else None
     outcome = "stub" if source.outcome == "works" and ordinary_tokens is not None else source.outcome
-    traits = loader.traits
     model_type = loader.profile.model_types.get(parsed.model.model_type or "")
     checked = loader.checked_list
     if checked is not None and loader.is_byt5:
@@ -107,9 +105,7 @@ def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> Releas
         is_class_forced=bool(
             model_type and model_type.forced_class not in (None, loader.profile.generic_class)
         ),
-        is_translation_class=any(
-            r and "src_lang" in r.switches for r in (traits.json_recipes, traits.own_recipes)
-        ),
+        is_translation_class=loader.traits.takes_src_lang,
         is_t5_class=loader.is_t5 if is_sure else None,
         is_byt5_class=loader.is_byt5 if is_sure else None,
         doubt=doubt.kind if doubt else None,
@@ -120,7 +116,7 @@ def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> Releas
         vocabulary_fault=source.fault if is_sure else None,
         ordinary_tokens=ordinary_tokens,
         json_ignored_by=source.json_ignored_by if is_sure else None,
-        kept_parts=_kept_parts(parsed, loader) if is_sure else [],
+        kept_parts=_kept_parts(loader) if is_sure else [],
         files_read=_files_read(parsed, loader, rejects),
         rejects=rejects,
         bad_values=_bad_values(parsed, loader, rejects),
@@ -133,11 +129,9 @@ def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> Releas
     )
 
 
-def _kept_parts(parsed: ParsedFolder, loader: Loader) -> list[str]:
-    if names.TOKENIZER_JSON not in loader.source.files or not (found := recipe_and_steps(parsed, loader)):
-        return []
-    recipe, _ = found
-    return ["pre_tokenizer"] * recipe.pre_tokenizer.is_kept + ["post_processor"] * recipe.keeps_post_processor
+def _kept_parts(loader: Loader) -> list[str]:
+    kept = {"pre_tokenizer": loader.traits.keeps_steps, "post_processor": loader.traits.keeps_post_processor}
+    return [part for part, is_kept in kept.items() if is_kept and names.TOKENIZER_JSON in loader.source.files]
 
 
 def _rejects(loader: Loader) -> dict[Fault, bool | None]:

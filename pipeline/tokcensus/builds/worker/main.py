@@ -33,7 +33,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     answers: dict[str, Any] = {}
     shared: dict[str, Any] = {"HELD": {}}  # the loaded tokenizers, by their form
-    for name in ("loading", "quirks", "traits", "swapping", "probing", "fields"):
+    for name in ("loading", "quirks", "traits", "swapping", "probing"):
         answers |= _script(name, shared)["ANSWERS"]
     # Only now, so that the import above could write its bytecode. No stranger's file has been read yet.
     confining["restrict_access"](options["landlock"])

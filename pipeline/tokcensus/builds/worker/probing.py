@@ -10,8 +10,6 @@ _PACKAGE = re.compile(
     r"(?:No module named|install(?! them| or )|requires the) [`'\"]?([\w-]+)|(\w+) is required"
 )
 _LARGEST_PROBE = 1000
-_WORD_ID = 9_999_999
-_FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 
 
 def probe(transformers: Any, folder: str) -> dict[str, Any]:
@@ -24,8 +22,9 @@ def probe(transformers: Any, folder: str) -> dict[str, Any]:
     except BaseException as error:
         return {"package": _missing_package(error)}
     ordinary = [token_id for token, token_id in vocabulary.items() if token not in added]
-    if hasattr(tokenizer, "backend_tokenizer"):
-        base = tokenizer.backend_tokenizer.get_vocab(with_added_tokens=False)
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend is not None:
+        base = backend.get_vocab(with_added_tokens=False)
     else:
         last_id = max(ordinary, default=-1)
         base = {token: token_id for token, token_id in vocabulary.items() if token_id <= last_id}
@@ -34,57 +33,18 @@ def probe(transformers: Any, folder: str) -> dict[str, Any]:
         "ordinary_tokens": tokenizer.vocab_size if is_large else len(ordinary),
         "base": sorted(base, key=base.get) if sorted(base.values()) == list(range(len(base))) else [],
         "added": added,
+        "pipeline": None if backend is None else _pipeline(backend),
         "named": {
             key: token for key, token in tokenizer.special_tokens_map.items() if isinstance(token, str)
         },
     }
 
 
-def pipeline(transformers: Any, folder: str, texts: list[str]) -> dict[str, Any]:
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        classes = filter(None, (type(tokenizer), getattr(tokenizer, "slow_tokenizer_class", None)))
-        parameters = [p for found in classes for p in inspect.signature(found.__init__).parameters.values()]
-        result = {
-            "loaded_class": type(tokenizer).__name__,
-            "settings": sorted({p.name for p in parameters}),
-            "switches": sorted({p.name for p in parameters if _is_switch(p)}),
-            "frame": _frame(tokenizer),
-            "flags": {
-                token.content: [flag for flag in _FLAGS if getattr(token, flag)]
-                for token in tokenizer.added_tokens_decoder.values()
-            },
-        }
-        if not hasattr(tokenizer, "backend_tokenizer"):
-            return result | {"python_ids": [tokenizer.encode(text) for text in texts]}
-        saved = json.loads(tokenizer.backend_tokenizer.to_str())
-    except BaseException:
-        return {}
-    model, pieces = saved["model"], saved["model"].pop("vocab")
-    first_merge = "".join((model.pop("merges", None) or [""])[0]).replace(" ", "")
-    unknown = model.get("unk_token") if model.get("unk_id") is None else pieces[model["unk_id"]][0]
-    parts = {name: saved[name] for name in ("normalizer", "pre_tokenizer", "model")}
-    return result | parts | {"unknown_piece": unknown, "first_merge": first_merge}
-
-
-def _is_switch(parameter: inspect.Parameter) -> bool:
-    is_optional = parameter.default is None and (
-        "bool" in str(parameter.annotation) or "accents" in parameter.name
-    )
-    return type(parameter.default) is bool or is_optional
-
-
-def _frame(tokenizer: Any) -> list[str | None] | None:
-    if hasattr(tokenizer, "backend_tokenizer"):
-        from tokenizers import Tokenizer, models
-
-        # Around a word of known id, since the probe's own model may make nothing of a text.
-        word = Tokenizer(models.WordLevel({"a": _WORD_ID}, "a")).encode("a")
-        processor = tokenizer.backend_tokenizer.post_processor
-        ids = (processor.process(word) if processor else word).ids
-    else:
-        ids = tokenizer.build_inputs_with_special_tokens([_WORD_ID])
-    return ["$text" if found == _WORD_ID else tokenizer.convert_ids_to_tokens(found) for found in ids]
+def _pipeline(backend: Any) -> dict[str, Any]:
+    """As tokenizer.json would hold it, less the vocabulary."""
+    saved = json.loads(backend.to_str())
+    parts = {name: saved[name] for name in ("normalizer", "pre_tokenizer", "post_processor")}
+    return parts | {"byte_fallback": bool(saved["model"].get("byte_fallback"))}
 
 
 def choice(transformers: Any, folder: str) -> dict[str, Any]:
@@ -92,7 +52,14 @@ def choice(transformers: Any, folder: str) -> dict[str, Any]:
     try:
         with mock.patch.object(transformers.PreTrainedTokenizerBase, "from_pretrained", unloaded):
             picked = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        return {"name": picked.__name__, "files": list(picked.vocab_files_names.values())}
+        parameters = inspect.signature(picked.__init__).parameters
+        listed = getattr(parameters.get("additional_special_tokens"), "default", None)
+        return {
+            "name": picked.__name__,
+            "files": list(picked.vocab_files_names.values()),
+            "default_special_tokens": listed if isinstance(listed, list) else [],
+            "takes_src_lang": "src_lang" in parameters,
+        }
     except BaseException as error:
         return {"package": _missing_package(error)}
 
@@ -132,4 +99,4 @@ def _missing_package(error: BaseException) -> str | None:
     return named[1] or named[2] if named else "a package"
 
 
-ANSWERS = {"probe": probe, "pipeline": pipeline, "choice": choice, "config": config, "registry": registry}
+ANSWERS = {"probe": probe, "choice": choice, "config": config, "registry": registry}

@@ -13,6 +13,15 @@ from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.profiles.profile import STUB_TOKENS, Outcome
 
 
+class Pipeline(msgspec.Struct):
+    """The steps of a fast tokenizer, as tokenizer.json would hold them."""
+
+    normalizer: Any
+    pre_tokenizer: Any
+    post_processor: Any
+    byte_fallback: bool
+
+
 class Seen(msgspec.Struct):
     loaded_class: str | None = None
     # Set if the load failed for want of this package.
@@ -22,31 +31,14 @@ class Seen(msgspec.Struct):
     base: list[str] = []
     added: dict[str, int] = {}
     named: dict[str, str] = {}
+    # None for a pure-Python class.
+    pipeline: Pipeline | None = None
 
     @property
     def outcome(self) -> Outcome:
         if self.loaded_class is None:
             return "fails"
         return "works" if self.ordinary_tokens > STUB_TOKENS else "stub"
-
-
-class Built(msgspec.Struct):
-    """The pipeline of a loaded probe. A pure-Python class has no model, and gives `python_ids` instead."""
-
-    loaded_class: str
-    # The parameters of its constructor, and those of them that are on or off.
-    settings: list[str]
-    switches: list[str]
-    # The tokens of a one-word text, with TEXT for the word.
-    frame: list[str | None] | None
-    # The flags that are on, for each added token.
-    flags: dict[str, list[str]]
-    normalizer: Any = None
-    pre_tokenizer: Any = None
-    model: dict[str, Any] | None = None
-    unknown_piece: str | None = None
-    first_merge: str = ""
-    python_ids: list[Any] = []
 
 
 class Registry(msgspec.Struct):
@@ -60,6 +52,8 @@ class PickedClass(msgspec.Struct):
     name: str | None = None
     package: str | None = None
     files: list[str] = []
+    default_special_tokens: tuple[str, ...] = ()
+    takes_src_lang: bool = False
 
 
 class Prober:
@@ -79,18 +73,14 @@ class Prober:
     async def load(self, files: Files) -> Seen:
         return msgspec.convert(await self._ask("probe", files), Seen)
 
-    async def build(self, files: Files, texts: list[str]) -> Built | None:
-        reply = await self._ask("pipeline", files, texts=texts)
-        return msgspec.convert(reply, Built) if isinstance(reply, dict) and "settings" in reply else None
-
-    async def _ask(self, question: str, files: Files, **arguments: object) -> object:
+    async def _ask(self, question: str, files: Files) -> object:
         # Always the same name, since version 4 guesses a model type from the path.
         folder = self._scratch / "0"
         folder.mkdir()
         try:
             for name, data in encode(files).items():
                 (folder / name).write_bytes(data)
-            reply = await self._worker.ask(question, folder.name, **arguments)
+            reply = await self._worker.ask(question, folder.name)
         finally:
             shutil.rmtree(folder)
         if reply.get("outcome") in ("timeout", "memory"):  # that says nothing about the release

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from tokcensus.demo.builders import Files, sentencepiece, sentinels, token_object
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+from tokcensus.demo.builders import Files, sentencepiece, sentinels, template, token_object
 from tokcensus.files import names
 from tokcensus.profiles.profile import SENTENCEPIECE_KINDS, Fault
 
@@ -13,6 +15,7 @@ GARBAGE = b"\xff\xfe\x00 no format reads this"
 TAG = "<probe>"
 # Each of these makes some class build from its own files although there is a tokenizer.json.
 JSON_OVERRIDES: Files = {"add_prefix_space": True, "from_slow": True, "tokenizer_file": None}
+STEP_SETTINGS = ("add_prefix_space", "do_lower_case", "keep_accents", "legacy", "strip_accents")
 PACKAGE_SETTINGS = {"word_tokenizer_type": ("mecab", "sudachi", "jumanpp")}
 # The parts without which the config of a composite model is refused.
 MODEL_PARTS: Files = {
@@ -29,6 +32,12 @@ _SPECIAL_TOKENS = [
 ]
 _MERGES = ["a b", "c d", "e f"]
 _METASPACE = {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True, "prepend_scheme": "always"}
+_BERT_NORMALIZER = {
+    "type": "BertNormalizer",
+    "clean_text": True,
+    "handle_chinese_chars": True,
+    "lowercase": True,
+}
 _BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
 
 
@@ -77,9 +86,8 @@ def tokenizer_json(kind: str, *, is_byte_level: bool = False) -> Files:
         "WordPiece": table | {"continuing_subword_prefix": "##", "max_input_chars_per_word": 100},
         "WordLevel": table,
     }
-    flags = dict.fromkeys(("clean_text", "handle_chinese_chars", "lowercase"), True)
     # BERT's and CLIP's classes look into these steps, so each kind has the ones that it has in the wild.
-    normalizer = {"type": "BertNormalizer", **flags} if kind == "WordPiece" else {"type": "NFC"}
+    normalizer = _BERT_NORMALIZER if kind == "WordPiece" else {"type": "NFC"}
     steps = _BYTE_LEVEL if is_byte_level else _METASPACE
     document = {
         "version": "1.0",
@@ -93,6 +101,38 @@ def tokenizer_json(kind: str, *, is_byte_level: bool = False) -> Files:
         "model": {"type": kind} | models[kind],
     }
     return {names.TOKENIZER_JSON: document}
+
+
+def with_parts(files: Files, **parts: object) -> Files:
+    return files | {names.TOKENIZER_JSON: files[names.TOKENIZER_JSON] | parts}
+
+
+def odd_parts() -> Files:
+    """Steps that no class builds, so they can only come from tokenizer.json."""
+    digits = {"type": "Digits", "individual_digits": True}
+    return {
+        "pre_tokenizer": {"type": "Sequence", "pretokenizers": [digits, digits]},
+        "post_processor": template([*chain(*pieces_of(names.TOKENIZER_JSON))], "a $A b b"),
+    }
+
+
+def switchable_steps(is_on: bool) -> dict[str, Files]:
+    """The steps that have an option in common with tokenizer_config.json, by their part."""
+    return {
+        "normalizer": _BERT_NORMALIZER | {"lowercase": is_on},
+        "pre_tokenizer": _BYTE_LEVEL | {"add_prefix_space": is_on},
+    }
+
+
+def with_byte_fallback(files: Files, is_on: bool) -> Files:
+    if names.TOKENIZER_JSON in files:
+        return with_parts(files, model=files[names.TOKENIZER_JSON]["model"] | {"byte_fallback": is_on})
+    models = {name: ModelProto.FromString(files[name]) for name in filter(names.is_sentencepiece, files)}
+    for model in models.values() if is_on else ():
+        model.trainer_spec.byte_fallback = True
+        for byte in range(256):
+            model.pieces.add(piece=f"<0x{byte:02X}>", type=model.SentencePiece.BYTE)
+    return files | {name: model.SerializeToString() for name, model in models.items()}
 
 
 def with_settings(files: Files, **settings: object) -> Files:
@@ -122,17 +162,18 @@ def faulty_folders(sound: Files) -> dict[Fault, Files]:
         "miscounted_sentinels": with_map([*sentinels(2)], extra_ids=3),
         "no_sentinels_listed": with_map([TAG], extra_ids=2),
     }
-    if document := sound.get(names.TOKENIZER_JSON):
+    if names.TOKENIZER_JSON in sound:
         new_metaspace = {key: value for key, value in _METASPACE.items() if key != "add_prefix_space"}
-        folders["new_metaspace"] = sound | {names.TOKENIZER_JSON: document | {"decoder": new_metaspace}}
-        folders["no_normalizer"] = sound | {names.TOKENIZER_JSON: document | {"normalizer": None}}
-        folders["no_pre_tokenizer"] = sound | {names.TOKENIZER_JSON: document | {"pre_tokenizer": None}}
-        folders["single_pre_tokenizer"] = sound | {
-            names.TOKENIZER_JSON: document | {"pre_tokenizer": _METASPACE}
-        }
         model = tokenizer_json("BPE")[names.TOKENIZER_JSON]["model"]
-        paired = document | {"model": model | {"merges": [merge.split() for merge in _MERGES]}}
-        folders["paired_merges"] = sound | {names.TOKENIZER_JSON: paired}
+        folders |= {
+            "new_metaspace": with_parts(sound, decoder=new_metaspace),
+            "no_normalizer": with_parts(sound, normalizer=None),
+            "no_pre_tokenizer": with_parts(sound, pre_tokenizer=None),
+            "single_pre_tokenizer": with_parts(sound, pre_tokenizer=_METASPACE),
+            "paired_merges": with_parts(
+                sound, model=model | {"merges": [merge.split() for merge in _MERGES]}
+            ),
+        }
     elif names.MERGES in sound:
         folders |= {
             "bad_first_merge": sound | {names.MERGES: _lines("a b c", *_MERGES)},

@@ -11,7 +11,6 @@ from tokcensus.demo.builders import Files
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.profiles.profile import ModelType, Profile, TokenizerClass, profiles
-from tokcensus.profiles.recipes import Recipe
 from tokcensus.profiles.recorder.prober import PickedClass, Prober
 from tokcensus.profiles.recorder.probes import MODEL_PARTS, tokenizer_json, with_settings
 from tokcensus.profiles.recorder.record_class import ClassRecorder
@@ -38,12 +37,11 @@ def record_profile(build: Build, is_wanted: Callable[[str], bool] = lambda _: Tr
 async def _record(prober: Prober, version: str, is_wanted: Callable[[str], bool]) -> Profile:
     registry = await prober.registry()
     classes: dict[str, TokenizerClass] = {}
-    recipes: dict[str, Recipe] = {}
 
     async def picked(files: Files) -> PickedClass:
         choice = await prober.choice(files)
         if choice.name and choice.name not in classes:
-            classes[choice.name] = await ClassRecorder(prober, files, choice, recipes).record()
+            classes[choice.name] = await ClassRecorder(prober, files, choice).record()
         return choice
 
     generic = (await picked(_declaring(_GENERIC))).name
@@ -76,7 +74,6 @@ async def _record(prober: Prober, version: str, is_wanted: Callable[[str], bool]
         },
         class_names=class_names,
         classes=classes,
-        recipes=recipes,
     )
 
 

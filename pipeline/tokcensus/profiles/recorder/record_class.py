@@ -6,25 +6,30 @@ from msgspec.structs import replace
 
 from tokcensus.demo.builders import Files, token_object
 from tokcensus.files import names
+from tokcensus.parse.normalizing import normalizer
 from tokcensus.parse.settings import NAMED_TOKENS
+from tokcensus.parse.steps import adds_prefix_space, step_names
 from tokcensus.parse.values import SENTINEL
-from tokcensus.profiles.profile import JSON_KINDS, SENTENCEPIECE_KINDS, Numbering, Source, TokenizerClass
-from tokcensus.profiles.recipes import Recipe
+from tokcensus.profiles.profile import (
+    JSON_KINDS,
+    SENTENCEPIECE_KINDS,
+    Numbering,
+    Outcome,
+    OwnSteps,
+    Source,
+    TokenizerClass,
+)
 from tokcensus.profiles.recorder import probes
-from tokcensus.profiles.recorder.prober import Built, PickedClass, Prober, Seen
-from tokcensus.profiles.recorder.probes import TAG, own_files, tokenizer_json, with_settings
-from tokcensus.profiles.recorder.record_recipes import RecipeRecorder
+from tokcensus.profiles.recorder.prober import PickedClass, Pipeline, Prober, Seen
+from tokcensus.profiles.recorder.probes import TAG, own_files, tokenizer_json, with_parts, with_settings
 
 _FAR_ID = 2_000_000
 
 
 class ClassRecorder:
-    def __init__(
-        self, prober: Prober, picking: Files, choice: PickedClass, recipes: dict[str, Recipe]
-    ) -> None:
-        """`picking` holds the files that make AutoTokenizer pick this class. `recipes` gains this class's."""
-        self._recipes = RecipeRecorder(self._build, recipes)
-        self._prober, self._picking, self._name = prober, picking, choice.name
+    def __init__(self, prober: Prober, picking: Files, choice: PickedClass) -> None:
+        """`picking` holds the files that make AutoTokenizer pick this class."""
+        self._prober, self._picking, self._choice = prober, picking, choice
         self._files = tuple(sorted(set(choice.files) - {names.TOKENIZER_JSON, names.TOKENIZER_CONFIG}))
         self._style = probes.STYLES[0]
 
@@ -36,10 +41,8 @@ class ClassRecorder:
         sources, sound = await self._sources()
         result = TokenizerClass(files=self._files, without_json=sources)
         if sound is not None:
-            result = replace(result, numbering=await self._numbering(tuple(sound)))
-            result = replace(
-                result, own_recipes=await self._recipes.from_own_files(tuple(sound), self._style)
-            )
+            numbering = await self._numbering(tuple(sound))
+            result = replace(result, numbering=numbering, own_steps=await self._own_steps(sound))
         if sound != {}:  # a class that needs no file would seem to work with any tokenizer.json
             result, sound_json = await self._with_json(result)
             sound = sound_json or sound
@@ -53,15 +56,17 @@ class ClassRecorder:
             default_tokens={key: numbered.named[key] for key in NAMED_TOKENS if key in numbered.named},
             takes_ids_literally=numbered.added.get(TAG) == _FAR_ID,
             default_extra_ids=await self._default_extra_ids(sound),
+            default_special_tokens=self._choice.default_special_tokens,
+            takes_src_lang=self._choice.takes_src_lang,
             packages_by_setting=await self._packages_by_setting(sound),
         )
 
     async def _load(self, files: Files) -> Seen:
         return await self._prober.load(self._picked(files))
 
-    async def _build(self, files: Files, texts: list[str]) -> Built | None:
-        built = await self._prober.build(self._picked(files), texts)
-        return built if built and built.loaded_class == self._name else None  # some files pick another class
+    async def _pipeline(self, files: Files) -> Pipeline | None:
+        seen = await self._load(files)
+        return seen.pipeline if seen.loaded_class == self._choice.name else None  # some files pick another
 
     def _picked(self, files: Files) -> Files:
         return with_settings(self._picking | files, **self._picking.get(names.TOKENIZER_CONFIG, {}))
@@ -72,7 +77,8 @@ class ClassRecorder:
         outcomes = {kind: result.outcome for kind, result in seen.items() if result.loaded_class}
         if not outcomes:
             return Source(package=next(iter(seen.values())).package), None
-        return Source(outcomes=outcomes), folders[next(iter(outcomes))]
+        byte_fallback = await self._byte_fallback(folders, outcomes)
+        return Source(outcomes=outcomes, byte_fallback=byte_fallback), folders[next(iter(outcomes))]
 
     async def _sources(self) -> tuple[dict[str, Source], Files | None]:
         """Every combination of its own files and tokenizer.model, and the fullest of its own that works."""
@@ -86,7 +92,7 @@ class ClassRecorder:
                 reads = await self._reads(loading)
                 if reads not in details:
                     details[reads] = await self._details(loading, reads)
-                source = replace(details[reads], outcomes=source.outcomes)
+                source = replace(details[reads], outcomes=source.outcomes, byte_fallback=source.byte_fallback)
             if source != Source():
                 sources[" ".join(present)] = source
             if "works" in source.outcomes.values() and set(present) <= set(self._files):
@@ -111,6 +117,50 @@ class ClassRecorder:
             needs_pieces=tuple(key for key, seen in renamed.items() if seen.outcome == "fails" and reads),
         )
 
+    async def _byte_fallback(self, folders: dict[str, Files], outcomes: dict[str, Outcome]) -> bool | None:
+        """Only some kinds of model have it."""
+        kinds = [k for k in ("BPE", "Unigram", "bpe", "unigram") if outcomes.get(k) == "works"]
+        if not kinds:
+            return None
+        on, off = [
+            await self._pipeline(probes.with_byte_fallback(folders[kinds[0]], v)) for v in (True, False)
+        ]
+        return on.byte_fallback if on and off and on.byte_fallback == off.byte_fallback else None
+
+    async def _own_steps(self, sound: Files) -> OwnSteps | None:
+        if (usual := await self._pipeline(sound)) is None or not (normalize := normalizer(usual.normalizer)):
+            return None
+        settings = []
+        for key in probes.STEP_SETTINGS:
+            on, off = [await self._pipeline(with_settings(sound, **{key: v})) for v in (True, False)]
+            if on and off and (on.normalizer, on.pre_tokenizer) != (off.normalizer, off.pre_tokenizer):
+                settings.append(key)
+        return OwnSteps(
+            pre_tokenizers=tuple(name for name in step_names(usual.pre_tokenizer) if name != "Sequence"),
+            lowercases="a" in normalize("A"),
+            strips_accents=normalize("é").endswith("e"),
+            replaces_newlines="\n" not in normalize("a\nb"),
+            strips_end=normalize("a ").endswith("a"),
+            adds_prefix_space=adds_prefix_space([usual.normalizer, usual.pre_tokenizer]),
+            settings=tuple(settings),
+        )
+
+    async def _with_kept_steps(self, result: TokenizerClass, sound: Files) -> TokenizerClass:
+        odd = probes.odd_parts()
+        if (built := await self._pipeline(with_parts(sound, **odd))) is None:
+            return result
+        result = replace(result, keeps_post_processor=built.post_processor == odd["post_processor"])
+        if built.pre_tokenizer != odd["pre_tokenizer"]:
+            return replace(result, own_steps=result.own_steps or await self._own_steps(sound))
+        steps = probes.switchable_steps(True)
+        on, off = [
+            await self._pipeline(with_parts(sound, **probes.switchable_steps(v))) for v in (True, False)
+        ]
+        overwritten = (
+            s["type"] for part, s in steps.items() if on and off and getattr(on, part) == getattr(off, part)
+        )
+        return replace(result, keeps_steps=True, overwritten_steps=tuple(overwritten))
+
     async def _with_json(self, result: TokenizerClass) -> tuple[TokenizerClass, Files | None]:
         source, sound = await self._source({kind: tokenizer_json(kind) for kind in JSON_KINDS})
         if sound is None or "works" not in source.outcomes.values():
@@ -122,12 +172,15 @@ class ClassRecorder:
         }
         byte_level = (await self._load(tokenizer_json("BPE", is_byte_level=True))).loaded_class
         return replace(
-            result,
-            with_json=replace(await self._details(sound, reads), outcomes=source.outcomes),
+            await self._with_kept_steps(result, sound),
+            with_json=replace(
+                await self._details(sound, reads),
+                outcomes=source.outcomes,
+                byte_fallback=source.byte_fallback,
+            ),
             ignores_json_if=tuple(key for key, seen in overridden.items() if seen.outcome != "works"),
             keeps_json_tokens=TAG in (await self._load(with_settings(sound, added_tokens_decoder={}))).added,
-            json_recipes=await self._recipes.from_json(sound[names.TOKENIZER_JSON]["model"]["type"]),
-            byte_level_class=None if byte_level == self._name else byte_level,
+            byte_level_class=None if byte_level == self._choice.name else byte_level,
         ), sound
 
     async def _numbering(self, files: tuple[str, ...]) -> Numbering | None:

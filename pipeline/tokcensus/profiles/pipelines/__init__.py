@@ -1,1 +1,0 @@
-"""Builds the pipeline that each release would, and runs two of them side by side."""
