@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from tokcensus.files.records import digest
-from tokcensus.profiles.fields import all_fields
 from tokcensus.profiles.profile import profiles
 from tokcensus.query.catalog import rules, script, scripts
 
@@ -18,7 +17,7 @@ _SQL_WORD = re.compile(r"""--.*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*"|\w+|\S)""")
 def facts_version() -> str:
     code = _code("files/*", "parse/*", "facts/*", "profiles/*", "escaping", "derive/describing")
     code += _code("store/older_formats/ends", "store/older_formats/snapshots")
-    return digest([code, profiles(), all_fields()])
+    return digest([code, profiles()])
 
 
 @functools.cache
