@@ -34,9 +34,10 @@ SELECT
     loads_under(by_release, 4) AS loads_v4,
     loads_under(by_release, 5) AS loads_v5,
     outcomes,
-    before,
-    after,
-    verdict,
+    before AS compared_before,
+    after AS compared_after,
+    coalesce(verdict != 'unknown', false) AS is_compared,
+    coalesce(list_sort(list_distinct(differences ->> '$[*].aspect')), []) AS changed_aspects,
     ids_change,
     if(ids_change IS NULL, coalesce(ids_change_reason, why_not_loaded(is_single_file, has_unread_config)), NULL)
         AS ids_change_reason,

@@ -9,12 +9,11 @@ WITH by_repo AS (
 SELECT
     verdict,
     cause,
-    is_total,
     sum(by_repo.tokenizers)::BIGINT AS tokenizers,
     count(*) AS repos,
     count(DISTINCT owner_of(repo_id)) AS owners,
     sum(by_repo.downloads)::BIGINT AS downloads
 FROM by_repo
 WHERE is_total OR cause IS NOT NULL
-GROUP BY verdict, cause, is_total
-ORDER BY verdict_order(verdict), downloads DESC NULLS LAST, repos DESC, cause
+GROUP BY verdict, cause
+ORDER BY downloads DESC NULLS LAST, repos DESC, cause

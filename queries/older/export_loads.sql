@@ -1,6 +1,4 @@
 -- An export of format 1 predicted the change of ids from 4.57 to 5.27. It keeps that where no real load was made.
-CREATE VIEW input_observations AS FROM older_observations;
-
 CREATE VIEW observation_texts AS FROM older_texts;
 
 CREATE VIEW compared_builds AS SELECT '4.57' AS before, '5.27' AS after, 'predicted' AS basis;

@@ -1,9 +1,9 @@
--- Question: What is predicted to break loading under transformers 5?
+-- Question: What breaks loading under transformers 5?
 -- Grain: a rule; a repo may break several
 -- Chapter: compatibility
 -- Order: 8
 -- Population: repos with a surveyed tokenizer
--- Finding: {answer} is predicted to stop {share} of repos from loading under transformers 5
+-- Finding: {answer} stops, or is predicted to stop, {share} of repos from loading under transformers 5
 WITH answers AS (
     SELECT code AS answer, input_key
     FROM counted_inputs

@@ -1,5 +1,5 @@
 -- Question: For how many repos does `tokcensus fix` know a repair?
--- Grain: the best fix for any of a tokenizer's findings, going by its files; no real load has proved it
+-- Grain: the best fix for any of a tokenizer's findings, which `fix` has yet to prove
 -- Chapter: compatibility
 -- Order: 14
 -- Population: repos with a surveyed tokenizer
@@ -19,7 +19,9 @@ WITH by_input AS (
 ),
 
 answers AS (
-    SELECT coalesce(answer, 'no fault found') AS answer, input_key FROM counted_inputs LEFT JOIN by_input USING (input_key)
+    SELECT coalesce(answer, if('LOAD_FAILS' IN unchecked_codes, 'unknown', 'no fault found')) AS answer, input_key
+    FROM counted_inputs
+    LEFT JOIN by_input USING (input_key)
 )
 
 FROM input_shares('answers')

@@ -1,9 +1,9 @@
--- Question: Which tokenizers are predicted to load under transformers 4.57, if only as a stub?
--- Grain: a predicted verdict
+-- Question: Which tokenizers load under transformers 4.57, if only as a stub?
+-- Grain: a verdict, predicted unless it was really loaded
 -- Chapter: compatibility
 -- Order: 5
 -- Population: repos with a surveyed tokenizer
--- Finding: Predicted to fail under transformers 4.57: {share} of repos
+-- Finding: {share} of repos fail, or are predicted to fail, under transformers 4.57
 -- Focus: fails
 WITH answers AS (
     SELECT verdict_label(loads_v4) AS answer, input_key FROM counted_inputs

@@ -21,5 +21,3 @@ CREATE MACRO size_band(n) AS CASE
     WHEN n <= 100 THEN '21 to 100'
     ELSE 'over 100'
 END;
-
-CREATE MACRO verdict_order(verdict) AS list_position(['broken', 'changed', 'fixed', 'unknown', 'fails', 'same'], verdict);

@@ -6,6 +6,7 @@ import tempfile
 import polars as pl
 import pytest
 from msgspec.structs import replace
+from tokcensus.store.verifications import Verification
 
 import tokcensus
 from tests.helpers import ROOT, rows
@@ -19,7 +20,6 @@ from tokcensus.store.manifest import Scope
 from tokcensus.store.parquet import add_part, to_frame
 from tokcensus.store.prune import prune
 from tokcensus.store.snapshots import read_repos, write_snapshot
-from tokcensus.store.verifications import Verification
 
 
 def files(store, pattern="**/*"):
@@ -82,7 +82,9 @@ def test_a_version_overlooks_nothing_in_the_parser_but_prose():
         return [ast.unparse(node) for node in nodes if isinstance(node, ast.Assign | ast.Return | ast.Call)]
 
     for path in (
-        p for step in ("files", "parse", "facts", "profiles") for p in ROOT.glob(f"pipeline/tokcensus/{step}/**/*.py")
+        p
+        for step in ("files", "parse", "facts", "profiles")
+        for p in ROOT.glob(f"pipeline/tokcensus/{step}/**/*.py")
     ):
         # A class whose body is a docstring alone would not parse without it.
         source = re.sub(r"(?m)^(class .*:\n)", r"\1    pass\n", path.read_text())

@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from tokcensus.store.verifications import Verification
+from tokcensus.verify.audit import Wanted, audit, select
+from tokcensus.verify.case import Plan
 
 import tokcensus
 from tests.helpers import CONFIG, JSON, crawl, edited, rows, without
@@ -14,9 +17,6 @@ from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.query.catalog import questions
 from tokcensus.query.survey import Survey
 from tokcensus.store.parquet import add_part, read, to_frame
-from tokcensus.store.verifications import Verification
-from tokcensus.verify.audit import Wanted, audit, select
-from tokcensus.verify.case import Plan
 
 OLD, NEW = "4.57.6", "5.27.1"
 

@@ -3,15 +3,15 @@
 import contextlib
 import hashlib
 import math
-import time
-from concurrent.futures import ThreadPoolExecutor
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -98,7 +98,9 @@ def check_package(package: str) -> None:
         raise TokcensusError("--with cannot name transformers itself")
 
 
-def prepare_all(specs: Sequence[str], packages: Sequence[str] = (), *, may_be_offline: bool = False) -> list[Build]:
+def prepare_all(
+    specs: Sequence[str], packages: Sequence[str] = (), *, may_be_offline: bool = False
+) -> list[Build]:
     with ThreadPoolExecutor(len(specs)) as pool:
         return list(pool.map(lambda spec: prepare(spec, packages, may_be_offline=may_be_offline), specs))
 
@@ -133,7 +135,10 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
         build = _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
     if is_release:
         with contextlib.suppress(OSError):
-            write_atomically(_record_path(spec, packages), msgspec.json.encode([build.label, build.id, str(build.python), build.tokenizers]))
+            write_atomically(
+                _record_path(spec, packages),
+                msgspec.json.encode([build.label, build.id, str(build.python), build.tokenizers]),
+            )
     return build
 
 
@@ -141,7 +146,9 @@ def last_prepared(spec: str, packages: Sequence[str], max_age_seconds: float) ->
     """The release that `prepare` gave for this spec lately. Its files are not checked, so load nothing with it."""
     path = _record_path(spec, packages)
     try:
-        label, build_id, python, tokenizers = msgspec.json.decode(path.read_bytes(), type=tuple[str, str, str, str | None])
+        label, build_id, python, tokenizers = msgspec.json.decode(
+            path.read_bytes(), type=tuple[str, str, str, str | None]
+        )
         is_fresh = label == spec or time.time() - path.stat().st_mtime <= max_age_seconds
     except (OSError, msgspec.DecodeError):
         return None

@@ -6,11 +6,13 @@ import shlex
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tokcensus.check.donors import Donor, find_donor
+from tokcensus.check.result import CheckedTokenizer, Finding
 from tokcensus.files import names
 from tokcensus.files.json_text import LFS_POINTER_CAUSE
 from tokcensus.hub.upload_command import NO_OWNER, upload_command
-from tokcensus.query.sql import Row
 from tokcensus.sources.target import Location
 
 if TYPE_CHECKING:
@@ -21,57 +23,47 @@ SUGGESTED_OUT = "repaired"
 
 
 def with_advice(
-    result: Row,
-    where: Location,
-    files: Mapping[str, bytes],
-    survey: Survey | None,
-    *,
-    is_whole: bool = True,
-) -> Row:
-    """`result` is that of `check`. Each finding gains `steps`, and the result `donor`."""
-    if not is_whole:  # nothing is known of the rest of its folder
-        return result | {
-            "findings": [finding | {"steps": []} for finding in result["findings"]],
-            "donor": None,
-        }
-    lacking = {finding["code"]: _files_to_copy(finding, result["files"]) for finding in result["findings"]}
+    result: CheckedTokenizer, where: Location, files: Mapping[str, bytes], survey: Survey | None
+) -> CheckedTokenizer:
+    """Fills in the `steps` of each finding, and the `donor`."""
+    lacking = {finding.code: _files_to_copy(finding, result.files) for finding in result.findings}
     donor = find_donor(where.repo, files, result, survey) if any(lacking.values()) else None
     findings = []
-    for finding in result["findings"]:
-        copied = lacking[finding["code"]]
+    for finding in result.findings:
+        copied = lacking[finding.code]
         steps = (
             _copying_steps(finding, copied, result, where, donor)
             if copied
             else _model_steps(finding, result, where)
         )
-        remedy = " ".join(steps) or _with_missing_files(finding["remedy"], result["files"])
-        findings.append(finding | {"remedy": remedy, "steps": steps})
-    return result | {"findings": findings, "donor": donor and donor.repo_id}
+        remedy = " ".join(steps) or _with_missing_files(finding.remedy, result.files)
+        findings.append(replace(finding, remedy=remedy, steps=steps))
+    return replace(result, findings=findings, donor=donor and donor.repo_id)
 
 
-def _files_to_copy(finding: Row, files: list[str]) -> list[str]:
-    at_fault = [seen["file"] for seen in finding["evidence"] or ()]
+def _files_to_copy(finding: Finding, files: list[str]) -> list[str]:
+    at_fault = [seen.file for seen in finding.evidence if seen.file]
     absent = [name for name in (names.TOKENIZER_JSON, *names.SETTINGS_FILES[:2]) if name not in files]
     if names.TOKENIZER_CONFIG in files:  # another model's special tokens must not overrule its own
         absent = [name for name in absent if name == names.TOKENIZER_JSON]
-    match finding["code"]:
-        case "NO_VOCABULARY" if "does not read vocab" not in finding["message"]:
+    match finding.code:
+        case "NO_VOCABULARY" if "does not read vocab" not in finding.message:
             return list(dict.fromkeys([*at_fault, *absent]))
         case "STUB_VOCABULARY":
             return list(dict.fromkeys([*at_fault, names.TOKENIZER_JSON, *names.SETTINGS_FILES[:2]]))
         case "BAD_MERGES":
             return [names.MERGES, names.VOCAB_JSON]
-        case "UNREADABLE" if not finding["fix"]:
+        case "UNREADABLE" if not finding.fix:
             return [name for name in at_fault if name in names.DEFINING_FILES]
     return []
 
 
 def _copying_steps(
-    finding: Row, copied: list[str], result: Row, where: Location, donor: Donor | None
+    finding: Finding, copied: list[str], result: CheckedTokenizer, where: Location, donor: Donor | None
 ) -> list[str]:
     folder = shlex.quote(SUGGESTED_OUT if where.hub_name else where.typed)
     steps = []
-    pointers = [seen["file"] for seen in finding["evidence"] if seen["found"] == LFS_POINTER_CAUSE]
+    pointers = [seen.file for seen in finding.evidence if seen.found == LFS_POINTER_CAUSE]
     if pointers and not where.hub_name:
         steps.append("If the folder is in a git clone, run `git lfs pull` there, and skip the rest.")
     if donor:
@@ -81,7 +73,7 @@ def _copying_steps(
             "Find BASE, the repo that the model was trained from: no file here names it. "
             "Its model card may, and --store looks in a crawl."
         )
-    if replaced := [name for name in copied if name in result["files"] and not where.hub_name]:
+    if replaced := [name for name in copied if name in result.files and not where.hub_name]:
         steps.append(
             f"Move {', '.join(replaced)} out of the folder. Keep a copy, for any tokens that it lists."
         )
@@ -94,9 +86,7 @@ def _copying_steps(
         upload = upload_command(where.hub_name, where.ref, [SUGGESTED_OUT, where.subfolder or "."])
         steps.append(f"Run `{upload}`." if upload else f"{NO_OWNER.format(name=where.hub_name)}.")
     target = shlex.quote(where.hub_spec or where.typed)
-    kept = " Keep added_tokens.json, which records the added tokens." * (
-        names.ADDED_TOKENS in result["files"]
-    )
+    kept = " Keep added_tokens.json, which records the added tokens." * (names.ADDED_TOKENS in result.files)
     return [
         *steps,
         f"Run `tokcensus fix {target}`.{kept} "
@@ -104,18 +94,18 @@ def _copying_steps(
     ]
 
 
-def _model_steps(finding: Row, result: Row, where: Location) -> list[str]:
+def _model_steps(finding: Finding, result: CheckedTokenizer, where: Location) -> list[str]:
     folder = repr(where.hub_name or where.typed)
-    is_donut = result["family"] == "donut"
-    match finding["code"]:
+    is_donut = result.family == "donut"
+    match finding.code:
         case "ID_BEYOND_VOCAB":
-            seen = finding["evidence"][0]
-            resize = f"model.{'decoder.' * is_donut}resize_token_embeddings({seen['expected']})"
+            seen = finding.evidence[0]
+            resize = f"model.{'decoder.' * is_donut}resize_token_embeddings({seen.expected})"
             return [
                 f"Make sure that this is the tokenizer that the model was trained with: "
-                f"it has {seen['expected']} ids, and config.json gives {seen['found']} rows.",
+                f"it has {seen.expected} ids, and config.json gives {seen.found} rows.",
                 f"Load the model from {folder} with the class that config.json names, and call `{resize}`"
-                + (f" and set `model.config.decoder.vocab_size = {seen['expected']}`." if is_donut else "."),
+                + (f" and set `model.config.decoder.vocab_size = {seen.expected}`." if is_donut else "."),
                 "Save it with `model.save_pretrained`. "
                 "The new rows are untrained, so fine-tune before you use their tokens.",
             ]
@@ -125,7 +115,7 @@ def _model_steps(finding: Row, result: Row, where: Location) -> list[str]:
                 "`processor.save_pretrained`, and skip the rest. The base model's lacks your tags.",
                 f"Load the processor from {folder}, and run the part of your training script that adds "
                 "the tags, on the same labels in the same order.",
-                f"Save it only if `len(processor.tokenizer)` is then {result['model_vocab_size']}.",
+                f"Save it only if `len(processor.tokenizer)` is then {result.model_vocab_size}.",
             ]
     return []
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from tokcensus.check.result import ShownFacts
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_object
 from tokcensus.files.records import Repo
 from tokcensus.files.repair import load_repaired
 from tokcensus.profiles.profile import profiles
-from tokcensus.query.sql import Row
 
 if TYPE_CHECKING:
     from tokcensus.query.survey import Survey
@@ -40,12 +40,16 @@ class Donor(NamedTuple):
     files: list[str] | None = None
 
 
-def find_donor(repo: Repo, files: Mapping[str, bytes], facts: Row, survey: Survey | None) -> Donor | None:
-    """`facts` is the result of `check`."""
+def find_donor(
+    repo: Repo, files: Mapping[str, bytes], facts: ShownFacts, survey: Survey | None
+) -> Donor | None:
     named = [donor for donor in _named_bases(repo, files) if donor.repo_id != repo.repo_id]
     if survey is None:
         return next(iter(named), None)
-    traits = {key: facts[key] for key in ("family", "variant", "model_vocab_size", "sentinel_0_id", "fields")}
+    traits = {
+        key: getattr(facts, key)
+        for key in ("family", "variant", "model_vocab_size", "sentinel_0_id", "fields")
+    }
     rows = survey.lookup("donors", repo_id=repo.repo_id, named=[donor.repo_id for donor in named], **traits)
     known = {row["repo_id"]: row for row in rows}
     for donor in named:

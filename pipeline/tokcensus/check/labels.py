@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from tokcensus.check.result import LabelCoverage, MissingKey
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files.json_text import UnreadableError, refuse_lfs_pointer
 from tokcensus.files.limits import size_refusal
 from tokcensus.files.repair import mend
-from tokcensus.query.sql import Row
 
 # Donut datasets wrap the label itself in these.
 _WRAPPERS = ("ground_truth", "gt_parse", "gt_parses")
@@ -64,19 +64,15 @@ def read_labels(path: Path) -> Labels:
     return labels
 
 
-def coverage(labels: Labels, fields: list[str]) -> Row:
+def coverage(labels: Labels, fields: list[str]) -> LabelCoverage:
     """Donut makes a tag of each key letter by letter, so one that is spelled otherwise does not count."""
     held, alike = set(fields), {_plain(field): field for field in fields}
-    return {
-        "labels": labels.total,
-        "keys": len(labels.keys),
-        "missing": [
-            {"key": key, "labels": count, "similar_field": alike.get(_plain(key))}
-            for key, count in labels.keys.most_common()
-            if key not in held
-        ],
-        "unread_lines": labels.bad_lines,
-    }
+    missing = [
+        MissingKey(key, count, alike.get(_plain(key)))
+        for key, count in labels.keys.most_common()
+        if key not in held
+    ]
+    return LabelCoverage(labels.total, len(labels.keys), missing, labels.bad_lines)
 
 
 def _plain(name: str) -> str:

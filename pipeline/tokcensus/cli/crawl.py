@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,7 +27,8 @@ from tokcensus.cli.crawl_options import (
     Trees,
     Workers,
 )
-from tokcensus.cli.options import DEFAULT_STORE, StoreOption, TableFormat
+from tokcensus.cli.loading import CrawlLoads, NoVerify, VerifyBudget, VerifySpecs, check_specs
+from tokcensus.cli.options import DEFAULT_STORE, PackagesOption, StoreOption, TableFormat
 from tokcensus.cli.output import print_rows, say, warn
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import Spending
@@ -62,8 +64,13 @@ def crawl(
     max_failed: MaxFailed = 0,
     reads_config: Config = True,
     accepts_collapse: AcceptCollapse = False,
+    specs: VerifySpecs = None,
+    budget: VerifyBudget = 5,
+    packages: PackagesOption = None,
+    no_verify: NoVerify = False,
 ) -> None:
-    """Discover repos and fetch their tokenizer files into a new snapshot."""
+    """Discover repos, fetch their tokenizer files into a new snapshot, and load the distinct tokenizers."""
+    check_specs(specs, packages, no_verify)
     selection = Selection(limit, families, discovery, sample, seed, repos, repos_file, author)
     if paths or hf_cache or selection.names_repos:
         selection.refuse_listing_options()
@@ -73,7 +80,8 @@ def crawl(
                 f"{'--path' if paths else '--hf-cache'} does not go with "
                 "--repo, --repos-file, --author, --dry-run or --no-config"
             )
-        manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache).manifest
+        loads = CrawlLoads(Store(store), specs, packages, budget, no_verify)
+        manifest = crawl_inputs(Store(store), paths=paths, hf_cache=hf_cache, builds=loads.labels).manifest
         _print_outcome(Store(store), manifest)
     else:
         from tokcensus.crawl.hub_crawl import CrawlOptions
@@ -85,16 +93,25 @@ def crawl(
             _print_estimate(Store(store), client, scope, skips_config=not reads_config)
             return
         options = CrawlOptions(workers, use_trees, max_failed, restart, not reads_config, accepts_collapse)
-        manifest = run_hub_crawl(Store(store), client, scope, options)
+        loads = CrawlLoads(Store(store), specs, packages, budget, no_verify)
+        manifest = run_hub_crawl(Store(store), client, scope, options, loads)
+    loads.run(manifest)
     if require_complete:
         exit_if_incomplete(manifest)
+    loads.exit_if_named_builds_failed()
 
 
 def run_hub_crawl(
-    store: Store, client: HubClient, scope: Scope, options: CrawlOptions, reported: Collection[str] = ()
+    store: Store,
+    client: HubClient,
+    scope: Scope,
+    options: CrawlOptions,
+    loads: CrawlLoads,
+    reported: Collection[str] = (),
 ) -> Manifest:
     from tokcensus.crawl.hub_crawl import crawl_hub
 
+    options = replace(options, builds=loads.labels, loads_while_waiting=loads.plan_while_waiting)
     try:
         manifest = crawl_hub(store, client, scope, options, reported)
     except KeyboardInterrupt:

@@ -28,6 +28,7 @@ def crawl_inputs(
     repos: list[str] | None = None,
     author: list[str] | None = None,
     every_commit: bool = False,
+    builds: tuple[str, ...] = (),
 ) -> Survey:
     """Prints nothing on stdout, and names on stderr what could not be read.
 
@@ -38,7 +39,7 @@ def crawl_inputs(
     if paths or hf_cache:
         if repos or author:
             raise TokcensusError("--path and --hf-cache do not go with --repo or --author; run them apart")
-        manifest = _crawl_local(store, paths or [], hf_cache or [], every_commit)
+        manifest = _crawl_local(store, paths or [], hf_cache or [], every_commit, builds)
     elif repos or author:
         from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
         from tokcensus.hub.client import HubClient
@@ -63,14 +64,16 @@ def warn_of_unread(store: Store, manifest: Manifest) -> None:
         warn(f"{repo_id}: {status}: {reason}")
 
 
-def _crawl_local(store: Store, paths: list[Path], caches: list[Path], every_commit: bool) -> Manifest:
+def _crawl_local(
+    store: Store, paths: list[Path], caches: list[Path], every_commit: bool, builds: tuple[str, ...]
+) -> Manifest:
     from tokcensus.crawl.publish import publish_files
     from tokcensus.sources.local import find_inputs, read_input
 
     caches = [cache.expanduser() if cache.parts[:1] == ("~",) else cache for cache in caches]
     scope = Scope("paths", inputs=tuple(sorted({storable(str(path.resolve())) for path in paths + caches})))
     inputs = find_inputs(paths, caches, every_commit=every_commit)
-    return publish_files(store, scope, _noting_gaps(map(read_input, inputs)))
+    return publish_files(store, scope, _noting_gaps(map(read_input, inputs)), builds=builds)
 
 
 def _noting_gaps(sources: Iterable[tuple[Repo, list[Blob]]]) -> Iterator[tuple[Repo, list[Blob]]]:

@@ -50,7 +50,7 @@ def fix(
     """
     from tokcensus.check.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
-    from tokcensus.cli.verify import check_specs
+    from tokcensus.cli.loading import check_specs
     from tokcensus.compare.user_texts import read_texts
     from tokcensus.fix.sources import read_subjects
     from tokcensus.fix.summary import has_fault, summarize
@@ -186,7 +186,7 @@ def _repairs(
     texts: Sequence[str],
     packages: list[str] | None,
 ) -> Iterator[Repair]:
-    from tokcensus.cli.verify import prepare_builds
+    from tokcensus.cli.loading import prepare_builds
     from tokcensus.fix.choosing import current_versions, full_version
     from tokcensus.fix.outcome import Repair
     from tokcensus.fix.repair import FixOptions, repair_all

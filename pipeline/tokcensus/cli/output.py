@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice
 
+import msgspec
+
 from tokcensus.cli.options import TableFormat
 from tokcensus.escaping import shortened, visible
 from tokcensus.report.formats import cell_text, write_csv
@@ -69,6 +71,8 @@ def _json_text(value: object) -> str:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, msgspec.Struct):
+        return msgspec.to_builtins(value)
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

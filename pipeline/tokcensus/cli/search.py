@@ -42,14 +42,16 @@ def search(
         _print_match(rank, row)
     if usable := next((row for row in rows if row["usage"]), None):
         say()
-        say(f"To use {location(usable)}:")
+        say(f"To use {location(usable['repo_id'], usable['subfolder'])}:")
         for line in usable["usage"].split("\n"):
             say(f"    {line}".rstrip())
 
 
 def _print_match(rank: int, row: dict[str, Any]) -> None:
     share = f"{percent(row['coverage'])} of the wanted fields, among its {row['field_count']}"
-    say(f"{rank}. {location(row)}: {'broken, though it has ' if row['is_broken'] else ''}{share}")
+    say(
+        f"{rank}. {location(row['repo_id'], row['subfolder'])}: {'broken, though it has ' if row['is_broken'] else ''}{share}"
+    )
     matched = (
         a if a == b else f"{a} (as {b})" for a, b in zip(row["matched"], row["matched_as"], strict=True)
     )

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-import sys
-from dataclasses import replace
+import tempfile
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +11,7 @@ import typer
 
 from tokcensus.cli.crawl_inputs import crawl_inputs
 from tokcensus.cli.crawl_options import Author, HfCache, Paths, Repos
+from tokcensus.cli.loading import check_specs, prepare_builds
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
@@ -28,12 +27,11 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
-    from tokcensus.builds.environments import Build
     from tokcensus.query.survey import Survey
-    from tokcensus.verify.audit import Wanted
+    from tokcensus.verify.run import TokenizerFilter
 
 
-class AuditFormat(StrEnum):
+class VerifyFormat(StrEnum):
     text = "text"
     json = "json"
     markdown = "markdown"
@@ -41,13 +39,14 @@ class AuditFormat(StrEnum):
 
 def verify(
     specs: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--transformers",
             metavar="SPEC...",
-            help="Versions, `latest`, checkouts, git URLs or Python environments; the older first.",
+            help="Versions, `latest`, checkouts, git URLs or Python environments; the older first.  "
+            "[default: 4.57 latest]",
         ),
-    ],
+    ] = None,
     paths: Paths = None,
     hf_cache: HfCache = None,
     repos: Repos = None,
@@ -78,83 +77,64 @@ def verify(
             metavar="DIR", help=f"The store.  [default: {DEFAULT_STORE}; none if an input is named]"
         ),
     ] = None,
-    form: Annotated[AuditFormat, typer.Option("--format")] = AuditFormat.text,
+    form: Annotated[VerifyFormat, typer.Option("--format")] = VerifyFormat.text,
     snapshot: SnapshotOption = None,
 ) -> None:
     """Load tokenizers under builds of transformers, and say which behave differently and why."""
-    from tokcensus.builds.cache import passing_store
+    from tokcensus.builds.environments import DEFAULT_BUILDS, cache_root
     from tokcensus.builds.workers import Limits
-    from tokcensus.cli.verify_text import print_audit
+    from tokcensus.cli.verify_text import print_verify
+    from tokcensus.compare.plan import LoadPlan
     from tokcensus.compare.user_texts import read_texts
     from tokcensus.query.survey import Survey
-    from tokcensus.verify.audit import Wanted, audit, select
-    from tokcensus.verify.case import Plan
+    from tokcensus.store.observations import ObservationStore
+    from tokcensus.verify import run
     from tokcensus.verify.comment import markdown_comment
     from tokcensus.verify.wording import what_was_not_compared
 
     check_specs(specs, packages)
-    has_inputs = bool(paths or hf_cache or repos or author)
-    wanted = Wanted(where, findings or [], parse_share(cover))
+    specs, has_inputs = specs or list(DEFAULT_BUILDS), bool(paths or hf_cache or repos or author)
+    wanted = run.TokenizerFilter(where, findings or [], parse_share(cover))
     user_texts = read_texts(texts) if texts else []
     if has_inputs and snapshot:
         raise TokcensusError("--snapshot does not go with --path, --hf-cache, --repo or --author")
+    # The files of such a run go with it. Its results stay in the cache, so that a repeat loads nothing.
     is_storeless = has_inputs and store is None
-    with passing_store() if is_storeless else contextlib.nullcontext(Store(store or DEFAULT_STORE)) as used:
+    with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch:
+        used = Store(scratch if is_storeless else store or DEFAULT_STORE)
         if has_inputs:
             survey = crawl_inputs(
                 used, paths=paths, hf_cache=hf_cache, repos=repos, author=author, every_commit=True
             )
         else:
             survey = Survey(used.root, snapshot)
-        scope = survey.manifest.scope
-        wanted = replace(wanted, has_named_inputs=bool(scope.inputs or scope.authors))
-        members = select(survey, wanted)
+        folders = run.select(survey, wanted)
         # A gate still reports the inputs that it could not read.
-        if not members and not fails_on_change:
+        if not folders and not fails_on_change:
             raise _nothing_to_verify(survey, wanted)
-        plan = Plan(prepare_builds(specs, packages), user_texts)
+        plan = LoadPlan(prepare_builds(specs, packages), user_texts, Limits(timeout, memory * 2**20))
         if specs[0] != specs[-1] and plan.builds[0].id == plan.builds[-1].id:
             warn(f"Note: {specs[0]} and {specs[-1]} are the same build, {plan.builds[0].label}.")
-        result = audit(survey, wanted, members, plan, Limits(timeout, memory * 2**20))
-        if not result["tokenizers"]:
+        kept_in = cache_root() / "observations" if is_storeless else used.observations
+        result = run.verify(survey, folders, plan, ObservationStore(kept_in, is_cache=is_storeless))
+        if not result.tokenizers:
             raise _nothing_to_verify(survey, wanted)
-
     is_from_hub = survey.manifest.scope.endpoint is not None
-    if form is AuditFormat.json:
-        print_json(result | {"snapshot_id": None} if is_storeless else result)
-    elif form is AuditFormat.markdown:
+    if form is VerifyFormat.json:
+        result.snapshot_id = None if is_storeless else result.snapshot_id
+        print_json(result)
+    elif form is VerifyFormat.markdown:
         print(markdown_comment(result, is_from_hub=is_from_hub, includes_private=includes_private))
     else:
-        print_audit(result, is_from_hub=is_from_hub)
-    if fails_on_change and any(row["verdict"] in ("changed", "broken") for row in result["verdicts"]):
+        print_verify(result, is_from_hub=is_from_hub)
+    if fails_on_change and any(row.verdict in ("changed", "broken") for row in result.verdicts):
         raise typer.Exit(1)
     if fails_on_change and not allows_unchecked and (gap := what_was_not_compared(result)):
         raise TokcensusError(f"{gap} --allow-unchecked lets that pass.")
 
 
-def _nothing_to_verify(survey: Survey, wanted: Wanted) -> TokcensusError:
-    among = "the inputs" if wanted.has_named_inputs else "this crawl"
+def _nothing_to_verify(survey: Survey, wanted: TokenizerFilter) -> TokcensusError:
+    among = "the inputs" if survey.manifest.scope.inputs or survey.manifest.scope.authors else "this crawl"
     unread = "; ".join(f"{row['repo_id']}: {row['why']}" for row in survey.lookup("verify_unread"))
     lack = "matches" if wanted.where or wanted.findings else f"could be read ({unread or 'no repo'})"
     return TokcensusError(f"nothing to verify: no tokenizer folder of {among} {lack}")
-
-
-def check_specs(specs: list[str], packages: list[str] | None) -> None:
-    """A typo in the last must not wait for a crawl, or for the first to install."""
-    from tokcensus.builds.environments import check_package, requirement
-
-    for spec in specs:
-        requirement(spec)
-    for package in packages or ():
-        check_package(package)
-
-
-def prepare_builds(specs: list[str], packages: list[str] | None) -> list[Build]:
-    from tokcensus.builds.environments import prepare
-
-    builds = []
-    for spec in specs:
-        if sys.stderr.isatty():  # in a log, a build that does not install is then one line
-            warn(f"Preparing transformers {spec}")
-        builds.append(prepare(spec, packages or ()))
-    return builds

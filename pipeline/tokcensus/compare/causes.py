@@ -188,7 +188,8 @@ def _step_cause(part: str, before: Any, after: Any) -> Cause:
     ][:3]
     detail = ", ".join(f"{step} {key} {_change(*values)}" for step, key, *values in changes)
     evidence = tuple(
-        Evidence(TOKENIZER_JSON, f"{part}.{key}", _brief(second), _brief(first)) for _, key, first, second in changes
+        Evidence(TOKENIZER_JSON, f"{part}.{key}", _brief(second), _brief(first))
+        for _, key, first, second in changes
     )
     return Cause((part,), detail or "the same steps, nested otherwise", evidence or by_type)
 

@@ -41,7 +41,9 @@ async def compare(
         differences.append(moved_token(before, after, moved))
     if before.about.is_random != after.about.is_random:
         differences.append(other_randomness(before, after))
-    return sorted(differences, key=lambda found: (ASPECTS.index(found.aspect), -gravity(found.extent), -found.texts))
+    return sorted(
+        differences, key=lambda found: (ASPECTS.index(found.aspect), -gravity(found.extent), -found.texts)
+    )
 
 
 async def find_mismatches(
@@ -94,7 +96,9 @@ async def compare_slow(
     if before.loads and after.loads:
         shown: dict[object, Difference] = {}
         for found in await compare(before, after, texts, folder):
-            slow = replace(found, aspect="slow class", extent="none", detail=f"{found.aspect}; {found.detail}")
+            slow = replace(
+                found, aspect="slow class", extent="none", detail=f"{found.aspect}; {found.detail}"
+            )
             shown.setdefault((found.cause, USER_TEXTS in found.kinds), slow)
         return list(shown.values())
     if before.loads == after.loads:
@@ -129,7 +133,9 @@ def moved_token(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -
     cause = token_cause(before, after, token, moved)
     old, new = ([token_id] if token_id is not None else [] for token_id in ids)
     shown = [token] * len(old), [token] * len(new), list[int | None](old), list[int | None](new)
-    found = Difference("ids", cause.name, cause.detail, token, *shown, ["vocabulary"], len(moved), "edge cases")
+    found = Difference(
+        "ids", cause.name, cause.detail, token, *shown, ["vocabulary"], len(moved), "edge cases"
+    )
     return replace(found, parts=list(cause.parts), evidence=list(cause.evidence))
 
 

@@ -50,7 +50,9 @@ class FolderLoads:
                 found = {"outcome": error.outcome, "error": str(error)}
             if found.get("error") and "/" in self._place.name:  # other repos share this observation
                 found["error"] = found["error"].replace(self._place.name, "REPO")
-            return Observation(observation_id=observation_id, transformers=build.label, observed_at=_now(), **found)
+            return Observation(
+                observation_id=observation_id, transformers=build.label, observed_at=_now(), **found
+            )
 
         unfetched: dict[str, Any] = {}
         try:
@@ -153,7 +155,15 @@ class FolderLoads:
         about = loaded.about
         if about.why_not_working and (doubt := self._doubts.if_it_fails):
             return {"outcome": "unknown", "error": doubt}
-        shown = ("outcome", "error", "refused_values", "loaded_class", "ordinary_tokens", "sentinel_ids", "tag_ids")
+        shown = (
+            "outcome",
+            "error",
+            "refused_values",
+            "loaded_class",
+            "ordinary_tokens",
+            "sentinel_ids",
+            "tag_ids",
+        )
         found = {name: getattr(about, name) for name in shown}
         if not loaded.loads:
             return found
@@ -173,7 +183,9 @@ class FolderLoads:
             found["slow_behaviour_id"] = await slow.behaviour_id(self._texts)
         return found
 
-    async def _what_cannot_be_compared(self, loaded: LoadedTokenizer, chat_errors: dict[str, str]) -> str | None:
+    async def _what_cannot_be_compared(
+        self, loaded: LoadedTokenizer, chat_errors: dict[str, str]
+    ) -> str | None:
         results = await loaded.run([encoding(text) for text in BUILT_IN_TEXTS if text.text.strip()])
         if all(result.ids is None for result in results):
             return f"it loads, but raises an error on every text: {results[0].error}"
@@ -190,7 +202,9 @@ async def _texts_as_json(loaded: LoadedTokenizer) -> dict[str, str]:
     encoded = dict(zip(trials, await loaded.run(trials), strict=True))
     decodings = [decoding(trial, result.ids, False) for trial, result in encoded.items() if result.ids]
     ids = {t.text: (r.error or "").partition(":")[0] if r.ids is None else r.ids for t, r in encoded.items()}
-    texts = {trial.text: result.text for trial, result in zip(decodings, await loaded.run(decodings), strict=True)}
+    texts = {
+        trial.text: result.text for trial, result in zip(decodings, await loaded.run(decodings), strict=True)
+    }
     return {"encodings": json.dumps(ids), "decodings": json.dumps(texts)}
 
 

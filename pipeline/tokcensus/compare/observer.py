@@ -1,5 +1,6 @@
 """Works through folders in order, loading only what no stored observation covers, and stores the results."""
 
+import asyncio
 import contextlib
 import os
 import shutil
@@ -9,7 +10,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import lay_out, load_folder_of
@@ -17,7 +17,7 @@ from tokcensus.builds.workers import WorkerPool
 from tokcensus.compare.files import stored_files
 from tokcensus.compare.folder_loads import FolderLoads
 from tokcensus.compare.plan import FolderToLoad, LoadPlan
-from tokcensus.compare.results import Comparison, Observation
+from tokcensus.compare.results import Comparison, FolderResult, Observation
 from tokcensus.compare.sharing import cannot_share
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import BlobLookup, digest
@@ -33,12 +33,6 @@ _FOLDERS_A_LANE = 20
 FetchFiles = Callable[[FolderToLoad], Awaitable[dict[str, bytes]]]
 # The id of a folder's observation under each build of the plan.
 _Ids = tuple[str, ...]
-
-
-class FolderResult(NamedTuple):
-    # One for each build of the plan.
-    observations: list[Observation]
-    comparison: Comparison
 
 
 class Observer:
@@ -67,14 +61,17 @@ class Observer:
         self._read(ids)
         return list(map(self._result, ids))
 
+    def observe_all(self, folders: Sequence[FolderToLoad]) -> list[FolderResult | None]:
+        return asyncio.run(self.observe(folders))
+
     async def observe(
         self,
         folders: Iterable[FolderToLoad],
         is_time_up: Callable[[], bool] = lambda: False,
         batch_size: int = _FOLDERS_A_BATCH,
-    ) -> AsyncIterator[tuple[FolderToLoad, FolderResult]]:
-        """Gives each folder that it reaches, with its result. No load is begun once `is_time_up`."""
-        remaining = iter(folders)
+    ) -> list[FolderResult | None]:
+        """The result of each folder that it takes. No load is begun once `is_time_up`; those are None."""
+        remaining, results = iter(folders), list[FolderResult | None]()
         async with self._workers() as pool:
             while not is_time_up() and (batch := list(islice(remaining, batch_size))):
                 ids = await self._assign(batch, pool)
@@ -84,9 +81,8 @@ class Observer:
                     if self._result(its_ids) is None:
                         pending.setdefault(its_ids, folder)
                 await self._load_all(pending, pool, is_time_up)
-                for folder, its_ids in zip(batch, ids, strict=True):
-                    if result := self._result(its_ids):
-                        yield folder, result
+                results += map(self._result, ids)
+        return results
 
     @contextlib.asynccontextmanager
     async def _workers(self) -> AsyncIterator[WorkerPool]:
@@ -111,14 +107,18 @@ class Observer:
                 self._store.add(ObservedFolder(folder_id, setup_id, assigned[key]))
 
         await all_of(map(assign_under, self._plan.distinct_builds))
-        return [tuple(assigned[self._key(folder, build)] for build in self._plan.builds) for folder in folders]
+        return [
+            tuple(assigned[self._key(folder, build)] for build in self._plan.builds) for folder in folders
+        ]
 
     def _read(self, ids: Sequence[_Ids]) -> None:
         """Takes from the store what is settled. A crash, a timeout or a failed fetch is tried again."""
         wanted = {one for its_ids in ids for one in its_ids if one and one not in self._observations}
         self._observations |= {o.observation_id: o for o in self._store.observations(wanted) if o.is_settled}
         pairs = {pair for pair in map(self._pair, ids) if all(pair) and pair not in self._comparisons}
-        self._comparisons |= {(c.before_id, c.after_id): c for c in self._store.comparisons(pairs) if c.is_settled}
+        self._comparisons |= {
+            (c.before_id, c.after_id): c for c in self._store.comparisons(pairs) if c.is_settled
+        }
 
     def _result(self, ids: _Ids) -> FolderResult | None:
         if self._pair(ids) not in self._comparisons or not self._observations.keys() >= set(ids):
@@ -150,7 +150,9 @@ class Observer:
 
         loads = FolderLoads(self._plan, place, partial(pool.worker, lane=lane), write_files)
         builds = dict(zip(ids, self._plan.builds, strict=True))
-        for observation in await loads.observe({i: b for i, b in builds.items() if i not in self._observations}):
+        for observation in await loads.observe(
+            {i: b for i, b in builds.items() if i not in self._observations}
+        ):
             self._store.add(observation)
             self._observations[observation.observation_id] = observation.without_texts()
         comparison = await loads.compare(self._observations[ids[0]], self._observations[ids[-1]])

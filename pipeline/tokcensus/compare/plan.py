@@ -1,14 +1,19 @@
 """What is to be loaded: under which builds, with which texts, and from which folders."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
+
 from tokcensus.builds.environments import Build
 from tokcensus.builds.workers import Limits
+from tokcensus.compare.files import loaded_files
 from tokcensus.compare.results import METHOD_VERSION
-from tokcensus.files.records import Folder, digest
+from tokcensus.facts.settings import SavedPath
+from tokcensus.files.names import MODEL_CONFIG
+from tokcensus.files.records import Folder, Repo, digest
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,24 @@ class FolderToLoad(NamedTuple):
         return f"{self.fileset_id} {self.hub_name or ''}/{self.folder.subfolder}"
 
 
-def needs_own_load(
-    folder: Folder, *, has_no_class: bool, has_saved_paths: bool, has_hub_name: bool, is_local: bool
-) -> bool:
-    """Version 4 guesses a missing class from the repo's name, and a saved path may exist on this machine."""
-    has_unseen_files = any(ref.is_unread and (ref.blob is None or ref.held_key) for ref in folder.files)
-    return (has_no_class and has_hub_name) or (has_saved_paths and is_local) or has_unseen_files
+class _LoadFacts(msgspec.Struct):
+    variant_id: str
+    tokenizer_class: str | None
+    model_type: str | None
+    saved_paths: list[SavedPath]
+
+
+def folder_to_load(
+    repo: Repo, folder: Folder, facts: Mapping[str, object], *, has_hub_name: bool, is_local: bool
+) -> FolderToLoad:
+    known = msgspec.convert(facts, _LoadFacts)
+    # Version 4 guesses a missing class from the repo's name.
+    goes_by_name = has_hub_name and known.tokenizer_class is None and known.model_type is None
+    may_open_paths = is_local and any(saved.path != "null" for saved in known.saved_paths)
+    has_unseen_files = any(
+        not ref.is_whole if ref.name == MODEL_CONFIG else ref.blob is None for ref in loaded_files(folder)
+    )
+    needs_own_load = goes_by_name or may_open_paths or has_unseen_files
+    return FolderToLoad(
+        repo.repo_id, repo.revision, folder, folder.fileset_id, known.variant_id, has_hub_name, needs_own_load
+    )

@@ -1,6 +1,6 @@
 """What real loads give: the observation of one tokenizer under one build, and the comparison of two."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -100,6 +100,12 @@ class Comparison(msgspec.Struct, kw_only=True):
     differences: list[Difference] = []
     # For a tokenizer that only the later build loads: how that differs from its tokenizer.json.
     differences_from_file: list[Difference] | None = None
+
+
+class FolderResult(NamedTuple):
+    # One for each build, in their order.
+    observations: list[Observation]
+    comparison: Comparison
 
 
 def why_not_working(outcome: Outcome, error: str | None, ordinary_tokens: int | None) -> str | None:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from tokcensus.compare.plan import LoadPlan
 from tokcensus.crawl.baseline import load_baseline
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.journal import Journal, StagedBlobs, State
+from tokcensus.crawl.loading import loading_while_waiting
 from tokcensus.crawl.progress import Progress
 from tokcensus.crawl.publish import new_manifest
 from tokcensus.derive.crawls import crawl_tables
@@ -42,6 +44,9 @@ class CrawlOptions:
     restart: bool = False
     skips_config: bool = False
     accepts_collapse: bool = False
+    # For the manifest: the builds under which its tokenizers are to be loaded.
+    builds: tuple[str, ...] = ()
+    loads_while_waiting: LoadPlan | None = None
 
 
 def crawl_hub(
@@ -61,7 +66,7 @@ def crawl_hub(
         journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
         try:
-            asyncio.run(_crawl(client, scope, options, journal, blobs))
+            asyncio.run(_crawl(store, client, scope, options, journal, blobs))
         except StopCrawlError as error:
             kept = journal.count() > 0
             raise TokcensusError(
@@ -90,7 +95,7 @@ def earlier_results(store: Store, scope: Scope) -> Iterator[Earlier]:
 
 
 async def _crawl(
-    client: HubClient, scope: Scope, options: CrawlOptions, journal: Journal, blobs: StagedBlobs
+    store: Store, client: HubClient, scope: Scope, options: CrawlOptions, journal: Journal, blobs: StagedBlobs
 ) -> None:
     progress, spent_before = Progress(client), journal.state.spending
 
@@ -126,7 +131,8 @@ async def _crawl(
                     raise StopCrawlError(f"{streak} repos in a row failed, the last with: {repo.reason}")
                 await asyncio.sleep(0)  # an unchanged repo awaits nothing, which would starve Ctrl-C
 
-        await all_of(work() for _ in range(options.workers))
+        async with loading_while_waiting(options.loads_while_waiting, store, client, journal, blobs):
+            await all_of(work() for _ in range(options.workers))
         note_spending()
 
 
@@ -174,6 +180,7 @@ def _publish(
     manifest = replace(
         manifest,
         private_count=private_count,
+        builds=options.builds,
         skips_config=options.skips_config,
         has_collapsed=bool(collapses),
         spending=state.spending,

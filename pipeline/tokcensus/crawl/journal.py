@@ -223,6 +223,17 @@ class Journal:
         for (result,) in self._execute(finished):
             yield decoder.decode(result)
 
+    def most_downloaded(self, taken: set[int]) -> Iterator[Repo]:
+        """The repos that were read so far, but for those in `taken`, which gains each one that is given."""
+        read = "SELECT rowid FROM repos WHERE scope = ? AND status = 'ok' ORDER BY downloads DESC NULLS LAST"
+        for (number,) in self._execute(read).fetchall():
+            if number not in taken:
+                taken.add(number)
+                (result,) = self._execute(
+                    "SELECT result FROM repos WHERE scope = ? AND rowid = ?", number
+                ).fetchone()
+                yield msgspec.msgpack.decode(result, type=Repo)
+
     def statuses(self) -> dict[str, int]:
         return dict(
             self._execute("SELECT status, count(*) FROM repos WHERE scope = ? GROUP BY 1 ORDER BY 2 DESC")

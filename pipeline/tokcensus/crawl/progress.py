@@ -34,16 +34,12 @@ class Progress:
         for bucket, limiter in self._client.limiters.items():
             if limiter.quota is not None:
                 parts.append(f"{bucket} quota left {limiter.quota.remaining:,}")
-        if wait := self._wait:
+        if wait := self._client.seconds_blocked:
             parts.append(f"waiting {wait:.0f} s for quota")
         if self._total is not None and self._done_at_start < self.done < self._total:
             pace = (time.monotonic() - self._started) / (self.done - self._done_at_start)
             parts.append(f"ETA {timedelta(seconds=round(max(pace * (self._total - self.done), wait)))}")
         return ", ".join(parts)
-
-    @property
-    def _wait(self) -> float:
-        return max(limiter.seconds_blocked for limiter in self._client.limiters.values())
 
     @contextlib.asynccontextmanager
     async def shown(self) -> AsyncIterator[None]:
@@ -60,11 +56,11 @@ class Progress:
         while True:
             await asyncio.sleep(0.5)
             if time.monotonic() - logged_at >= _LOG_SECONDS * (6 if was_waiting else 1) or (
-                self._wait and not was_waiting
+                self._client.seconds_blocked and not was_waiting
             ):
                 print(self.line, file=sys.stderr, flush=True)
                 logged_at = time.monotonic()
-            was_waiting = self._wait > 0
+            was_waiting = self._client.seconds_blocked > 0
 
     async def _draw(self) -> None:
         from rich import console, progress

@@ -50,7 +50,11 @@ def new_manifest(
 
 
 def publish_files(
-    store: Store, scope: Scope, sources: Iterable[tuple[Repo, list[Blob]]], finished_at: str | None = None
+    store: Store,
+    scope: Scope,
+    sources: Iterable[tuple[Repo, list[Blob]]],
+    finished_at: str | None = None,
+    builds: tuple[str, ...] = (),
 ) -> Manifest:
     """For files that are already at hand, which need no journal: reading them again costs nothing."""
     started_at = finished_at or now()
@@ -75,6 +79,6 @@ def publish_files(
             failed_count=sum(repo.status == "failed" for repo in repos),
         )
         cached_count = sum(repo.found_by == FOUND_IN_CACHE for repo in repos)
-        manifest = write_snapshot(store, replace(manifest, cached_count=cached_count), repos)
+        manifest = write_snapshot(store, replace(manifest, cached_count=cached_count, builds=builds), repos)
         crawl_tables(store, manifest)
     return manifest

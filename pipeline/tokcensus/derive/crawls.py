@@ -1,13 +1,14 @@
 """The kept folders of a crawl. Whatever is missing, stale or damaged is made again on the way."""
 
 import contextlib
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
 
 from tokcensus.derive.kept import is_whole, kept, table_path
-from tokcensus.derive.tables import check_invariants, make_changes, make_crawl_tables, write_tables
+from tokcensus.derive.tables import make_changes, make_crawl_tables, write_tables
 from tokcensus.derive.versions import tables_version
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
@@ -15,10 +16,17 @@ from tokcensus.query.sql import short_message
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 
+_TABLES = "tables-"
+
 
 def crawl_folder(manifest: Manifest) -> Path:
     """Named after the whole manifest, since an id can come round again after a prune."""
     return Path(f"crawls-{tables_version()}", digest(manifest))
+
+
+def tables_name(store: Store) -> str:
+    """A crawl's tables hold the results of real loads, so each further load gives them a new name."""
+    return f"{_TABLES}{digest(sorted(path.name for path in store.observations.glob('*/[!.]*')))}"
 
 
 def crawl_tables(store: Store, manifest: Manifest) -> Path:
@@ -34,26 +42,40 @@ def crawl_tables(store: Store, manifest: Manifest) -> Path:
         results.describe(manifest, read_fileset_ids(store, manifest))
         results.judge()
         with make_crawl_tables(store, manifest, results.tables(manifest)) as connection:
-            check_invariants(connection, store.snapshots / manifest.snapshot_id)
             write_tables(connection, draft)
+        # An open notebook may still be reading the last of them.
+        for outdated in all_tables(root / crawl_folder(manifest))[1:]:
+            shutil.rmtree(outdated, ignore_errors=True)
 
     with naming_failures(store.root):
-        return kept(store, crawl_folder(manifest) / "tables", make)
+        return kept(store, crawl_folder(manifest) / tables_name(store), make)
 
 
 def crawl_traits(store: Store, manifest: Manifest) -> Path:
     """Its rows for the trend. Once they are kept, nothing else of the crawl is needed."""
-    folder = store.derived / crawl_folder(manifest) / "tables"
-    return table_path(
-        folder if is_whole(folder, "yearly_traits") else crawl_tables(store, manifest), "yearly_traits"
+    return table_path(_tables_of_any_age(store, manifest, "yearly_traits"), "yearly_traits")
+
+
+def _tables_of_any_age(store: Store, manifest: Manifest, table: str | None = None) -> Path:
+    """For the columns that come from the files alone, which no later load changes."""
+    whole = (
+        folder for folder in all_tables(store.derived / crawl_folder(manifest)) if is_whole(folder, table)
     )
+    return next(whole, None) or crawl_tables(store, manifest)
+
+
+def all_tables(crawl: Path) -> list[Path]:
+    """Each folder that has this crawl's tables, the newest first."""
+    return sorted(crawl.glob(f"{_TABLES}*/"), key=lambda folder: -folder.stat().st_mtime_ns)
 
 
 def changes(store: Store, old: Manifest, new: Manifest) -> Path:
     name = crawl_folder(new) / f"changes-{digest(old)}"
     if is_whole(store.derived / name):
         return table_path(store.derived / name, "changes")
-    sides = [(manifest, crawl_tables(store, manifest)) for manifest in (old, new)]
+    if damage := store.damage(old) or store.damage(new):
+        raise damage
+    sides = [(manifest, _tables_of_any_age(store, manifest)) for manifest in (old, new)]
 
     def make(_: Path, draft: Path) -> None:
         with make_changes(store, *sides) as connection:

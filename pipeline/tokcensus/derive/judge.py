@@ -3,34 +3,47 @@
 import duckdb
 
 from tokcensus.errors import TokcensusError
-from tokcensus.query.catalog import Rule, lookup, rules, scripts
+from tokcensus.query.catalog import Rule, lookup, rules, script, scripts
 from tokcensus.query.sql import Connection, short_message
 
 _EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCHAR)[]'
 _REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
 _OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR", "fix": "VARCHAR"}
 _MOST_EVIDENCE = 20
-_LATE_TABLE = "release_differences"
+# A rule that reads one of these tables runs after the others, and again after further loads.
+_LOAD_TABLES = ("real_loads", "id_changes")
 
 
 def judge(connection: Connection) -> None:
-    """From `facts`, `release_rows` and `token_sets`, make the tables of queries/judge/."""
+    """Runs the rules that read only files. From `facts`, `release_rows` and `token_sets` it makes the tables
+    of queries/judge/.
+    """
     connection.execute("CREATE TEMPORARY TABLE loads AS FROM release_rows JOIN facts USING (input_id)")
     *preparation, predictions, verdicts = scripts("judge")
     for sql in preparation:
         connection.execute(sql)
-    connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {_run_all(connection, is_late=False)}")
-    connection.execute(predictions)
-    if late_rows := _run_all(connection, is_late=True):
-        connection.execute(f"INSERT INTO rule_rows {late_rows}")
+    connection.execute(f"CREATE TEMPORARY TABLE rule_rows AS {_run_all(connection, on_loads=False)}")
     if stray := connection.execute(lookup("stray_rule_rows").sql).fetchone():
         raise TokcensusError("the rule {} gives an unknown severity or release: {}, {}".format(*stray))
+    connection.execute(predictions)
     connection.execute(verdicts)
 
 
-def _run_all(connection: Connection, *, is_late: bool) -> str:
-    """Runs the rules that need the predicted outcomes, or the others. Gives the query of their rows."""
-    chosen = (rule for rule in rules().values() if (_LATE_TABLE in rule.sql) == is_late)
+def judge_loads(connection: Connection) -> None:
+    """Runs the rules on real loads, and lets those loads overrule the others. See queries/observed/."""
+    connection.execute(script("observed/results"))
+    connection.execute(script("observed/outcomes"))
+    connection.execute(f"CREATE TEMPORARY TABLE load_rule_rows AS {_run_all(connection, on_loads=True)}")
+    connection.execute(script("observed/findings"))
+
+
+def reads_loads(rule: Rule) -> bool:
+    return any(table in rule.sql for table in _LOAD_TABLES)
+
+
+def _run_all(connection: Connection, *, on_loads: bool) -> str:
+    """Gives the query of the rules' rows."""
+    chosen = (rule for rule in rules().values() if reads_loads(rule) == on_loads)
     return "\nUNION ALL\n".join(_rows(rule, _run(connection, rule)) for rule in chosen)
 
 

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import msgspec
+
+from tokcensus.derive.judge import judge_loads
 from tokcensus.derive.kept import table_path
 from tokcensus.query.catalog import invariants, script, scripts
 from tokcensus.query.sql import (
@@ -15,9 +18,20 @@ from tokcensus.query.sql import (
 )
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
+from tokcensus.store.observations import create_observation_views
+from tokcensus.store.older_formats.snapshots import (
+    LATER_FOLDER_COLUMNS,
+    LATER_REPO_COLUMNS,
+    with_later_columns,
+)
 from tokcensus.store.parts import DamagedStoreError
 
 _FEW_REPOS = 10_000
+
+
+class _SetAside(msgspec.Struct):
+    input_id: str
+    reason: str
 
 
 def write_tables(connection: Connection, folder: Path) -> None:
@@ -31,41 +45,78 @@ def write_tables(connection: Connection, folder: Path) -> None:
 
 
 def create_crawl_views(connection: Connection, store: Store, manifest: Manifest) -> None:
-    repos, folders = (parquet(store.parts(manifest, table)) for table in ("repos", "folders"))
-    named = "REPLACE (named_fileset(fileset_id, repo_id) AS fileset_id)" if manifest.has_hub_names else ""
-    later_columns = ", NULL::VARCHAR[] AS lookalikes, NULL::VARCHAR AS pipeline_class" * (
-        manifest.format_version < 5
+    """`crawl_repos` and `crawl_folders`. The table `set_aside` must exist."""
+    create_repos_view(connection, parquet(store.parts(manifest, "repos")))
+    _create_stored_folders(connection, store, manifest)
+    connection.execute(
+        "CREATE VIEW crawl_folders AS FROM stored_folders ANTI JOIN set_aside USING (repo_id, subfolder)"
     )
-    create_repos_view(connection, repos)
-    connection.execute(f"CREATE VIEW crawl_folders AS SELECT * {named}{later_columns} FROM {folders}")
 
 
 def create_repos_view(connection: Connection, source: str) -> None:
     """Over a snapshot's repos, or an export's, of any format."""
-    held = connection.sql(f"FROM {source}").columns
-    later = {"is_private": "false", "is_gated": "NULL::BOOLEAN"}
-    lacking = "".join(f", {value} AS {name}" for name, value in later.items() if name not in held)
-    connection.execute(f"CREATE VIEW stored_repos AS SELECT *{lacking} FROM {source}")
+    connection.execute(
+        f"CREATE VIEW stored_repos AS {with_later_columns(connection, source, LATER_REPO_COLUMNS)}"
+    )
     connection.execute(script("repos"))
 
 
+def _create_stored_folders(connection: Connection, store: Store, manifest: Manifest) -> None:
+    folders = with_later_columns(connection, parquet(store.parts(manifest, "folders")), LATER_FOLDER_COLUMNS)
+    named = "REPLACE (named_fileset(fileset_id, repo_id) AS fileset_id)" if manifest.has_hub_names else ""
+    connection.execute(f"CREATE OR REPLACE VIEW stored_folders AS SELECT * {named} FROM ({folders})")
+
+
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
+    """An input that breaks an invariant is set aside, and the tables are made again without it."""
+    connection = _make_tables(store, manifest, known, [])
+    if set_aside := _check_invariants(connection, store, manifest, may_set_aside=True):
+        connection = _make_tables(store, manifest, known, set_aside)
+        _check_invariants(connection, store, manifest, may_set_aside=False)
+    return connection
+
+
+def _make_tables(
+    store: Store, manifest: Manifest, known: dict[str, list[Path]], set_aside: list[_SetAside]
+) -> Connection:
     connection = connect(is_small=manifest.repo_count < _FEW_REPOS)
     set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
-    create_crawl_views(connection, store, manifest)
+    set_variables(connection, has_hub_names=manifest.has_hub_names, builds=list(manifest.builds) or [""])
     for table, parts in known.items():
         create_view(connection, f"known_{table}", parts)
-    for sql in scripts("keep"):
+    create_observation_views(connection, store.observations)
+    create_table(connection, "set_aside_inputs", _SetAside, set_aside)
+    _create_stored_folders(connection, store, manifest)
+    connection.execute(script("set_aside"))
+    create_crawl_views(connection, store, manifest)
+    observations, *others = scripts("keep")
+    connection.execute(observations)
+    judge_loads(connection)
+    for sql in others:
         connection.execute(sql)
     return connection
 
 
-def check_invariants(connection: Connection, snapshot: Path) -> None:
+def _check_invariants(
+    connection: Connection, store: Store, manifest: Manifest, *, may_set_aside: bool
+) -> list[_SetAside]:
+    """Gives the inputs that break one. It raises if only the crawl as a whole does."""
+    set_aside: dict[str, _SetAside] = {}
+    error = None
     for name, (claim, sql) in invariants().items():
-        if offenders := fetch_rows(connection, f"FROM (\n{sql}\n) LIMIT 1"):
-            raise DamagedStoreError(
-                f"the snapshot {snapshot} breaks the invariant {name} ({claim}), at {offenders[0]}"
+        if not (offenders := fetch_rows(connection, f"FROM (\n{sql}\n) LIMIT 1")):
+            continue
+        problem = f"breaks the invariant {name} ({claim})"
+        error = error or f"the snapshot {store.snapshots / manifest.snapshot_id} {problem}, at {offenders[0]}"
+        if may_set_aside and "input_key" in offenders[0]:
+            ids = connection.execute(
+                f"SELECT input_id FROM input_keys SEMI JOIN (\n{sql}\n) USING (input_key)"
             )
+            reason = f"it was set aside, since what tokcensus derived from it {problem}"
+            set_aside |= {input_id: _SetAside(input_id, reason) for (input_id,) in ids.fetchall()}
+    if error and not set_aside:
+        raise DamagedStoreError(error)
+    return list(set_aside.values())
 
 
 def make_changes(store: Store, old: tuple[Manifest, Path], new: tuple[Manifest, Path]) -> Connection:

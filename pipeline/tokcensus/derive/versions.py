@@ -29,7 +29,17 @@ def rules_version() -> str:
 @functools.cache
 def tables_version() -> str:
     return digest(
-        [rules_version(), _code("derive/tables"), _sql(script("repos"), script("changes"), *scripts("keep"))]
+        [
+            rules_version(),
+            _code("derive/tables"),
+            _sql(
+                script("repos"),
+                script("changes"),
+                script("set_aside"),
+                *scripts("keep"),
+                *scripts("observed"),
+            ),
+        ]
     )
 
 

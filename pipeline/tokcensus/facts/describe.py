@@ -2,8 +2,10 @@
 
 import uuid
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import msgspec
+from msgspec.structs import asdict, astuple
 
 from tokcensus.facts.added_token_effects import AddedTokenEffects, added_token_effects
 from tokcensus.facts.conflicts import ConflictFacts, conflict_facts
@@ -46,6 +48,9 @@ class Facts(msgspec.Struct):
     steps: StepFacts
     spelling: SpellingFacts
     disturbance: AddedTokenEffects
+
+    def as_row(self) -> dict[str, Any]:
+        return {name: value for group in astuple(self) for name, value in asdict(group).items()}
 
 
 class TokenSet(msgspec.Struct):

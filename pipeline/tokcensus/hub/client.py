@@ -108,6 +108,11 @@ class HubClient:
     def is_hub(self, url: URL) -> bool:
         return (url.scheme, url.host, url.port) == (self._root.scheme, self._root.host, self._root.port)
 
+    @property
+    def seconds_blocked(self) -> float:
+        """Until the quota that is spent comes back."""
+        return max(limiter.seconds_blocked for limiter in self.limiters.values())
+
     async def check_token(self) -> None:
         """The Hub ignores a bad token on public reads, which would silently mean anonymous quota.
 

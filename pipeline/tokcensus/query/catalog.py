@@ -60,6 +60,8 @@ class Question:
     absent: str = _ABSENT
     # The column that says how many rows there would be, if the query gives only the top ones.
     whole_count: str | None = None
+    # Its answers come from real loads, so its sentence says how much of the crawl was loaded.
+    needs_loads: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ def questions() -> dict[str, Question]:
                 is_featured="Featured" in header or "Chapter" not in header,
                 members=header.get("Members"),
                 absent=header.get("Absent", _ABSENT),
+                needs_loads="Observed" in header,
                 whole_count=header.get("Rows"),
                 sql=sql,
             )

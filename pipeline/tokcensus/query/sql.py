@@ -37,7 +37,9 @@ def connect(*, is_small: bool = False) -> Connection:
     newest = {f"newest_{profile.order[0]}": profile.release for profile in current_profiles()}
     set_variables(connection, stub_tokens=STUB_TOKENS, listed_names=listed_names_regex(), **newest)
     releases = [
-        _Release(profile.release, profile.order[0], position, profile.release in newest.values())
+        _Release(
+            profile.release, profile.version, profile.order[0], position, profile.release in newest.values()
+        )
         for position, profile in enumerate(profiles())
     ]
     create_table(connection, "releases", _Release, releases)
@@ -47,6 +49,7 @@ def connect(*, is_small: bool = False) -> Connection:
 
 class _Release(msgspec.Struct):
     release: str
+    version: str
     major: int
     position: int
     is_current: bool

@@ -13,7 +13,7 @@ import duckdb
 import msgspec
 
 from tokcensus.errors import TokcensusError
-from tokcensus.query.database import open_export_views, report_builds
+from tokcensus.query.database import open_export_views
 from tokcensus.query.sql import Connection, short_message
 from tokcensus.query.survey import Survey
 from tokcensus.report.citation import citation
@@ -70,9 +70,6 @@ def as_seen_by(audience: Audience, survey: Survey) -> Iterator[Survey]:
         _write_store(survey, select_shareable(survey, audience), Path(folder))
         shown = Survey(folder)
         shown.address = survey.address
-        report_builds(
-            shown.connection, survey.rows("SELECT getvariable('asked_builds') AS labels")[0]["labels"]
-        )
         with shown.connection:
             yield shown
 

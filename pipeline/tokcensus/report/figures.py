@@ -10,7 +10,7 @@ from tokcensus.files.records import digest
 from tokcensus.query.catalog import Question
 from tokcensus.query.sql import Row
 from tokcensus.query.survey import Survey
-from tokcensus.report.wording import state_finding, subject
+from tokcensus.report.wording import observed_sentence, state_finding, subject
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError
 
@@ -81,7 +81,14 @@ def answer(survey: Survey, question: Question) -> Answer:
     except DamagedStoreError as error:  # of an older crawl, which must not block this one's report
         return Answer(question, question.question, f"Not available, because {error}", "")
     rows = [dict(zip(columns, record, strict=True)) for record in records]
-    return _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
+    found = _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
+    if question.needs_loads and rows:
+        observed = observed_sentence(survey.lookup("observed_share")[0])
+        found.sentence = f"{observed} {found.sentence}" if found.subject else observed
+        found.title = (
+            found.title if found.subject else f"{question.question} Unknown, with no real load to show it"
+        )
+    return found
 
 
 def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> Answer:

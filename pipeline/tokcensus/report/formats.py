@@ -2,8 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TextIO
+from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from tokcensus.escaping import spreadsheet_cell, visible_json
 
@@ -25,8 +25,8 @@ def part_of(count: int | None, total: int | None, noun: str = "") -> str:
     return f"{count:,} of {total:,}{noun and ' '}{noun} ({percent(count / total)})"
 
 
-def location(row: Mapping[str, Any]) -> str:
-    return "/".join(filter(None, (row["repo_id"], row["subfolder"])))
+def location(repo_id: str, subfolder: str | None) -> str:
+    return f"{repo_id}/{subfolder}" if subfolder else repo_id
 
 
 def cell_text(value: object) -> str:

@@ -31,8 +31,7 @@ def add_lookup_data(survey: Survey, answers: list[Answer], chunks: Chunks) -> Ro
         survey.connection.execute(sql)
     for found in answers:
         _add_figure(survey, found, chunks)
-    _add_records(survey, "facts", chunks)
-    _add_records(survey, "comparisons", chunks)
+    _add_facts(survey, chunks)
     _add_kinds(survey, chunks)
     return {
         **_add_entries(survey, chunks),
@@ -61,10 +60,10 @@ def _add_entries(survey: Survey, chunks: Chunks) -> Row:
     return {"firstEntries": starts, "firstNames": [names[start] for start in starts]}
 
 
-def _add_records(survey: Survey, name: str, chunks: Chunks) -> None:
-    result = survey.connection.execute(lookup(f"page_{name}").sql)
+def _add_facts(survey: Survey, chunks: Chunks) -> None:
+    result = survey.connection.execute(lookup("page_facts").sql)
     for number, rows in enumerate(iter(lambda: result.fetchmany(_RECORDS_A_CHUNK), [])):
-        chunks.add(f"{name}-{number}", f"[{','.join(record for (record,) in rows)}]".encode())
+        chunks.add(f"facts-{number}", f"[{','.join(record for (record,) in rows)}]".encode())
 
 
 def _add_kinds(survey: Survey, chunks: Chunks) -> None:

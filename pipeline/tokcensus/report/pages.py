@@ -48,10 +48,10 @@ def headlines(survey: Survey, answers: list[Answer]) -> list[Headline]:
             found.title,
             found.sentence,
             defined.get(found.question.name, ""),
-            f"Of {found.subject['repo_total']:,} {found.question.population}",
+            f"Of {found.rows[0]['repo_total']:,} {found.question.population}",
         )
         for found in answers
-        if found.question.is_headline and found.subject
+        if found.question.is_headline and (found.subject or (found.question.needs_loads and found.rows))
     ]
 
 
@@ -109,12 +109,21 @@ def _recent_changes(survey: Survey) -> dict[str, Any]:
 
 
 def _crawl_facts(survey: Survey, *, is_in_page: bool) -> Row:
+    builds = next(iter(survey.rows("FROM compared_builds")), None)
+    ends = "SELECT unnest([before, after]) AS label FROM compared_builds"
+    in_outcomes = (
+        f"SELECT release_of(label) AS release FROM ({ends}) WHERE release_version(label) IS NOT NULL"
+    )
+    releases = list(dict.fromkeys(row["release"] for row in survey.rows(in_outcomes)))
     return {
         "crawl": survey.manifest.snapshot_id,
         "population": survey.manifest.population,
         "endpoint": survey.manifest.scope.endpoint,
         "folder": None if is_in_page else FOLDER,
-        "releases": [profile.release for profile in current_profiles()[-2:]],
+        "releases": releases
+        if len(releases) == 2
+        else [profile.release for profile in current_profiles()[-2:]],
+        "builds": builds and [builds["before"], builds["after"]],
     }
 
 

@@ -16,14 +16,21 @@ from tokcensus.store.parts import DamagedStoreError
 
 _CRAWL_TABLES = (
     *("crawl_repos", "inputs", "rule_results", "predictions", "token_sets", "tag_names"),
-    *("near_duplicate_names", "vocabulary_roots", "tokenizer_folders", "bare_models", "crawled", "damaged_repos"),
+    *(
+        "near_duplicate_names",
+        "vocabulary_roots",
+        "tokenizer_folders",
+        "bare_models",
+        "crawled",
+        "damaged_repos",
+    ),
     *("input_repos", "input_owners", "input_examples", "yearly_traits"),
 )
-_VERIFIED_TABLES = ("crawl_folders", "verified_variants", "verifications", "comparisons")
+_VERIFIED_TABLES = ("input_observations", "observation_texts", "input_comparisons", "compared_builds")
 _HISTORY_TABLES = ("kept_changes", "crawl_traits")
 # `select_shareable` puts these into the schema `exported`.
 SHARED_TABLES = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)
-_WITHOUT_WITHHELD = ("export/public_inputs", "keep/2_placements", "export/hidden_bases", "keep/3_weights")
+_WITHOUT_WITHHELD = ("export/public_inputs", "keep/3_folders", "export/hidden_bases", "keep/4_weights")
 
 
 class Audience(NamedTuple):
@@ -63,6 +70,9 @@ def select_shareable(survey: Survey, audience: Audience) -> Shareable:
     else:
         for table in _CRAWL_TABLES:
             connection.execute(f"CREATE VIEW exported.{table} AS FROM main.{table}")
+        connection.execute(
+            "CREATE TEMPORARY VIEW public_keys AS SELECT input_key, input_key AS new_key FROM inputs"
+        )
     manifest = _public_part(survey, owners) if owners else manifest
     if gated_count := withheld - private_count:
         caveat = f"Gated repos that a token could read: {gated_count:,}. Their tokenizers are left out here."

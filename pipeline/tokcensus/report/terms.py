@@ -24,9 +24,8 @@ def definitions(survey: Survey) -> dict[str, str]:
         f"In {t5}, <extra_id_0> is {first_id} and the last sentinel is {last_id}.",
         "tag_fields": f"A paired tag is two added tokens that enclose a value, such as {opener} and {closer} "
         f"in {tagged}. In Donut, each pair is a field to extract.",
-        "release_changes": "This counts more than ids: also decoded text, special tokens, pairs of texts and "
-        "chats. Each repo's page says what differed.",
-        "upgrade_effects": "A tokenizer breaks if it works under 4.57 and not under 5. It silently changes "
-        "if it works under both and gives some text other ids. "
-        "Both are predicted unless a real load has run.",
+        "upgrade_effects": "A tokenizer breaks if it works under the first release and not under the second. "
+        "Ordinary text is plain prose, in English or in a language that its vocabulary serves. Edge cases are "
+        "white space, code, rare characters and the text around added tokens. A tie between two equally good "
+        "splits does not count.",
     }

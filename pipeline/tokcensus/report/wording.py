@@ -52,6 +52,18 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
     return title, sentence
 
 
+def observed_sentence(observed: Row) -> str:
+    """From the row of the lookup `observed_share`."""
+    if observed["basis"] == "predicted":
+        return "An earlier tokcensus predicted this from the files, except where it had made real loads."
+    downloads = (
+        ""
+        if observed["download_share"] is None
+        else f", with {percent(observed['download_share'])} of the downloads"
+    )
+    return f"Observed by real loads: {observed['repos']:,} of {observed['repo_total']:,} repos{downloads}."
+
+
 def weight_cells(row: Row) -> list[str]:
     return [part_of(row.get(f"{weight}s"), row.get(f"{weight}_total")) for weight in WEIGHTS]
 

@@ -11,7 +11,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError, Part, flaw
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 CONTENTS = "store.json"
 TABLE_PREFIX = "store-"
 # By these, an export that lacks its contents is told from a folder that is no store yet.

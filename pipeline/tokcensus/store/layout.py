@@ -28,7 +28,7 @@ class Store:
         self.blobs = self.root / "blobs"
         self.snapshots = self.root / "snapshots"
         self.derived = self.root / "derived"
-        self.verified = self.root / "verified"
+        self.observations = self.root / "observations"
         self.work = self.root / "work"
         self.reported = self.root / "reported.json"
 

@@ -8,13 +8,14 @@ import json
 import uuid
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import filelock
 import msgspec
 
 from tokcensus.compare.results import TEXT_FIELDS, Comparison, Observation
-from tokcensus.query.sql import Connection, create_table, fetch_rows, open_database, parquet
+from tokcensus.query.catalog import script
+from tokcensus.query.sql import Connection, create_table, open_database, parquet, set_variables
 from tokcensus.store.parts import DamagedStoreError, Part, checksum, receipt_of, sort_parts, write_atomically
 
 # A cache gains a part with each `check`, and every part is read on each use.
@@ -39,7 +40,7 @@ TABLES: dict[type[msgspec.Struct], str] = {
 
 
 class ObservationStore:
-    """A cache drops what is damaged, since it can be loaded again; a store's damage is an error."""
+    """A cache passes over what is damaged, since it can be loaded again; a store's damage is an error."""
 
     def __init__(self, root: Path, *, is_cache: bool = False) -> None:
         self._root, self._is_cache = root, is_cache
@@ -57,13 +58,17 @@ class ObservationStore:
                 if rows:
                     create_table(self._connection, "unsaved", record, rows)
                     self._add_part(record, "FROM unsaved")
-                if self._is_cache and len(self.parts(record)) > _MOST_CACHE_PARTS:
-                    self.rewrite(record)
+                if self._is_cache and len(parts := self.parts(record)) > _MOST_CACHE_PARTS:
+                    self._replace(record, parts, f"FROM {parquet(parts, by_name=True)}")
         self._unsaved = {record: [] for record in TABLES}
 
-    def observation_ids(self, folder_ids: list[str], setup_ids: Collection[str]) -> dict[tuple[str, str], str]:
+    def observation_ids(
+        self, folder_ids: list[str], setup_ids: Collection[str]
+    ) -> dict[tuple[str, str], str]:
         rows = self._select(ObservedFolder, "*", "folder_id", folder_ids)
-        return {(row.folder_id, row.setup_id): row.observation_id for row in rows if row.setup_id in setup_ids}
+        return {
+            (row.folder_id, row.setup_id): row.observation_id for row in rows if row.setup_id in setup_ids
+        }
 
     def observations(self, ids: Collection[str]) -> list[Observation]:
         """Without their texts, the latest last."""
@@ -73,20 +78,28 @@ class ObservationStore:
     def comparisons(self, pairs: Collection[tuple[str, str]]) -> list[Comparison]:
         """Those between these ids of observations, the latest last."""
         rows = self._select(Comparison, "*", "after_id", {after for _, after in pairs})
-        return sorted((row for row in rows if (row.before_id, row.after_id) in pairs), key=lambda row: row.compared_at)
+        return sorted(
+            (row for row in rows if (row.before_id, row.after_id) in pairs), key=lambda row: row.compared_at
+        )
 
     def parts(self, record: type[msgspec.Struct]) -> list[Path]:
-        return stored_parts(self._root, record, drops_damage=self._is_cache)
+        folder = self._root / TABLES[record]
+        return sort_parts(folder)[0] if self._is_cache else sound_parts(folder)
 
-    def rewrite(self, record: type[msgspec.Struct], column: str = "true", kept: Collection[str] | None = None) -> None:
-        """Joins a table's parts into one, and keeps only the rows with one of the values `kept` in `column`."""
-        if old := self.parts(record):
-            self._connection.execute("SET VARIABLE kept = from_json(?, '[\"VARCHAR\"]')", [json.dumps([*(kept or ())])])
-            where = "" if kept is None else f"WHERE {column} IN (SELECT unnest(getvariable('kept')))"
-            self._add_part(record, f"SELECT DISTINCT * FROM {parquet(old, by_name=True)} {where}")
-            for path in old:
-                receipt_of(path).unlink(missing_ok=True)
-                path.unlink()
+    def keep_only(self, fileset_ids: set[str]) -> None:
+        """Drops the results that speak for none of these files."""
+        create_observation_views(self._connection, self._root)
+        set_variables(self._connection, filesets=json.dumps(sorted(fileset_ids)))
+        self._connection.execute(script("prune_observations"))
+        for record, table in TABLES.items():
+            if parts := self.parts(record):
+                self._replace(record, parts, f"FROM kept_{table}")
+
+    def _replace(self, record: type[msgspec.Struct], parts: list[Path], query: str) -> None:
+        self._add_part(record, query)
+        for path in parts:
+            receipt_of(path).unlink(missing_ok=True)
+            path.unlink()
 
     def _select(self, record: type[Record], columns: str, key: str, values: Collection[str]) -> list[Record]:
         with self._locked():
@@ -94,7 +107,9 @@ class ObservationStore:
                 return []
             wanted = "SELECT unnest(from_json($wanted, '[\"VARCHAR\"]'))"
             sql = f"SELECT {columns} FROM {parquet(parts, by_name=True)} WHERE {key} IN ({wanted})"
-            rows = self._connection.execute(f"SELECT to_json(found) FROM ({sql}) AS found", {"wanted": json.dumps([*values])})
+            rows = self._connection.execute(
+                f"SELECT to_json(found) FROM ({sql}) AS found", {"wanted": json.dumps([*values])}
+            )
             return [msgspec.json.decode(text, type=record) for (text,) in rows.fetchall()]
 
     def _add_part(self, record: type[msgspec.Struct], query: str) -> None:
@@ -104,7 +119,9 @@ class ObservationStore:
         draft = path.with_name(f".{path.name}")
         draft.touch()  # so that a read-only folder raises an OSError
         try:
-            copied = self._connection.execute(f"COPY ({query}) TO ? (FORMAT parquet, COMPRESSION zstd)", [str(draft)])
+            copied = self._connection.execute(
+                f"COPY ({query}) TO ? (FORMAT parquet, COMPRESSION zstd)", [str(draft)]
+            )
             part = Part(path.name, copied.fetchall()[0][0], checksum(draft))
             write_atomically(path, draft.read_bytes())
             write_atomically(receipt_of(path), msgspec.json.encode(part))
@@ -122,9 +139,9 @@ class ObservationStore:
             yield
 
 
-def stored_parts(root: Path, record: type[msgspec.Struct], *, drops_damage: bool = False) -> list[Path]:
-    parts, flaws = sort_parts(root / TABLES[record])
-    if flaws and not drops_damage:
+def sound_parts(folder: Path) -> list[Path]:
+    parts, flaws = sort_parts(folder)
+    if flaws:
         raise DamagedStoreError(
             f"results of real loads are lost: {flaws[0]}. Restore it, or delete it and the .json of its name."
         )
@@ -135,6 +152,6 @@ def create_observation_views(connection: Connection, root: Path) -> None:
     """One view for each table, such as `stored_observations`. It has its columns even with no part."""
     for record, table in TABLES.items():
         create_table(connection, f"no_{table}", record, [])
-        parts = stored_parts(root, record)
+        parts = sound_parts(root / table)
         stored = f"UNION ALL BY NAME FROM {parquet(parts, by_name=True)}" if parts else ""
         connection.execute(f"CREATE OR REPLACE TEMPORARY VIEW stored_{table} AS FROM no_{table} {stored}")

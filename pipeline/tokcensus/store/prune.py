@@ -5,20 +5,19 @@ from pathlib import Path
 
 import polars as pl
 
-from tokcensus.derive.crawls import crawl_folder
+from tokcensus.derive.crawls import all_tables, crawl_folder
 from tokcensus.derive.kept import filling, locked, table_path, tables_in, whole_folders
 from tokcensus.derive.results import Results, rows_of
-from tokcensus.derive.verified import find_variants
 from tokcensus.files.records import digest
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import prunable
 from tokcensus.store.layout import MANIFEST, Store
 from tokcensus.store.lock import writing
 from tokcensus.store.manifest import Manifest
-from tokcensus.store.parquet import add_part, read, to_frame, write_part
-from tokcensus.store.parts import sort_parts
+from tokcensus.store.observations import ObservationStore
+from tokcensus.store.older_formats.results import pass_on_older_results
+from tokcensus.store.parquet import read, write_part
 from tokcensus.store.snapshots import read_content_ids, read_fileset_ids, remove_unfinished
-from tokcensus.store.verifications import Comparison, Verification, comparisons_folder
 
 
 def prune(store: Store, keep: int) -> list[Manifest]:
@@ -27,7 +26,7 @@ def prune(store: Store, keep: int) -> list[Manifest]:
         staying = [manifest for manifest in store.manifests() if manifest not in removed]
         whole = [manifest for manifest in staying if store.damage(manifest) is None]
         if removed and whole:
-            _pass_on_verifications(store, results, whole)
+            pass_on_older_results(store, results, whole)
         oldest_wanted = store.manifests()[-keep:][0].snapshot_id
         garbled = [name for name in store.garbled_manifests() if name < oldest_wanted]
         for name in [*(manifest.snapshot_id for manifest in removed), *garbled]:
@@ -38,50 +37,28 @@ def prune(store: Store, keep: int) -> list[Manifest]:
         # What a damaged crawl used cannot be told, and its lost part may yet be restored.
         if whole == staying and not store.garbled_manifests():
             _drop_unused_results(store, results, staying)
-            # An interrupted crawl may rest on blobs that no snapshot names yet.
+            # An interrupted crawl may rest on blobs and loads that no snapshot names yet.
             if not any(store.work.glob("*.sqlite")):
                 used = {name for manifest in staying for name in read_content_ids(store, manifest)}
                 BlobStore(store.blobs).keep_only(used)
+                if removed:
+                    filesets = {
+                        name.partition("@")[0] for m in staying for name in read_fileset_ids(store, m)
+                    }
+                    ObservationStore(store.observations).keep_only(filesets)
     return removed
-
-
-def _pass_on_verifications(store: Store, results: Results, staying: list[Manifest]) -> None:
-    """A result names the files that were loaded. If those go, files of the same variant take their place."""
-    for folder, record in ((store.verified, Verification), (comparisons_folder(store), Comparison)):
-        _pass_on(store, results, staying, folder, to_frame(record, []))
-
-
-def _pass_on(
-    store: Store, results: Results, staying: list[Manifest], folder: Path, empty: pl.DataFrame
-) -> None:
-    parts = [read(part) for part in sort_parts(folder)[0]]
-    if not parts:
-        return
-    # One that names a repo holds for its own files alone.
-    verifications = pl.concat([empty, *parts], how="diagonal").filter(pl.col("repo_id").is_null())
-    surviving = {name for manifest in staying for name in read_fileset_ids(store, manifest)}
-    if not (going := set(verifications["fileset_id"]) - surviving):
-        return
-    heirs = find_variants(store, results, surviving, staying[-1])
-    leaving = verifications.join(find_variants(store, results, going, staying[-1]), on="fileset_id")
-    is_old = pl.col("store_format").is_null()
-    moved = pl.concat(
-        rows.drop("fileset_id").join(heirs.unique(key, keep="first"), on=key).select(verifications.columns)
-        for rows, key in ((leaving.filter(is_old), "read_files_id"), (leaving.filter(~is_old), "variant_id"))
-    )
-    if moved.height:
-        add_part(folder, moved.unique())
 
 
 def _drop_other_crawls(root: Path, results: Results, staying: list[Manifest]) -> None:
     """The kept tables of crawls that are gone, and everything from other versions of the code."""
     crawls = {root / crawl_folder(manifest) for manifest in staying}
     steps = {results.facts, results.verdicts, *map(results.filesets, staying), *(c.parent for c in crawls)}
+    newest = {folder for crawl in crawls for folder in all_tables(crawl)[:1]}
     diffs = {f"changes-{digest(manifest)}" for manifest in staying}
     unused = [
         *(step for step in root.glob("*/") if step not in steps),
         *(crawl for crawl in root.glob("crawls-*/*/") if crawl not in crawls),
-        *(path for path in root.glob("crawls-*/*/*/") if path.name not in ("tables", *diffs)),
+        *(path for path in root.glob("crawls-*/*/*/") if path not in newest and path.name not in diffs),
     ]
     for folder in unused:
         shutil.rmtree(folder, ignore_errors=True)

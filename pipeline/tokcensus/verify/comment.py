@@ -2,9 +2,9 @@
 
 import re
 
-from tokcensus.compare.samples import USER_TEXTS
+from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import markdown_text, shortened, visible
-from tokcensus.query.sql import Row
+from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.wording import (
     WIDTH,
     Group,
@@ -36,10 +36,10 @@ _MOST_EXAMPLES = 3
 _LIST_NUMBER, _ESCAPED_NUMBER = re.compile(r"^(\d+)([.)] )"), r"\1\\\2"
 
 
-def markdown_comment(result: Row, *, is_from_hub: bool, includes_private: bool = False) -> str:
-    totals = {row["verdict"]: row for row in result["verdicts"]}
-    ends = " → ".join(markdown_text(result["compared"][end]) for end in ("before", "after"))
-    tally = ", ".join(f"{row['tokenizers']:,} {verdict}" for verdict, row in totals.items())
+def markdown_comment(result: VerifyResult, *, is_from_hub: bool, includes_private: bool = False) -> str:
+    totals: dict[str, Totals] = {row.verdict: row for row in result.verdicts}
+    ends = " → ".join(map(markdown_text, (result.compared.before, result.compared.after)))
+    tally = ", ".join(f"{row.tokenizers:,} {verdict}" for verdict, row in totals.items())
     sentences = what_was_compared(result), markdown_text(which_libraries(result)), what_was_left_out(result)
     closing, gap = " ".join(filter(None, sentences)), markdown_text(what_was_not_compared(result))
     if not gap and totals.keys().isdisjoint(("broken", "changed", "fixed")):
@@ -63,7 +63,7 @@ def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool
         (shown if is_shown else withheld).append(group)
     lines = []
     for group in shown[:_MOST_CAUSES]:
-        cause = markdown_text(shortened(group.totals["cause"], WIDTH).strip())
+        cause = markdown_text(shortened(group.totals.cause or "", WIDTH).strip())
         lines += ["", f"**{cause}**: {weights(group.totals, is_from_hub=is_from_hub)}", ""]
         lines += _name_lines(group.tokenizers, includes_private) + _example_lines(group, includes_private)
     if rest := shown[_MOST_CAUSES:]:
@@ -79,23 +79,23 @@ def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool
     return lines
 
 
-def _is_public(row: Row) -> bool:
+def _is_public(row: VerifiedTokenizer) -> bool:
     """Of a model in a cache it is not known."""
-    return row["is_private"] is False
+    return row.is_private is False
 
 
-def _is_open(row: Row) -> bool:
-    return _is_public(row) and not row["is_gated"]
+def _is_open(row: VerifiedTokenizer) -> bool:
+    return _is_public(row) and not row.is_gated
 
 
 def _is_about_access(group: Group) -> bool:
-    return bool(group.totals["cause"].startswith("not read: gated"))
+    return (group.totals.cause or "").startswith("not read: gated")
 
 
-def _name_lines(rows: list[Row], includes_private: bool) -> list[str]:
+def _name_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> list[str]:
     named, lines = [row for row in rows if includes_private or _is_public(row)], []
     for row in named[:_MOST_REPOS]:
-        downloads = f" ({counted(row['downloads'], 'download')})" if row["downloads"] else ""
+        downloads = f" ({counted(row.downloads, 'download')})" if row.downloads else ""
         name = markdown_text(shortened(name_of(row), 120))
         lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}")
     if (more := len(named) - _MOST_REPOS) > 0:
@@ -111,14 +111,14 @@ def _example_lines(group: Group, includes_private: bool) -> list[str]:
         return []
     lines, name = [], markdown_text(shortened(name_of(row), 120))
     # Those on the user's own texts first, so that the cap never drops them.
-    differences = sorted(main_differences(row), key=lambda found: USER_TEXTS not in found["kinds"])
+    differences = sorted(main_differences(row), key=lambda found: USER_TEXTS not in found.kinds)
     for found in differences[:_MOST_EXAMPLES]:
-        is_yours = USER_TEXTS in found["kinds"]
-        lead = f"In {name}, {found['aspect']} changed" + f" on {found['texts']:,} of your texts" * is_yours
+        is_yours = USER_TEXTS in found.kinds
+        lead = f"In {name}, {found.aspect} changed" + f" on {found.texts:,} of your texts" * is_yours
         if is_yours and not includes_private:  # even the detail may quote a token of the text
-            lines += ["", f"{lead} by the {markdown_text(found['cause'])}. `--include-private` shows one."]
+            lines += ["", f"{lead} by the {markdown_text(found.cause)}. `--include-private` shows one."]
             continue
-        detail = markdown_text(shortened(f"{found['cause']}: {found['detail']}", WIDTH))
+        detail = markdown_text(shortened(f"{found.cause}: {found.detail}", WIDTH))
         # No line of an example begins with a stranger's text, so none can close the fence.
         lines += ["", f"{lead} by the {detail}", "", "```text", *map(visible, example(found)), "```"]
     return lines

@@ -2,12 +2,14 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from tokcensus.compare.samples import USER_TEXTS
+from tokcensus.compare.results import Difference
+from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import shortened
-from tokcensus.query.sql import Row
 from tokcensus.report.formats import location
+from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
 
 WIDTH = 200
 
@@ -15,87 +17,92 @@ WIDTH = 200
 class Group(NamedTuple):
     """A row of `causes` with its tokenizers, the most downloaded first."""
 
-    totals: Row
-    tokenizers: list[Row]
+    totals: Totals
+    tokenizers: list[VerifiedTokenizer]
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def weights(row: Row, *, is_from_hub: bool) -> str:
+def weights(row: Totals, *, is_from_hub: bool) -> str:
     """Local folders have neither owners nor downloads."""
     if not is_from_hub:
-        return counted(row["tokenizers"], "tokenizer")
-    parts = [counted(row["repos"], "repo"), counted(row["owners"], "owner")]
-    return ", ".join(parts + ([] if row["downloads"] is None else [counted(row["downloads"], "download")]))
+        return counted(row.tokenizers, "tokenizer")
+    parts = [counted(row.repos, "repo"), counted(row.owners, "owner")]
+    return ", ".join(parts + ([] if row.downloads is None else [counted(row.downloads, "download")]))
 
 
-def name_of(row: Row) -> str:
-    return f"{location(row)} (private)" if row.get("is_private") else location(row)
+def name_of(row: VerifiedTokenizer) -> str:
+    return location(row.repo_id, row.subfolder) + " (private)" * bool(row.is_private)
 
 
-def what_was_compared(result: Row) -> str:
-    compared = result["compared"]
-    if not compared["aspects"]:
+def what_was_compared(result: VerifyResult) -> str:
+    compared = result.compared
+    if not compared.aspects:
         return "No tokenizer is known to work on both sides, so no ids were compared."
-    yours = f", {compared['your_texts']:,} of yours" if compared["your_texts"] else ""
+    yours = f", {compared.your_texts:,} of yours" if compared.your_texts else ""
     return (
-        f"Compared {', '.join(compared['aspects'])} on {compared['built_in_texts']} built-in texts{yours} "
+        f"Compared {', '.join(compared.aspects)} on {compared.built_in_texts} built-in texts{yours} "
         "and each tokenizer's own added tokens."
     )
 
 
-def what_was_not_compared(result: Row) -> str:
+def what_was_not_compared(result: VerifyResult) -> str:
     """Empty if all that was asked for was compared."""
     sentences = []
-    if count := result["unchecked"]:
-        sentences.append(f"Not compared: {count:,} of {counted(len(result['tokenizers']), 'tokenizer')}.")
-    if reason := result["incomplete_reason"]:
+    if count := result.unchecked:
+        sentences.append(f"Not compared: {count:,} of {counted(len(result.tokenizers), 'tokenizer')}.")
+    if reason := result.incomplete_reason:
         sentences.append(
             f"The crawl is incomplete: {shortened(reason, WIDTH)}. What it missed may have changed."
         )
     return " ".join(sentences)
 
 
-def what_was_left_out(result: Row) -> str:
-    left = result["left_out"]
-    extent = f"{counted(left['variants'], 'variant')} in {counted(left['repos'], 'repo')}"
-    return f"--cover left out {extent}." if left["variants"] else ""
+def what_was_left_out(result: VerifyResult) -> str:
+    left = result.left_out
+    extent = f"{counted(left.variants, 'variant')} in {counted(left.repos, 'repo')}"
+    return f"--cover left out {extent}." if left.variants else ""
 
 
-def which_libraries(result: Row) -> str:
-    before, after = (result["compared"][f"{end}_tokenizers"] or "absent" for end in ("before", "after"))
+def which_libraries(result: VerifyResult) -> str:
+    before, after = (
+        result.compared.before_tokenizers or "absent",
+        result.compared.after_tokenizers or "absent",
+    )
     return f"The tokenizers library {f'is {after}' if before == after else f'goes from {before} to {after}'}."
 
 
-def main_differences(tokenizer: Row) -> list[Row]:
+def main_differences(tokenizer: VerifiedTokenizer) -> list[Difference]:
     """One for each aspect, and one for the user's own texts."""
-    shown: dict[object, Row] = {}
-    for found in tokenizer["differences"]:
-        shown.setdefault((found["aspect"], USER_TEXTS in found["kinds"]), found)
+    shown: dict[object, Difference] = {}
+    for found in tokenizer.differences:
+        shown.setdefault((found.aspect, USER_TEXTS in found.kinds), found)
     return list(shown.values())
 
 
-def example(difference: Row) -> list[str]:
+def example(difference: Difference) -> list[str]:
     """Three lines: the text, and what came of it before and after."""
-    has_same_tokens = difference["before"] == difference["after"]
-    old, new = (difference[f"{side}_ids" if has_same_tokens else side] for side in ("before", "after"))
+    old: Sequence[object] = difference.before
+    new: Sequence[object] = difference.after
+    if old == new:  # the tokens are the same, and their ids differ
+        old, new = difference.before_ids or (), difference.after_ids or ()
     start = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None)
     # A long result is shown from just before the place where the two part.
     lead, whole = (20, 120) if isinstance(old, str) else (3, 16)
     skipped = max((min(len(old), len(new)) if start is None else start) - lead, 0)
     skipped = skipped if max(len(old), len(new)) > whole else 0
     shown = (("…" if skipped else "") + _quoted(side[skipped:]) for side in (old, new))
-    return [f"text    {_quoted(difference['text'])}", *map("{}  {}".format, ("before", "after "), shown)]
+    return [f"text    {_quoted(difference.text)}", *map("{}  {}".format, ("before", "after "), shown)]
 
 
-def groups(result: Row, verdict: str) -> list[Group]:
+def groups(result: VerifyResult, verdict: str) -> list[Group]:
     members = defaultdict(list)
-    for row in result["tokenizers"]:
-        if row["verdict"] == verdict:
-            members[row["cause"]].append(row)
-    return [Group(row, members[row["cause"]]) for row in result["causes"] if row["verdict"] == verdict]
+    for row in result.tokenizers:
+        if row.verdict == verdict:
+            members[row.cause].append(row)
+    return [Group(row, members[row.cause]) for row in result.causes if row.verdict == verdict]
 
 
 def _quoted(value: object) -> str:

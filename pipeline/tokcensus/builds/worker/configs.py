@@ -10,7 +10,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-_SAMPLES = {"null": None, "boolean": True, "integer": 1, "float": 1.0, "string": "x", "list": [], "object": {}}
+_SAMPLES: dict[str, Any] = {
+    "null": None,
+    "boolean": True,
+    "integer": 1,
+    "float": 1.0,
+    "string": "x",
+    "list": [],
+    "object": {},
+}
 _MOST_REFUSED = 20
 
 
@@ -54,9 +62,10 @@ def _refuses_config(transformers: Any, folder: Path) -> bool:
 
 def _type_refusal(transformers: Any, config: dict[str, Any]) -> tuple[str, str] | None:
     """The field whose type is refused first, and the error's text."""
-    model_type, known = config.get("model_type"), transformers.CONFIG_MAPPING
+    is_known = config.get("model_type") in transformers.CONFIG_MAPPING
     try:
-        (known[model_type] if model_type in known else transformers.PretrainedConfig).from_dict(copy.deepcopy(config))
+        reader = transformers.CONFIG_MAPPING[config["model_type"]] if is_known else transformers.PretrainedConfig
+        reader.from_dict(copy.deepcopy(config))
     except Exception as error:
         if isinstance(error.__cause__, TypeError) and (field := re.search(r"for field '(\w+)'", str(error))):
             return field[1], str(error)

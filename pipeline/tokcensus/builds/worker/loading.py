@@ -187,7 +187,9 @@ def _step_types(backend: Any) -> dict[str, str] | None:
         states = {part: json.loads(step.__getstate__()) for part, step in steps.items() if step is not None}
     except Exception:  # a class written in Python, or with a step that is
         return None
-    return {part: " + ".join(types(state)) for part, state in states.items()} | {"model": type(backend.model).__name__}
+    return {part: " + ".join(types(state)) for part, state in states.items()} | {
+        "model": type(backend.model).__name__
+    }
 
 
 def _template_names(template: Any) -> list[str]:

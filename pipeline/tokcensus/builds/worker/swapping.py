@@ -26,10 +26,14 @@ def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
         causes = _causes(_rebuilt(old), _rebuilt(new), differing, calls)
     except BaseException:  # this build's `tokenizers` cannot read or mix the two
         causes = [differing] * len(calls)
-    steps = {part: _outlines(old.get(part), new.get(part)) for part in differing if part not in (_ADDED, "model")}
+    steps = {
+        part: _outlines(old.get(part), new.get(part)) for part in differing if part not in (_ADDED, "model")
+    }
     if "model" in differing:
         steps["model"], is_rounded = _model_change(old["model"], new["model"])
-        causes = [["scores" if is_rounded and part == "model" else part for part in parts] for parts in causes]
+        causes = [
+            ["scores" if is_rounded and part == "model" else part for part in parts] for parts in causes
+        ]
     return {"causes": causes, "steps": steps}
 
 
@@ -53,7 +57,9 @@ def _rebuilt(saved: dict[str, Any]) -> Any:
 
     pipeline = Tokenizer.from_str(json.dumps(saved | _NO_VOCABULARY | {"padding": None, "truncation": None}))
     pipeline.model = _model(saved["model"])
-    pipeline.add_tokens([AddedToken(**{k: v for k, v in token.items() if k != "id"}) for token in saved[_ADDED]])
+    pipeline.add_tokens(
+        [AddedToken(**{k: v for k, v in token.items() if k != "id"}) for token in saved[_ADDED]]
+    )
     return pipeline
 
 
@@ -65,7 +71,9 @@ def _model(text: bytes) -> Any:
         return Tokenizer.from_buffer(b'{"model":%b}' % text).model
     # The library's JSON reader may round a score's last digit, which is enough to settle a tie otherwise.
     model = json.loads(text)
-    return models.Unigram(list(map(tuple, model["vocab"])), model["unk_id"], model.get("byte_fallback", False))
+    return models.Unigram(
+        list(map(tuple, model["vocab"])), model["unk_id"], model.get("byte_fallback", False)
+    )
 
 
 @functools.lru_cache(_MOST_MODELS)

@@ -2,6 +2,10 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tokcensus.query.sql import Connection
 
 # Format 4 ends a blob key so where it has the Hub's hash of a file that it did not fetch.
 UNREAD_SUFFIX = ":unread"
@@ -34,3 +38,13 @@ def format_1_flaw(path: Path) -> str | None:
             return None if file.read() == b"PAR1" else f"{path} is cut short"
     except FileNotFoundError:
         return f"{path} is missing"
+
+
+# The columns of a snapshot's tables that an older one may lack, each with the value that it has there.
+LATER_REPO_COLUMNS = {"is_private": "false", "is_gated": "NULL::BOOLEAN"}
+LATER_FOLDER_COLUMNS = {"lookalikes": "NULL::VARCHAR[]", "pipeline_class": "NULL::VARCHAR"}
+
+
+def with_later_columns(connection: "Connection", source: str, later: dict[str, str]) -> str:
+    held = connection.sql(f"FROM {source}").columns
+    return f"SELECT *{''.join(f', {value} AS {name}' for name, value in later.items() if name not in held)} FROM {source}"

@@ -7,15 +7,15 @@ const WHY_UNREAD = {
   failed: "Fetching it failed, which says nothing about its tokenizer",
   too_large: "Its files are past the limits of tokcensus",
   lost_file: "The Hub names a file that its storage does not serve",
+  set_aside: "What tokcensus derived from its files is inconsistent",
   unreadable: "The file could not be read as a tokenizer's",
 };
 const IDS_CHANGES = {
-  "none": "None of the probe texts gets other ids.",
+  "none": "None of the built-in texts gets other ids.",
+  "ties": "Only where two splits of a text are equally good do the releases pick different ones.",
   "edge cases": "Edge cases get other ids: white space, text around added tokens, code or rare characters.",
   "ordinary text": "Ordinary text gets other ids.",
 };
-// The rules whose message gives a text with its tokens before and after.
-const CHANGE_CODES = ["STEPS_REBUILT", "MODEL_REBUILT", "BOS_EOS_CHANGE", "ADDED_TOKENS_CHANGE"];
 const MOST_NAMES = 1000;
 const MOST_OPEN_FOLDERS = 3;
 
@@ -33,8 +33,8 @@ function hubLink({ repo_id, revision }, subfolder, text) {
 }
 
 function outcomesPart({ outcomes }) {
-  const rows = outcomes.map(({ release, outcome, basis, reason }) =>
-    [`transformers ${release}`, verdict(outcome ?? "unknown"), basis, withRuleLinks(reason ?? "")]);
+  const rows = outcomes.map(({ transformers, outcome, basis, reason }) =>
+    [`transformers ${transformers}`, verdict(outcome ?? "unknown"), basis, withRuleLinks(reason ?? "")]);
   return [element("h3", {}, "Outcomes"), table(["Release", "Outcome", "Basis", "Reason"], rows)];
 }
 
@@ -57,15 +57,11 @@ function comparisonPart({ before, after, verdict: word, cause, differences, diff
   ];
 }
 
-function idsPart({ ids_change, ids_change_basis, ids_change_reason, seen_change: seen, findings }) {
-  const [before, after] = INDEX.releases;
-  const told = ids_change ? `${IDS_CHANGES[ids_change]} This is ${ids_change_basis}.` : `Not compared: ${ids_change_reason}.`;
-  const predicted = ids_change && ids_change !== "none" && findings.find(({ code }) => CHANGE_CODES.includes(code));
-  const example = predicted?.message ?? (seen && exampleOf(seen, before, after));
+function idsPart({ ids_change, ids_change_basis, ids_change_reason }) {
+  const told = ids_change ? IDS_CHANGES[ids_change] : `Not compared: ${ids_change_reason}.`;
   return [
-    element("h3", {}, `Ids from ${before} to ${after}`),
-    element("p", {}, told),
-    example && element("p", { className: "quoted" }, example),
+    element("h3", {}, INDEX.builds ? `Ids from ${INDEX.builds[0]} to ${INDEX.builds[1]}` : "Ids after an upgrade"),
+    element("p", {}, told, ids_change_basis === "predicted" && " This was predicted from its files."),
   ];
 }
 
@@ -78,7 +74,7 @@ function findingsPart({ findings, unchecked }) {
   return [
     element("h3", {}, "Findings"),
     parts.length ? parts : element("p", {}, "No rule fired."),
-    unchecked.length > 0 && note("Not checked, for lack of their input: ", joined(unchecked.map(ruleLink)), "."),
+    unchecked.length > 0 && note("Not checked, for want of a file or a real load: ", joined(unchecked.map(ruleLink)), "."),
   ];
 }
 
@@ -108,7 +104,7 @@ async function folderParts(entry) {
     entry.is_copy ? note("A training checkpoint, which shares and lists leave out.") : null,
     outcomesPart(facts),
     idsPart(facts),
-    entry.comparison !== null && comparisonPart(await record("comparisons", entry.comparison)),
+    facts.comparison && comparisonPart(facts.comparison),
     namesPart("Fields", facts.fields, (field) => link({ field }, field)),
     namesPart("Class tokens", facts.class_tokens, (token) => link({ q: token }, token)),
     namesPart("Lone markers", facts.markers, (token) => link({ q: token }, token)),

@@ -1,5 +1,5 @@
 -- One row for each input and release. A real load outranks a prediction, which speaks for its own release alone.
-CREATE VIEW input_outcomes AS
+CREATE OR REPLACE VIEW input_outcomes AS
 WITH newest_loads AS (
     SELECT input_key, release_of(transformers) AS release, transformers, loads, error, ordinary_tokens
     FROM input_observations

@@ -1,4 +1,4 @@
--- The scripts of this folder join the rules' verdicts with real loads, for a crawl and for `check` alike.
+-- This script, outcomes.sql and findings.sql join the rules' verdicts with real loads, for a crawl and for `check` alike.
 -- They are given `input_keys`; the rules' tables as `known_…`; and each input's `observed` and `compared` rows.
 CREATE TABLE predictions AS
 SELECT input_key, known_predictions.* EXCLUDE (input_id) FROM known_predictions JOIN input_keys USING (input_id);

@@ -1,0 +1,56 @@
+"""Loads the folders that `check` was given. The results stay in the user's cache, so a repeat loads nothing."""
+
+from collections.abc import Sequence
+
+from tokcensus.builds.environments import Build, cache_root, last_prepared, prepare_all
+from tokcensus.compare.observer import Observer
+from tokcensus.compare.plan import LoadPlan, folder_to_load
+from tokcensus.compare.results import FolderResult
+from tokcensus.errors import TokcensusError
+from tokcensus.query.sql import Row
+from tokcensus.sources.target import Target
+from tokcensus.store.observations import ObservationStore
+
+# Looking up `latest` would take as long as all the rest of a repeated check.
+_LOOKUP_HOLDS_SECONDS = 24 * 3600
+
+
+class RealLoads:
+    """With no `specs`, it loads nothing."""
+
+    def __init__(self, target: Target, specs: Sequence[str], packages: Sequence[str]) -> None:
+        self._target, self._specs, self._packages = target, specs, packages
+        self._located = target.folders
+        # Why nothing could be loaded, if a build does not install or import.
+        self.problem: str | None = None
+
+    def __call__(self, facts: dict[int, Row]) -> dict[int, FolderResult]:
+        wanted = {
+            key: folder_to_load(
+                where.repo, folder, row, has_hub_name=bool(where.hub_name), is_local=self._is_local
+            )
+            for key, row in facts.items()
+            for where, folder in [self._located[key]]
+            if folder.has_tokenizer and folder.reading != "single" and not row["has_unread_config"]
+        }
+        if not (wanted and self._specs) or self.problem:
+            return {}
+        folders = list(wanted.values())
+        known = [last_prepared(spec, self._packages, _LOOKUP_HOLDS_SECONDS) for spec in self._specs]
+        results = self._observer(list(filter(None, known))).stored_results(folders) if all(known) else [None]
+        if not all(results):
+            try:
+                builds = prepare_all(self._specs, self._packages, may_be_offline=True)
+                results = list(self._observer(builds).observe_all(folders))
+            except TokcensusError as error:
+                self.problem = str(error)
+                return {}
+        return {key: result for key, result in zip(wanted, results, strict=True) if result}
+
+    @property
+    def _is_local(self) -> bool:
+        return bool(self._target.inputs)
+
+    def _observer(self, builds: list[Build]) -> Observer:
+        store = ObservationStore(cache_root() / "observations", is_cache=True)
+        return Observer(LoadPlan(builds), store, self._target.blobs.get, is_local=self._is_local)

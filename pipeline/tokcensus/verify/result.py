@@ -1,0 +1,80 @@
+"""The result of `verify`. Its fields are the keys of the JSON."""
+
+import msgspec
+
+from tokcensus.compare.results import Difference, IdsChange, Verdict
+
+LEFT_OUT = "left out by --cover"
+
+
+class VerifiedTokenizer(msgspec.Struct, kw_only=True):
+    repo_id: str
+    subfolder: str
+    revision: str | None
+    downloads: int | None
+    # None for a model in a cache, which does not record it.
+    is_private: bool | None
+    is_gated: bool | None
+    verdict: Verdict = "unknown"
+    cause: str | None = None
+    ids_change: IdsChange | None = None
+    # It makes the gate exit 2.
+    is_unchecked: bool = True
+    # The aspects.
+    compared: list[str] = []
+    loaded_classes: list[str | None] = []
+    differences: list[Difference] = []
+
+
+class Totals(msgspec.Struct):
+    """Of one verdict, or of one of its causes."""
+
+    verdict: Verdict
+    cause: str | None
+    tokenizers: int
+    repos: int
+    owners: int
+    downloads: int | None
+
+
+class BuildTotals(msgspec.Struct):
+    transformers: str
+    # The version of the library beside it.
+    tokenizers: str | None
+    variants: int
+    loaded: int
+    failed: int
+    undecided: int
+    repos: int
+    failing_repos: int
+    failing_download_share: float | None
+
+
+class WhatWasCompared(msgspec.Struct):
+    before: str
+    after: str
+    before_tokenizers: str | None
+    after_tokenizers: str | None
+    aspects: list[str]
+    built_in_texts: int
+    your_texts: int
+
+
+class LeftOut(msgspec.Struct):
+    variants: int
+    repos: int
+    downloads: int
+
+
+class VerifyResult(msgspec.Struct, kw_only=True):
+    snapshot_id: str | None
+    incomplete_reason: str | None
+    unchecked: int
+    loads_run: int
+    compared: WhatWasCompared
+    left_out: LeftOut
+    verdicts: list[Totals]
+    causes: list[Totals]
+    versions: list[BuildTotals]
+    # The gravest verdict first, and then the most downloaded.
+    tokenizers: list[VerifiedTokenizer]
