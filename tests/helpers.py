@@ -46,6 +46,9 @@ CONFIG, MAP, ADDED, JSON = (
 SPIECE, MODEL = "spiece.model", "config.json"
 BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
+# Among a command's arguments, it lets the command make the real loads that it makes by default.
+LOADS = "with its default loads"
+PAIR = ("4.57.6", "5.27.1")
 # Root reads any folder, unless it starts a program so.
 WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
 
@@ -95,9 +98,11 @@ def facts_of(files, reading="exact"):
 
 
 def all_checked(folders, reading="exact"):
-    """Judging many at once takes hardly longer than judging one."""
+    """As in the JSON of `check --no-verify`. Judging many at once takes hardly longer than judging one."""
     blobs = {(blob := whole_blob(data)).key: blob for files in folders for data in encode(files).values()}
-    return check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
+    return msgspec.to_builtins(
+        check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
+    )
 
 
 def checked(files, reading="exact"):
@@ -158,9 +163,17 @@ def cli_environment(hub=None, **variables):
     return inherited | {"HF_HOME": os.devnull, "HF_TOKEN_PATH": os.devnull} | where | variables
 
 
+def without_loads(arguments):
+    """A real load takes seconds, so a command makes none unless the test names builds or passes LOADS."""
+    loads_by_default = arguments[:1] in (("crawl",), ("periodic",), ("check",))
+    asks_for_loads = any(word in ("--verify", "--transformers", LOADS) for word in arguments)
+    added = ["--no-verify"] if loads_by_default and not asks_for_loads else []
+    return [str(word) for word in (*arguments[:1], *added, *arguments[1:]) if word != LOADS]
+
+
 def cli_command(*arguments, short_report=False):
     program = ["-P", ROOT / "tests/short_report.py"] if short_report else ["-P", "-m", "tokcensus"]
-    return [sys.executable, *map(str, [*program, *arguments])]
+    return [sys.executable, *map(str, program), *without_loads(arguments)]
 
 
 def run_cli(*arguments, hub=None, code=0, short_report=False, prefix=(), cwd=None, **variables):
@@ -185,7 +198,7 @@ def call_cli(*arguments, hub=None, code=0, figures=None, **variables):
     with (
         mock.patch.dict(os.environ, cli_environment(hub, **variables), clear=True),
         mock.patch.multiple(constants, HF_HUB_DISABLE_IMPLICIT_TOKEN=False, **hub_settings),
-        mock.patch("sys.argv", ["tokcensus", *map(str, arguments)]),
+        mock.patch("sys.argv", ["tokcensus", *without_loads(arguments)]),
         mock.patch("gc.freeze"),  # meant for a process that is about to exit
         mock.patch("tokcensus.report.build.questions", return_value=asked),
         mock.patch("tokcensus.report.build.worker_pool", return_value=ThreadPoolExecutor(1)),

@@ -2,6 +2,7 @@ import pytest
 from huggingface_hub import constants
 from typer.testing import CliRunner
 
+from tests.helpers import without_loads
 from tokcensus.builds.environments import prepare
 from tokcensus.cli import app
 from tokcensus.cli.options import spread_values
@@ -21,7 +22,7 @@ def run(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", hub is None)
         if hub:
             monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-        result = CliRunner().invoke(app, spread_values(list(map(str, arguments))), catch_exceptions=False)
+        result = CliRunner().invoke(app, spread_values(without_loads(arguments)), catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result.stdout
 

@@ -64,7 +64,9 @@ def _type_refusal(transformers: Any, config: dict[str, Any]) -> tuple[str, str] 
     """The field whose type is refused first, and the error's text."""
     is_known = config.get("model_type") in transformers.CONFIG_MAPPING
     try:
-        reader = transformers.CONFIG_MAPPING[config["model_type"]] if is_known else transformers.PretrainedConfig
+        reader = (
+            transformers.CONFIG_MAPPING[config["model_type"]] if is_known else transformers.PretrainedConfig
+        )
         reader.from_dict(copy.deepcopy(config))
     except Exception as error:
         if isinstance(error.__cause__, TypeError) and (field := re.search(r"for field '(\w+)'", str(error))):

@@ -40,7 +40,9 @@ MARKERS: dict[str, dict[str, Any]] = {
 # The answers whose colour means something.
 _COLOUR_OF = {
     **dict.fromkeys(("works", "keeps its ids", "no fault found", "reversed"), SKY),
-    **dict.fromkeys(("fails", "ordinary text", "changes ordinary text", "a fault with no known fix"), VERMILION),
+    **dict.fromkeys(
+        ("fails", "ordinary text", "changes ordinary text", "a fault with no known fix"), VERMILION
+    ),
     **dict.fromkeys(("stub", "changes edge cases", "edge cases", "unsafe fix only", "ascending"), ORANGE),
     **dict.fromkeys(("starts to work", "safe fix"), GREEN),
     "breaks": INK,
