@@ -99,7 +99,7 @@ WITH asked AS (
 explained AS (
     SELECT input_key, flatten(list(breaks)) AS broken_under
     FROM file_results
-    WHERE fires AND severity = 'error'
+    WHERE fires AND severity != 'info'
     GROUP BY input_key
 )
 
@@ -112,6 +112,16 @@ FROM loadable
 LEFT JOIN asked USING (input_key)
 LEFT JOIN predictions USING (input_key, release)
 LEFT JOIN explained USING (input_key);
+
+-- A JSON list of tokens. A long one is shown from just before the place where it parts from the other.
+CREATE MACRO window_of(own, other) AS
+    [concat(if(start > 1, '…', ''), to_json(own[start:start + 11]), if(len(own) > start + 11, '…', ''))
+    FOR start IN [greatest(coalesce(list_position([t IS DISTINCT FROM other[i] FOR t, i IN own], true), len(own)) - 3, 1)]][1];
+
+CREATE MACRO excerpt(own, other) AS CASE
+    WHEN json_array_length(own) > 16 THEN window_of(try_cast(own AS JSON[]), try_cast(other AS JSON[]))
+    ELSE left(own, 300)
+END;
 
 -- For rules: one row for each input and group of parts, with the gravest change of ids that those parts cause.
 -- A tokenizer that only the later build loads is held against its own tokenizer.json.
@@ -154,12 +164,17 @@ SELECT
         WHEN blamed NOT IN ('steps', 'model') OR against = 'tokenizer.json' OR save_era = '5' THEN 'safe'
         WHEN NOT is_class_forced THEN if(is_translation_class, 'unsafe', 'safe')
     END AS fix,
-    -- Where the tokens are the same, it is their ids that differ.
     concat(
-        to_json(change.text), ' is ', left(if(change.before = change.after, to_json(change.before_ids), change.before), 300),
-        if(against = 'tokenizer.json', ' in ', ' under '), against,
-        ' and ', left(if(change.before = change.after, to_json(change.after_ids), change.after), 300), ' under ', after,
+        to_json(change.text), ' is ', excerpt(shown_before, shown_after),
+        if(against = 'tokenizer.json', ' in ', ' under '), against, ' and ', excerpt(shown_after, shown_before), ' under ', after,
         '; ', change.cause, ': ', left(change.detail, 300)
     ) AS message,
     if(change.evidence = [], [seen(NULL, change.cause, change.detail, NULL)], change.evidence) AS evidence
-FROM gravest;
+FROM (
+    -- Where the tokens are the same, it is their ids that differ.
+    SELECT
+        *,
+        if(change.before = change.after, to_json(change.before_ids), change.before) AS shown_before,
+        if(change.before = change.after, to_json(change.after_ids), change.after) AS shown_after
+    FROM gravest
+);
