@@ -12,7 +12,7 @@ CASES = {
     case.__name__: case
     for case in (
         *(crawling.cold, crawling.quota, crawling.units, crawling.recrawl),
-        *(crawling.faults, crawling.scale),
+        *(crawling.reference_folders, crawling.faults, crawling.census, crawling.scale),
         *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit, verifying.verify),
     )
 }

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import tokcensus
-from benchmarks.measure import crawl, python, report
+from benchmarks.measure import crawl, crawl_arguments, python, report
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.demo.builders import encode, pairs, t5, words
 from tokcensus.files import limits
@@ -39,7 +39,7 @@ def limits_fit(scratch: Path) -> None:
         folder.mkdir()
         for file, data in contents.items():
             (folder / file).write_bytes(data)
-        runs = [python("-m", "tokcensus", "crawl", "--path", folder, "--store", scratch / f"disk{number}")]
+        runs = [python(*crawl_arguments(scratch / f"disk{number}", "--path", folder))]
         with FakeHub([FakeRepo("o/m", contents)]) as hub:
             runs.append(crawl(hub, scratch / f"http{number}"))
         assert (

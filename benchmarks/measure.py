@@ -1,4 +1,4 @@
-"""Runs a command as a user would, and records its time, memory and traffic."""
+"""Runs a command as a user would, and records its time, CPU, memory and traffic."""
 
 import os
 import subprocess
@@ -12,9 +12,10 @@ from tests.hub_server import FakeHub
 
 _TIME_LIMIT = 1800
 # A child's peak memory starts from its parent's, so a small process stands between.
-_REPORT_PEAK = (
+_REPORT_USAGE = (
     "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:], stdout=2); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code)"
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
+    "print(used.ru_maxrss, used.ru_utime + used.ru_stime); sys.exit(code)"
 )
 
 
@@ -22,6 +23,7 @@ _REPORT_PEAK = (
 class Run:
     seconds: float
     peak_mib: float
+    cpu_seconds: float
     requests: int = 0
     file_requests: int = 0
     bytes: int = 0
@@ -35,18 +37,19 @@ def environment(hub: FakeHub | None) -> dict[str, str]:
     return inherited | dict.fromkeys((*quiet, "HF_HUB_DISABLE_XET"), "1") | where
 
 
-def python(*arguments: object, hub: FakeHub | None = None) -> Run:
+def python(*arguments: object, hub: FakeHub | None = None, source: Path | None = None) -> Run:
+    """`source` holds another tokcensus, to run in place of this one."""
     if hub:
         hub.log.clear()
-    command = [sys.executable, "-c", _REPORT_PEAK, sys.executable, *map(str, arguments)]
+    command = [sys.executable, "-c", _REPORT_USAGE, sys.executable, *map(str, arguments)]
+    variables = environment(hub) | ({"PYTHONPATH": str(source)} if source else {})
     start = time.perf_counter()
-    result = subprocess.run(
-        command, env=environment(hub), capture_output=True, text=True, timeout=_TIME_LIMIT
-    )
+    result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=_TIME_LIMIT)
     seconds = time.perf_counter() - start
     if result.returncode:
         raise RuntimeError(result.stderr[-3000:])
-    run = Run(seconds, int(result.stdout) / (2**20 if sys.platform == "darwin" else 2**10))
+    peak, cpu_seconds = map(float, result.stdout.split())
+    run = Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), cpu_seconds)
     if hub:
         run.requests, run.file_requests = len(hub.log), len(hub.file_requests)
         run.bytes, run.refusals = (
@@ -56,8 +59,13 @@ def python(*arguments: object, hub: FakeHub | None = None) -> Run:
     return run
 
 
+def crawl_arguments(store: Path, *options: object) -> list[str]:
+    """What follows `python` in every crawl that is measured."""
+    return ["-m", "tokcensus", "crawl", "--store", str(store), *map(str, options)]
+
+
 def crawl(hub: FakeHub, store: Path, *options: str) -> Run:
-    return python("-m", "tokcensus", "crawl", "--limit", "all", "--store", store, *options, hub=hub)
+    return python(*crawl_arguments(store, "--limit", "all", *options), hub=hub)
 
 
 def baseline(hub: FakeHub, cache: Path | None = None) -> Run:

@@ -11,6 +11,9 @@ from tokcensus.demo.builders import donut, pairs, sentinels, t5, words
 
 # Of the repos, the share with tokenizer files of their own, and of those, with a vocabulary of their own.
 OWN_FILES, OWN_VOCABULARY = 0.10, 0.05
+# Of those too, the share whose "model" section is written as in no other file. In a sample of real folders,
+# 30 distinct tokenizer.json files with T5's vocabulary had 6 distinct sections.
+OWN_SECTION = 6 / 30
 _FIELDS = [f"field_{number}" for number in range(60)]
 _KINDS = {
     "old": 22,
@@ -56,12 +59,13 @@ def _vocabulary(size, stem):
 
 @functools.cache
 def _rest_of_json(kind, size, stem):
-    """All of tokenizer.json after its added tokens, with a normalizer table as large as T5's."""
+    """All of tokenizer.json after its added tokens, cut at the first score. Its table is as large as T5's."""
     document = _build(kind, _vocabulary(size, stem))[0]["tokenizer.json"]
     table = base64.b64encode(random.Random(0).randbytes(size * 7)).decode()
     document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": table}
     text = json.dumps(document, indent=2, ensure_ascii=False).encode()
-    return text[text.index(b'  "normalizer"') :]
+    before, score, after = text[text.index(b'  "normalizer"') :].partition(b" 0.0")
+    return before + score, after
 
 
 @functools.cache
@@ -69,7 +73,8 @@ def _sentencepiece(kind, size, stem):
     return Content(_build(kind, _vocabulary(size, stem))[0]["spiece.model"], is_lfs=True)
 
 
-def _tokenizer(kind, size, stem, fields, max_length):
+def _tokenizer(kind, size, stem, fields, max_length, spelling):
+    """Files that differ in `spelling` write the first score with other digits, and so share no section."""
     files, truth = _build(kind, _vocabulary(size, stem), fields)
     if max_length:
         files["tokenizer_config.json"] |= {"max_length": max_length, "truncation_strategy": "longest_first"}
@@ -77,7 +82,8 @@ def _tokenizer(kind, size, stem, fields, max_length):
         truncation = {"direction": "Right", "max_length": max_length, "strategy": "LongestFirst", "stride": 0}
         head = {"version": "1.0", "truncation": truncation if max_length else None, "padding": None}
         text = json.dumps(head | {"added_tokens": document["added_tokens"]}, indent=2).encode()
-        files["tokenizer.json"] = Content(text[:-2] + b",\n", _rest_of_json(kind, size, stem))
+        before, after = _rest_of_json(kind, size, stem)
+        files["tokenizer.json"] = Content(text[:-2] + b",\n", before, b"e%d" % spelling, after)
     if "spiece.model" in files:
         files["spiece.model"] = _sentencepiece("mt5" if kind == "mt5" else "old", size, stem)
     return {
@@ -85,25 +91,40 @@ def _tokenizer(kind, size, stem, fields, max_length):
     }, truth
 
 
-def population(count, *, vocabulary_size=32_000, seed=0):
+def _model_files(kind, chance):
+    """A generation config names the release that saved it, and releases have written one since 4.26."""
+    if kind.startswith("old"):
+        return {}
+    version = {"transformers_version": f"4.{chance.randint(26, 57)}.{chance.randrange(3)}"}
+    if kind != "donut":
+        return {"generation_config.json": {"eos_token_id": 1, "pad_token_id": 0} | version}
+    processor = {"processor_class": "DonutProcessor", "size": 320 * chance.randint(2, 8)}
+    return {"generation_config.json": {"bos_token_id": 0} | version, "preprocessor_config.json": processor}
+
+
+def population(count, *, vocabulary_size=32_000, own_files=OWN_FILES, seed=0):
     """Repos and their truths. Each config.json is distinct; by default tokenizer.json is over 1 MB."""
     chance = random.Random(seed)
-    stock = {kind: _tokenizer(kind, vocabulary_size, "w", (), None) for kind in _KINDS}
+    spellings = {kind: number for number, kind in enumerate(_KINDS)}
+    stock = {kind: _tokenizer(kind, vocabulary_size, "w", (), None, spellings[kind]) for kind in _KINDS}
     repos, truths = [], {}
     for number in range(count):
         kind = chance.choices(list(_KINDS), list(_KINDS.values()))[0]
         files, truth = stock[kind]
-        if chance.random() < OWN_FILES:
+        if chance.random() < own_files:
             has_tags = kind == "donut" or chance.random() < 0.3
             fields = chance.sample(_FIELDS, chance.randint(1, 20)) if has_tags else ()
             stem = f"v{chance.randrange(12)}x" if chance.random() < OWN_VOCABULARY else "w"
-            files, truth = _tokenizer(kind, vocabulary_size, stem, fields, 16 + number)
+            spelling = len(spellings) + number if chance.random() < OWN_SECTION else spellings[kind]
+            files, truth = _tokenizer(kind, vocabulary_size, stem, fields, 16 + number, spelling)
         repo_id = f"owner-{chance.randrange(count // 3 + 1)}/model-{chance.getrandbits(40):x}"
         config = files["config.json"] | {"_name_or_path": repo_id} | {f"setting_{n}": n for n in range(50)}
         tag = "vision-encoder-decoder" if kind == "donut" else "mt5" if kind == "mt5" else "t5"
         repo = FakeRepo(
             repo_id,
-            files | {"config.json": config, "README.md": _README, "model.safetensors": _WEIGHTS},
+            files
+            | _model_files(kind, chance)
+            | {"config.json": config, "README.md": _README, "model.safetensors": _WEIGHTS},
             tags=(tag, "license:mit"),
             downloads=int(chance.paretovariate(0.7)) % 10**8,
             created_at=f"{2022 + 5 * number // count}-{chance.randint(1, 11):02}-15T00:00:00.000Z",

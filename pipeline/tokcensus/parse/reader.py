@@ -52,7 +52,7 @@ class _File(NamedTuple):
 
 
 class Input(NamedTuple):
-    """A folder with what its model files say of the tokenizer. Folders with the same id have the same facts."""
+    """A folder, with its model files already read. Folders with the same id have the same facts."""
 
     id: str
     folder: Folder
@@ -176,7 +176,7 @@ def _within_folder_limits(name: str, file: _File, tokens: set[str]) -> _File:
 
 
 def _content_id(name: str, blob: Blob, value: Any) -> str | None:
-    """The configs and tokenizer.json go by their meaning, and the rest by the hash that the Hub tends to use."""
+    """The configs and tokenizer.json go by what they say, and the rest by their usual hash on the Hub."""
     if name in names.MODEL_FILES:
         return None
     if isinstance(value, settings.Settings | tokenizer_json.TokenizerJson):

@@ -112,9 +112,7 @@ def _converted(held: Vocabulary, loader: Loader) -> Vocabulary:
 @lru_cache(4)
 def _renumbered(held: Vocabulary, numbering: Numbering, extra_ids: int) -> Vocabulary:
     last = [*numbering.trailing, *map(sentinel_name, reversed(range(extra_ids)))]
-    scores = [0.0] * len(numbering.leading) + list(held.scores[numbering.replaced :]) + [0.0] * len(last)
-    pieces = [*numbering.leading, *held.pieces[numbering.replaced :], *last]
-    return Vocabulary(pieces, scores=scores if held.scores else ())
+    return Vocabulary([*numbering.leading, *held.pieces[numbering.replaced :], *last])
 
 
 def _stand_in(parsed: ParsedFolder, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:
