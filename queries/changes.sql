@@ -81,7 +81,7 @@ unlisted AS (SELECT repo_id FROM sides WHERE found_by = 'unlisted files'),
 
 once_surveyed AS (
     SELECT repo_id
-    FROM old_placements
+    FROM old_tokenizer_folders
     JOIN old_inputs USING (input_key)
     WHERE list_contains(getvariable('families'), family) AND repo_id IN (FROM unlisted)
 ),
@@ -122,8 +122,8 @@ repo_changes AS (
 
 touched AS (
     SELECT repo_id, subfolder, sides.downloads, o.input_id AS old_key, n.input_id AS new_key
-    FROM (FROM old_placements JOIN old_inputs USING (input_key)) AS o
-    FULL JOIN (FROM new_placements JOIN new_inputs USING (input_key)) AS n USING (repo_id, subfolder)
+    FROM (FROM old_tokenizer_folders JOIN old_inputs USING (input_key)) AS o
+    FULL JOIN (FROM new_tokenizer_folders JOIN new_inputs USING (input_key)) AS n USING (repo_id, subfolder)
     JOIN sides USING (repo_id)
     WHERE was_read(old_status) AND was_read(new_status)
         -- One commit can give other facts only because more of it was read.

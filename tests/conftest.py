@@ -4,10 +4,14 @@ import gc
 import os
 
 import pytest
+from huggingface_hub import constants
 from hypothesis import settings
+from typer.testing import CliRunner
 
-from tests.helpers import made_once, run_cli
+from tests.helpers import cache_without_results, made_once, run_cli, without_loads
 from tests.hub_server import FakeHub
+from tokcensus.cli import app
+from tokcensus.cli.options import spread_values
 from tokcensus.hub.settings import trusted_certificates
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -45,3 +49,26 @@ def serve(monkeypatch):
 def demo_store(tmp_path_factory):
     """The demo, with its report. Tests only read it."""
     return made_once(tmp_path_factory, "demo", lambda path: run_cli("demo", "--store", path))
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("TOKCENSUS_CACHE", cache_without_results(tmp_path))
+
+
+@pytest.fixture
+def run(own_cache, tmp_path, monkeypatch):
+    """Runs a command in this process, which spares seconds, and with a cache that holds no results."""
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, hub=None, code=0):
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", hub is None)
+        if hub:
+            monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+        result = CliRunner().invoke(app, spread_values(without_loads(arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result.stdout
+
+    return command

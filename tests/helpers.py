@@ -17,6 +17,7 @@ from huggingface_hub import constants
 
 import tokcensus
 from tokcensus import cli
+from tokcensus.builds.environments import cache_root
 from tokcensus.check.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
@@ -103,6 +104,23 @@ def all_checked(folders, reading="exact"):
     return msgspec.to_builtins(
         check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
     )
+
+
+def cache_without_results(folder):
+    """A value for TOKCENSUS_CACHE. It shares the installed builds, which take seconds to make."""
+    (installed := cache_root() / "environments").mkdir(parents=True, exist_ok=True)
+    (cache := folder / "cache").mkdir()
+    (cache / "environments").symlink_to(installed)
+    return str(cache)
+
+
+def all_loaded(folders, scratch, builds=PAIR):
+    """By name, as in the JSON of `check` with real loads."""
+    for name, files in folders.items():
+        write_folder(scratch / "folders" / name, files)
+    cache = cache_without_results(scratch)
+    result = call_json("check", scratch / "folders", "--transformers", *builds, code=1, TOKCENSUS_CACHE=cache)
+    return {one["repo_id"].partition("/")[0]: one for one in [result, *result["other_tokenizers"]]}
 
 
 def checked(files, reading="exact"):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.compare.change_cases import CHANGES, as_class
 from tests.helpers import (
     CONFIG,
     JSON,
@@ -21,7 +22,6 @@ from tests.helpers import (
     write_folder,
 )
 from tests.hub_server import FakeRepo
-from tests.queries.change_cases import CHANGES, as_class
 from tests.queries.rule_cases import CASES, small
 from tokcensus.check.donors import find_donor
 from tokcensus.demo.builders import donut, encode, pairs, t5

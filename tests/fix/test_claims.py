@@ -6,6 +6,7 @@ import tarfile
 
 import pytest
 
+from tests.compare.change_cases import METASPACE_ALONE, T5
 from tests.fix.helpers import NEW, OLD, by_name, contents
 from tests.fix.test_repairs import repaired
 from tests.helpers import (
@@ -21,7 +22,6 @@ from tests.helpers import (
     without,
     write_folder,
 )
-from tests.queries.change_cases import METASPACE_ALONE, T5
 from tests.queries.pipelines import word_pieces
 from tests.queries.rule_cases import CASES
 from tests.verify.test_gate import JAPANESE, within

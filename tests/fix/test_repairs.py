@@ -4,6 +4,17 @@ import json
 
 import pytest
 
+from tests.compare.change_cases import (
+    BYTES,
+    CHANGES,
+    GEMMA_WITH_BOS,
+    GPT2,
+    METASPACE_ALONE,
+    PIECES,
+    T5,
+    TAGS,
+    as_class,
+)
 from tests.fix.helpers import NEW, OLD, by_name, contents, observed
 from tests.helpers import (
     CONFIG,
@@ -15,17 +26,6 @@ from tests.helpers import (
     unset,
     without,
     write_folder,
-)
-from tests.queries.change_cases import (
-    BYTES,
-    CHANGES,
-    GEMMA_WITH_BOS,
-    GPT2,
-    METASPACE_ALONE,
-    PIECES,
-    T5,
-    TAGS,
-    as_class,
 )
 from tests.queries.pipelines import adding, with_model, word_pieces
 from tests.queries.rule_cases import CASES, PROMPTED

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.compare.change_cases import METASPACE_ALONE
 from tests.fix.helpers import by_name, contents
 from tests.helpers import CONFIG, JSON, MAP, call_cli, call_json, edited, write_folder
 from tests.hub_server import FakeRepo
-from tests.queries.change_cases import METASPACE_ALONE
 from tokcensus.demo.builders import encode, t5
 from tokcensus.errors import TokcensusError
 from tokcensus.fix.writing import write_in_place

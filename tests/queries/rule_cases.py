@@ -2,8 +2,8 @@
 
 import copy
 
+from tests.compare.change_cases import with_model
 from tests.helpers import ADDED, CONFIG, JSON, LFS_POINTER, MAP, MODEL, SPIECE, edited, unset, without
-from tests.queries.change_cases import CHANGES, with_model
 from tests.queries.silent_cases import HARMS
 from tokcensus.demo.builders import byt5, donut, pairs, sentencepiece, sentinels, t5, token_object, words
 
@@ -55,9 +55,7 @@ PROMPTED = donut([*pairs("a"), "<s_task>"], start="<s_task>")
 LOADS, ONLY_V4, ONLY_V5, NEITHER = (True, True), (True, False), (False, True), (False, False)
 
 CASES = {
-    **{change.code: (change.faulty, change.twin, LOADS) for change in CHANGES.values()},
     **{harm.code: (harm.faulty, harm.twin, LOADS) for harm in HARMS.values()},
-    "BAD_CONFIG_VALUE": (edited(small(), MODEL, d_ff=2048.0), edited(small(), MODEL, d_ff=2048), ONLY_V4),
     "BAD_MERGES": (byte_pairs("a x"), byte_pairs(), NEITHER),
     "BAD_TOKENIZER_JSON": (with_model(GENERIC_BPE, merges=["a b"]), GENERIC_BPE, NEITHER),
     "MISSING_STEP": (

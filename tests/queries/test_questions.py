@@ -3,9 +3,13 @@ import re
 import pytest
 
 import tokcensus
-from tests.helpers import CONFIG, LFS_POINTER, crawl
+from tests.compare.change_cases import METASPACE_ALONE
+from tests.compare.change_cases import T5 as SOUND_T5
+from tests.helpers import CONFIG, JSON, LFS_POINTER, SPIECE, crawl, edited, without
 from tests.hub_server import FakeHub, FakeRepo
+from tests.queries.pipelines import generic
 from tokcensus.demo.builders import donut, pairs, sentinels, t5
+from tokcensus.files.records import git_blob_id
 from tokcensus.query.catalog import questions
 
 
@@ -245,3 +249,32 @@ def test_the_demo_fills_every_other_question(demo):
         "release_changes",
         "release_change_causes",
     }
+
+
+def test_the_questions_count_pipelines(serve, store):
+    chatting = edited(METASPACE_ALONE, CONFIG, chat_template="{{ messages }}")
+    split = {"type": "Split", "pattern": {"Regex": r"\d"}, "behavior": "Isolated", "invert": False}
+    folders = [
+        SOUND_T5,
+        METASPACE_ALONE,
+        chatting,
+        generic(SOUND_T5, pre_tokenizer=split),
+        without(SOUND_T5, JSON, SPIECE),
+    ]
+    crawl(serve(*(FakeRepo(f"o/{number}", files) for number, files in enumerate(folders))), store)
+    census = tokcensus.open(store)
+
+    wanted = {
+        "tokenizer_models": {"Unigram": 4},
+        "normalizers": {"none": 4},
+        "pre_tokenizers": {
+            "Metaspace(always)": 2,
+            "WhitespaceSplit + Metaspace(always)": 1,
+            r"Split(Regex '\d')": 1,
+        },
+        "split_regexes": {r"\d": 1},
+        "post_processors": {"TemplateProcessing($A </s>)": 4},
+        "decoders": {"Metaspace(always)": 4},
+        "chat_templates": {git_blob_id(b"{{ messages }}")[:12]: 1},
+    }
+    assert {name: dict(census.query(name).select("answer", "repos").rows()) for name in wanted} == wanted

@@ -1,18 +1,36 @@
 import pytest
 
-from tests.helpers import CONFIG, LFS_POINTER, MODEL, SPIECE, all_checked, checked, edited, unset, without
+from tests.compare.change_cases import GPT2
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    LFS_POINTER,
+    MODEL,
+    SPIECE,
+    all_checked,
+    checked,
+    cli_json,
+    edited,
+    unset,
+    without,
+    write_folder,
+)
+from tests.queries.pipelines import with_model
 from tests.queries.rule_cases import CASES, TAGGED, byte_pairs, small
 from tokcensus.demo.builders import UNSET_MAX_LENGTH, donut, pairs, sentinels, t5
+from tokcensus.derive.judge import reads_loads
 from tokcensus.errors import TokcensusError
 from tokcensus.query.catalog import Rule, rules
+
+LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
 
 
 def findings(result):
     return {finding["code"]: finding for finding in result["findings"]}
 
 
-def test_every_rule_has_a_case():
-    assert CASES.keys() == rules().keys()
+def test_every_rule_on_files_has_a_case():
+    assert CASES.keys() == rules().keys() - LOAD_CODES
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +78,9 @@ SOUND_COLUMNS = "input_id, true AS fires, 'm' AS message, in_config('k', 1, 2) A
 
 def only_rule(monkeypatch, columns):
     rule = Rule("MINE", "", "error", "", "", f"SELECT {columns} FROM loads")
+    kept = {"MINE": rule, "LOAD_FAILS": rules()["LOAD_FAILS"]}
     for module in ("derive.judge", "check.rules"):
-        monkeypatch.setattr(f"tokcensus.{module}.rules", lambda: {"MINE": rule})
+        monkeypatch.setattr(f"tokcensus.{module}.rules", lambda: kept)
 
 
 @pytest.mark.parametrize("spelling", ["true as breaks", "true AS BREAKS", "true breaks", "breaks: true"])
@@ -107,8 +126,8 @@ def test_a_message_gives_the_offending_values(judged_cases):
 
 def test_a_rule_without_its_input_is_not_checked():
     whole, lacking = all_checked([TAGGED, without(TAGGED, MODEL)])
-    assert whole["not_checked"] == []
-    assert lacking["not_checked"] == ["ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB"]
+    assert set(whole["not_checked"]) == LOAD_CODES
+    assert set(lacking["not_checked"]) == {"ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB", *LOAD_CODES}
 
 
 def test_a_single_file_is_not_blamed_for_its_neighbours():
@@ -131,3 +150,16 @@ def test_a_fault_that_rarely_bites_is_a_warning():
         ("UNREADABLE", "ID_BEYOND_VOCAB", "ID_BEYOND_VOCAB"), all_checked(folders), strict=True
     ):
         assert (findings(result)[code]["severity"], result["loads_v4"]) == ("warning", True)
+
+
+def test_a_header_among_the_merges_is_no_fault():
+    result = checked(with_model(GPT2, merges=["#version: 0.2 - a header", *GPT2[JSON]["model"]["merges"]]))
+
+    assert (result["loads_v4"], result["loads_v5"]) == (True, True)
+
+
+def test_a_prefix_that_would_end_the_process_is_not_built(tmp_path):
+    vocabulary = GPT2[JSON]["model"]["vocab"] | {"iĠ": 261}
+    files = with_model(GPT2, vocab=vocabulary, merges=["i Ġ"], continuing_subword_prefix="#")
+
+    assert cli_json("check", write_folder(tmp_path, files), code=1)["loads_v4"] is False

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.compare.change_cases import CHANGES
 from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited, facts_of
-from tests.queries.change_cases import CHANGES
 from tests.queries.pipelines import (
     ASCII,
     BYTE_PIECES,

@@ -8,9 +8,9 @@ import re
 import polars as pl
 import pytest
 
+from tests.compare.change_cases import METASPACE_ALONE, T5
 from tests.helpers import CONFIG, MODEL, call_cli, edited, rows, write_folder
 from tests.hub_server import FakeRepo
-from tests.queries.change_cases import METASPACE_ALONE, T5
 from tests.verify.test_behaviour import NEW, OLD
 from tokcensus.demo.builders import donut, pairs
 from tokcensus.store.parquet import write_part

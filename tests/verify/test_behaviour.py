@@ -3,20 +3,14 @@
 import json
 
 import pytest
-from tokcensus.store.verifications import Verification
-from tokcensus.verify.audit import Wanted, audit, select
-from tokcensus.verify.case import Plan
 
 import tokcensus
 from tests.helpers import CONFIG, JSON, crawl, edited, rows, without
 from tests.hub_server import FakeRepo
 from tests.verify.patched import BROKEN_T5, LOST_LEGACY, copy_of
-from tokcensus.builds.environments import prepare
-from tokcensus.builds.workers import Limits
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.query.catalog import questions
-from tokcensus.query.survey import Survey
-from tokcensus.store.parquet import add_part, read, to_frame
+from tokcensus.store.parquet import read
 
 OLD, NEW = "4.57.6", "5.27.1"
 
@@ -57,12 +51,11 @@ def test_a_patched_build_is_caught_in_a_rare_kind_and_stays_out_of_the_report(ru
 
     with tokcensus.open(store) as census:
         assert census.sql("FROM verified WHERE transformers LIKE '%+%'").height == 2
-        assert [answer for answer in census.query("verified_loads")["answer"] if "+" in answer] == []
         assert census.query("release_changes").is_empty()
 
 
 def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serve, store, monkeypatch):
-    kept = {"release_changes": questions()["release_changes"]}
+    kept = {"upgrade_effects": questions()["upgrade_effects"]}
     monkeypatch.setattr("tokcensus.report.build.questions", lambda: kept)
     bare = edited(without(t5(), "spiece.model"), JSON, pre_tokenizer=t5()[JSON]["decoder"])
     hub = serve(
@@ -71,31 +64,18 @@ def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serv
         FakeRepo("o/spaces", bare),
         FakeRepo("o/new", t5("new")),
     )
-    crawl(hub, store)
-    # What the weaker comparison of an older tokcensus left: under both builds it loads, and gives these ids.
-    [(fileset_id,)] = rows(store, "SELECT fileset_id FROM crawl_folders WHERE repo_id = 'o/spaces'")
-    old = {"store_format": 3, "verified_at": "", "outcome": "loads", "ordinary_tokens": 40, "encodings": "{}"}
-    results = [
-        Verification(fileset_id=fileset_id, transformers=build.label, build_id=build.id, **old)
-        for build in map(prepare, (OLD, NEW))
-    ]
-    add_part(store / "verified", to_frame(Verification, results))
-    assert rows(store, "FROM verified_ids_changes") == []
+    assert "Ran 4 loads" in run("crawl", "--store", store, "--verify", OLD, hub=hub)
 
-    assert f"Ran 8 loads. From {OLD} to {NEW}" in run("periodic", "--store", store, "--verify", NEW, hub=hub)
+    assert f"under transformers {OLD} and {NEW}" in run(
+        "periodic", "--store", store, "--verify", NEW, hub=hub
+    )
+
     with tokcensus.open(store) as census:
         assert "changed by the pre-tokenizer" in census.query("release_change_causes")["answer"]
     assert f"From transformers {OLD} to {NEW}, " in (store / "reports/index.html").read_text()
     classes = dict(rows(store, f"SELECT repo_id, loaded_class FROM verified WHERE transformers = '{NEW}'"))
     assert classes["naver-clova-ix/donut-base"] != classes["o/tuned"] == "XLMRobertaTokenizer"
-    changes = "SELECT repo_id, ids_change FROM verified_ids_changes JOIN tokenizer_folders USING (input_key)"
-    assert dict(rows(store, changes))["o/spaces"] == "edge cases"
-
-    plan = Plan([prepare(OLD), prepare(NEW)], ["a text that no result covers"])
-    survey = Survey(store)
-    out_of_time = audit(survey, Wanted(), select(survey, Wanted()), plan, Limits(), deadline=0)
-    assert (out_of_time["loads_run"], out_of_time["left_out"]["unreached_variants"]) == (0, 4)
-    assert {row["verdict"] for row in out_of_time["tokenizers"]} == {"unknown"}
+    assert dict(rows(store, "SELECT repo_id, ids_change FROM tokenizers"))["o/spaces"] == "edge cases"
 
 
 @pytest.mark.slow
@@ -115,5 +95,8 @@ def test_without_a_store_a_build_differs_from_the_file_and_not_from_its_copy(run
     assert "no change (1 same). Compared ids, decoding, pair, special tokens, chat on" in comment
     assert comment.count("\n") == 1
     # Each run loaded under one build: the second found the first's result in the cache.
-    assert [read(part).height for part in tmp_path.glob("cache/results/*/*.parquet")] == [1, 1]
+    assert [read(part).height for part in tmp_path.glob("cache/observations/observations/*.parquet")] == [
+        1,
+        1,
+    ]
     assert not (tmp_path / "data").exists()

@@ -1,7 +1,11 @@
 """The words for a result that is too large, or too odd, to make with real loads."""
 
-from tokcensus.cli.verify_text import print_audit
+import msgspec
+
+from tokcensus.cli.verify_text import print_verify
+from tokcensus.compare.results import Difference
 from tokcensus.verify.comment import markdown_comment
+from tokcensus.verify.result import VerifyResult
 from tokcensus.verify.wording import example
 
 HOSTILE = "```\n@octocat <img src=x> \x1b[2J"
@@ -11,25 +15,28 @@ def result_with(causes, repos):
     difference = {"aspect": "ids", "cause": "model", "kinds": ["prose"], "texts": 1}
     difference |= dict.fromkeys(("detail", "text"), HOSTILE) | {"before": [HOSTILE], "after": ["b"]}
     row = {"subfolder": HOSTILE, "verdict": "changed", "downloads": 1, "differences": [difference]}
-    row |= {"is_private": False, "is_gated": False}
+    row |= {"is_private": False, "is_gated": False, "revision": None}
 
     def totals(count):
-        return {"verdict": "changed"} | dict.fromkeys(("tokenizers", "repos", "owners", "downloads"), count)
+        return {"verdict": "changed", "cause": None} | dict.fromkeys(
+            ("tokenizers", "repos", "owners", "downloads"), count
+        )
 
     libraries = {"before_tokenizers": "0.22", "after_tokenizers": "0.23"}
-    return {
+    result = {
+        "snapshot_id": None,
         "loads_run": 0,
         "unchecked": 0,
         "incomplete_reason": None,
         "compared": {"before": "1", "after": "2", "aspects": ["ids"], "built_in_texts": 9, "your_texts": 0}
         | libraries,
-        "left_out": {"variants": 3, "repos": 4},
+        "left_out": {"variants": 3, "repos": 4, "downloads": 5},
         "verdicts": [totals(len(causes) * repos)],
         "causes": [totals(repos) | {"cause": cause} for cause in causes],
         "tokenizers": [row | {"repo_id": f"o/{n}", "cause": cause} for cause in causes for n in range(repos)],
         "versions": [],
-        "mispredictions": [],
     }
+    return msgspec.convert(result, VerifyResult)
 
 
 def test_a_comment_is_capped_and_counts_what_it_leaves_out():
@@ -48,15 +55,16 @@ def test_strangers_text_stays_text_in_a_comment():
 
 def test_a_name_starts_no_list_and_the_user_s_texts_are_counted():
     result = result_with(["model"], 1)
-    result["tokenizers"][0] |= {"repo_id": "1. model", "subfolder": ""}
-    result["tokenizers"][0]["differences"][0] |= {"kinds": ["your texts"], "texts": 7}
+    (tokenizer,) = result.tokenizers
+    tokenizer.repo_id, tokenizer.subfolder = "1. model", ""
+    tokenizer.differences[0].kinds, tokenizer.differences[0].texts = ["your texts"], 7
     comment = markdown_comment(result, is_from_hub=False)
     assert "\n- 1\\. model" in comment
     assert "ids changed on 7 of your texts by the model" in comment
 
 
 def test_the_terminal_says_how_many_rows_are_not_shown(capsys):
-    print_audit(result_with([HOSTILE], 40), is_from_hub=True)
+    print_verify(result_with([HOSTILE], 40), is_from_hub=True)
     printed = capsys.readouterr().out
     assert "15 more tokenizers not shown" in printed
     assert "\x1b" not in printed
@@ -65,5 +73,5 @@ def test_the_terminal_says_how_many_rows_are_not_shown(capsys):
 def test_a_long_example_starts_near_the_difference_and_falls_back_on_ids():
     tokens = ["a"] * 40
     ids = {"before_ids": [*range(39), 1], "after_ids": [*range(39), 2]}
-    lines = example({"text": "a", "before": tokens, "after": tokens} | ids)
+    lines = example(Difference("ids", "model", "", "a", tokens, tokens, **ids))
     assert lines[1:] == ["before  …[36, 37, 38, 1]", "after   …[36, 37, 38, 2]"]

@@ -5,6 +5,7 @@ import tarfile
 
 import pytest
 
+from tests.compare.change_cases import GPT2, METASPACE_ALONE, T5
 from tests.helpers import (
     BERT,
     CONFIG,
@@ -23,10 +24,8 @@ from tests.helpers import (
     write_folder,
 )
 from tests.hub_server import FakeRepo
-from tests.queries.change_cases import GPT2, METASPACE_ALONE, T5
 from tests.verify.patched import copy_of
 from tests.verify.test_behaviour import NEW, OLD, by_name
-from tokcensus.builds.environments import prepare
 from tokcensus.demo.builders import t5
 
 GATE = ("verify", "--transformers", OLD, NEW, "--fail-on-change")
@@ -45,10 +44,7 @@ JAPANESE = {
 
 
 @pytest.fixture
-def gate(tmp_path, monkeypatch):
-    (cache := tmp_path / "cache").mkdir()
-    (cache / "environments").symlink_to(prepare(OLD).python.parents[2])
-    monkeypatch.setenv("TOKCENSUS_CACHE", str(cache))
+def gate(own_cache):
     return lambda *arguments, **options: call_cli(*GATE, *arguments, **options)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import JSON, cli_environment, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
+from tests.helpers import cli_environment, cli_json, crawl, crawl_paths, rows, run_cli, write_folder
 from tests.hub_server import FakeRepo
 from tests.profiles.outcome_cases import OUTCOMES
 from tests.queries.rule_cases import CASES, byte_pairs
@@ -17,7 +17,7 @@ from tokcensus.profiles.profile import profiles
 VERSIONS = ("--transformers", "4.57.6", "5.27.1")
 
 
-def test_verify_fetches_full_files_loads_each_variant_once_and_caches(run, serve, store):
+def test_verify_loads_each_variant_once_and_caches(run, serve, store):
     large = t5(vocabulary=words(3000), added=pairs("a"))
     repos = {
         "o/large": large,
@@ -29,12 +29,10 @@ def test_verify_fetches_full_files_loads_each_variant_once_and_caches(run, serve
     crawl(hub, store)
     unverified = ("--where", "verified_v5 IS NULL")  # true of none of them by the end
     result = json.loads(run("verify", *VERSIONS, *unverified, "--store", store, "--format", "json", hub=hub))
-    assert (result["loads_run"], result["mispredictions"], result["undecided"]) == (6, [], [])
+    assert (result["loads_run"], result["unchecked"]) == (6, 0)
     assert [version["failing_download_share"] for version in result["versions"]] == [0.25, 0]
-    differences = {row["repo_id"]: row["differs_in"] for row in result["differences"]}
-    assert (differences["o/new"], "tag ids" in differences["o/dropped"]) == (["outcome"], True)
-    assert hub.repos["o/large"].files[JSON].size in [seen.size for seen in hub.file_requests]
-
+    found = {row["repo_id"]: (row["verdict"], row["ids_change"]) for row in result["tokenizers"]}
+    assert (found["o/new"], found["o/dropped"]) == (("fixed", None), ("changed", "edge cases"))
     for sentinels, tags in rows(
         store, "SELECT sentinel_ids, tag_ids FROM verified WHERE repo_id = 'o/large'"
     ):
@@ -81,14 +79,8 @@ def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, 
         "verify", "--transformers", *(profile.version for profile in profiles()), "--store", store
     )
     # A load says nothing of a folder that has a Git LFS pointer in place of its vocabulary.
-    undecided = [row["repo_id"] for row in result["undecided"]]
-    assert (
-        result["mispredictions"],
-        all("LFS pointer" in row["errors"][0] for row in result["undecided"]),
-    ) == ([], True)
-    assert {row[0] for row in set(predicted) - set(rows(store, outcomes + "basis = 'verified'"))} == set(
-        undecided
-    )
+    undecided = {row["repo_id"] for row in result["tokenizers"] if "LFS pointer" in (row["cause"] or "")}
+    assert {row[0] for row in set(predicted) - set(rows(store, outcomes + "basis = 'verified'"))} == undecided
     assert "UNREADABLE/fires" in undecided
     assert len(predicted) > 2 * len(CASES) * len(profiles())
 

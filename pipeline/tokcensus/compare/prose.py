@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Language(NamedTuple):
@@ -92,13 +92,15 @@ class Encoded(NamedTuple):
 def served_languages(encoded: dict[str, Encoded]) -> set[str]:
     """Those that the tokenizer can spell, in tokens that are about as long as words or their parts.
 
-    A tokenizer that is no more compact for English, such as one of bytes or characters, serves all that it
-    can spell.
+    A tokenizer of bytes or characters, which has no long tokens for English either, serves each language of
+    which it loses no letter.
     """
-    spelled = {name for name, result in encoded.items() if _keeps_letters(name, result.decoded)}
+    kept = {name: _share_kept(name, result.decoded, "NFKD") for name, result in encoded.items()}
+    spelled = {name for name in encoded if kept[name] >= _LEAST_LETTERS_KEPT}
     compact = {name for name in spelled if _length(name) >= _least_length(name, encoded[name].token_count)}
-    has_word_tokens = ENGLISH in spelled and _length(ENGLISH) >= 2 * encoded[ENGLISH].token_count
-    return compact if compact or has_word_tokens else spelled
+    if compact or (ENGLISH in spelled and _length(ENGLISH) >= 2 * encoded[ENGLISH].token_count):
+        return compact
+    return {name for name in spelled if _share_kept(name, encoded[name].decoded, "NFC") == 1}
 
 
 def _length(language: str) -> int:
@@ -109,10 +111,10 @@ def _least_length(language: str, token_count: int) -> float:
     return LANGUAGES[language].characters_a_token * token_count
 
 
-def _keeps_letters(language: str, decoded: str) -> bool:
-    written = _letters("".join(LANGUAGES[language].sentences))
-    return (written & _letters(decoded)).total() >= _LEAST_LETTERS_KEPT * written.total()
-
-
-def _letters(text: str) -> Counter[str]:
-    return Counter(filter(str.isalpha, unicodedata.normalize("NFKD", text.casefold())))
+def _share_kept(language: str, decoded: str, form: Literal["NFC", "NFKD"]) -> float:
+    """Of its letters. In the form NFKD, a letter counts as kept without its accent."""
+    written, read = (
+        Counter(filter(str.isalpha, unicodedata.normalize(form, text.casefold())))
+        for text in ("".join(LANGUAGES[language].sentences), decoded)
+    )
+    return (written & read).total() / written.total()

@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-import time
 from collections.abc import AsyncIterator, Iterable, Iterator
+from time import monotonic
 from typing import NamedTuple
 
 import msgspec
@@ -37,7 +37,7 @@ class LoadCounts(NamedTuple):
 
 def load_crawl(survey: Survey, plan: LoadPlan, minutes: float) -> LoadCounts:
     """Goes on where earlier runs stopped. No load is begun after `minutes`."""
-    deadline, store = time.monotonic() + minutes * 60, survey.store
+    deadline, store = monotonic() + minutes * 60, survey.store
     ends = {
         "before": plan.builds[0].label,
         "after": plan.builds[-1].label,
@@ -48,7 +48,7 @@ def load_crawl(survey: Survey, plan: LoadPlan, minutes: float) -> LoadCounts:
     blobs, is_local = BlobStore(store.blobs), survey.manifest.scope.endpoint is None
     observer = Observer(plan, ObservationStore(store.observations), blobs.get, is_local=is_local)
     folders = folders_to_load(survey, "FROM unloaded")
-    results = asyncio.run(observer.observe(folders, lambda: time.monotonic() >= deadline))
+    results = asyncio.run(observer.observe(folders, lambda: monotonic() >= deadline))
     return LoadCounts(observer.load_count, count - sum(map(bool, results)))
 
 

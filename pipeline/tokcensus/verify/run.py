@@ -74,7 +74,11 @@ def select(survey: Survey, wanted: TokenizerFilter) -> list[FolderToLoad]:
     survey.rows(
         f"CREATE OR REPLACE TEMPORARY TABLE verify_selection AS {lookup('verify_selection').sql}", given
     )
-    return list(folders_to_load(survey, "SELECT *, 1 AS turn FROM verify_selection WHERE why_not IS NULL"))
+    return list(
+        folders_to_load(
+            survey, "SELECT repo_id, subfolder, 1 AS turn FROM verify_selection WHERE why_not IS NULL"
+        )
+    )
 
 
 def verify(

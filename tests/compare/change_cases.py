@@ -59,9 +59,9 @@ GEMMA = {
     },
 }
 GEMMA_WITH_BOS = edited(GEMMA, JSON, post_processor=template(WORDS, "<bos> $A"))
-PLBART = {
-    CONFIG: {"tokenizer_class": "PLBartTokenizer"},
-    "sentencepiece.bpe.model": sentencepiece(["<unk>", "<s>", "</s>", *PIECES]),
+# A diffusers pipeline names the slow class, which version 5 no longer has.
+SLOW_PIPELINE = {"model_index.json": {"tokenizer": ["transformers", "T5Tokenizer"]}} | {
+    f"tokenizer/{name}": value for name, value in without(T5, MODEL).items()
 }
 SLOW = without(t5(count=0, slow=True), MODEL)
 SLOW_BPE = SLOW | {SPIECE: sentencepiece(["<pad>", "</s>", "<unk>", *PIECES, "re", "▁r", "ed", "▁re"], 2)}
@@ -97,6 +97,7 @@ CHANGES = {
     "a token that one release adds": Change(
         "ADDED_TOKENS_CHANGE", "info", "edge cases", unset(GEMMA_WITH_BOS, "mask_token"), GEMMA_WITH_BOS
     ),
+    "a class in Python": Change("CODE_CHANGES_IDS", "info", "edge cases", SLOW_PIPELINE, T5),
     "a missing BOS": Change("BOS_EOS_CHANGE", "error", "ordinary text", GEMMA, GEMMA_WITH_BOS),
     "a renamed EOS": Change(
         "BOS_EOS_CHANGE", "error", "ordinary text", edited(without(T5, MAP), CONFIG, eos_token="[EOS]"), T5

@@ -1,0 +1,189 @@
+"""The findings that come from real loads. These need a package index."""
+
+import json
+
+import pytest
+
+from tests.compare.change_cases import (
+    CHANGES,
+    DIGITS_APART,
+    GPT2_MERGING_DIGITS,
+    METASPACE_ALONE,
+    PIECES,
+    T5,
+)
+from tests.helpers import (
+    CONFIG,
+    JSON,
+    LOADS,
+    MODEL,
+    SPIECE,
+    all_loaded,
+    call_cli,
+    call_json,
+    edited,
+    made_once,
+    without,
+    write_folder,
+)
+from tests.queries.pipelines import generic, with_model
+from tokcensus.compare.prose import LANGUAGES
+from tokcensus.demo.builders import donut, t5
+from tokcensus.derive.judge import reads_loads
+from tokcensus.query.catalog import rules
+
+LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
+
+
+def decomposing(*words):
+    """Version 5 drops the normalizer, so only text with Hangul or accents changes."""
+    return edited(t5(count=0, vocabulary=[*PIECES, *words]), JSON, normalizer={"type": "NFD"})
+
+
+def with_scores(files, scores):
+    vocabulary = [[piece, scores.get(piece, score)] for piece, score in files[JSON]["model"]["vocab"]]
+    return with_model(without(files, SPIECE), vocab=vocabulary)
+
+
+KOREAN = {f"▁{word}" for sentence in LANGUAGES["Korean"].sentences for word in sentence.rstrip(".").split()}
+OTHERS = {
+    "Korean": decomposing(*sorted(KOREAN)),
+    "not Korean": decomposing("▁학교에"),
+    # The library's JSON reader rounds these scores, and version 5 reads them with Python's.
+    "tie": with_scores(
+        t5(count=0, vocabulary=[*PIECES, "000", "0000"]),
+        {"0": -30, "000": -8.127229690551758, "0000": -10.707062721252441},
+    ),
+    "only 5": edited(
+        edited(GPT2_MERGING_DIGITS, JSON, pre_tokenizer=DIGITS_APART),
+        CONFIG,
+        extra_special_tokens=["<|turn|>"],
+    ),
+    "dropout": generic(with_model(GPT2_MERGING_DIGITS, dropout=0.5)),
+    "no vocabulary": without(T5, JSON, SPIECE),
+    "remote": edited(T5, CONFIG, auto_map={"AutoTokenizer": ["a.Own", None]}),
+    "float": edited(T5, MODEL, d_ff=2048.0, num_heads="8"),
+    "nested float": edited(donut(), MODEL, decoder=donut()[MODEL]["decoder"] | {"d_model": 16.0}),
+    "refused value": edited(T5, MODEL, feed_forward_proj="a-b-c"),
+}
+
+
+def on_loads(result):
+    return {found["code"]: found for found in result["findings"] if found["code"] in LOAD_CODES}
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folders = OTHERS | {name: change.faulty for name, change in CHANGES.items()}
+    folders |= {f"twin of {name}": change.twin for name, change in CHANGES.items()}
+
+    def make(scratch):
+        scratch.mkdir()
+        (scratch / "results.json").write_text(json.dumps(all_loaded(folders, scratch)))
+
+    return json.loads((made_once(tmp_path_factory, "findings", make) / "results.json").read_text())
+
+
+def test_every_rule_on_loads_has_a_case():
+    assert {change.code for change in CHANGES.values()} | {"BAD_CONFIG_VALUE", "LOAD_FAILS"} == LOAD_CODES
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_is_weighed_and_its_twin_is_cleared(loaded, name):
+    change, faulty, twin = CHANGES[name], loaded[name], loaded[f"twin of {name}"]
+
+    finding = on_loads(faulty)[change.code]
+    assert (faulty["ids_change"], finding["severity"]) == (change.extent, change.severity)
+    assert finding["evidence"]
+    assert (twin["ids_change"], on_loads(twin), LOAD_CODES & {*twin["not_checked"]}) == ("none", {}, set())
+
+
+def test_a_finding_shows_real_tokens_and_names_the_part_and_the_builds(loaded):
+    finding = on_loads(loaded["a dropped pre-tokenizer"])["STEPS_REBUILT"]
+
+    assert finding["message"] == (
+        '"fox 12" is ["f","o","x","Ġ","1","2"] under 4.57.6 and ["f","o","x","Ġ","12"] under 5.27.1; '
+        "pre-tokenizer: Digits + ByteLevel → ByteLevel"
+    )
+    assert finding["evidence"] == [
+        {"file": JSON, "key": "pre_tokenizer", "found": "ByteLevel", "expected": "Digits + ByteLevel"}
+    ]
+
+
+def test_prose_is_ordinary_text_only_in_a_language_that_the_vocabulary_serves(loaded):
+    assert (loaded["Korean"]["ids_change"], loaded["not Korean"]["ids_change"]) == (
+        "ordinary text",
+        "edge cases",
+    )
+    assert "학교" in on_loads(loaded["Korean"])["STEPS_REBUILT"]["message"]
+
+
+def test_a_tie_is_no_finding(loaded):
+    assert (loaded["tie"]["ids_change"], on_loads(loaded["tie"])) == ("ties", {})
+
+
+def test_dropout_that_both_releases_keep_is_no_change(loaded):
+    assert loaded["dropout"]["ids_change"] == "none"
+
+
+def test_what_was_not_compared_is_null_with_a_reason(loaded):
+    assert loaded["no vocabulary"]["ids_change_reason"] == "it works under neither build"
+    remote = loaded["remote"]
+    assert (remote["ids_change"], "remote code" in remote["ids_change_reason"]) == (None, True)
+    assert "STEPS_REBUILT" in remote["not_checked"]
+
+
+def test_a_tokenizer_that_only_version_5_loads_is_held_against_its_own_file(loaded):
+    result = loaded["only 5"]
+
+    assert (result["loads_v4"], result["ids_change"]) == (False, None)
+    assert '"1","2"] in tokenizer.json and' in on_loads(result)["STEPS_REBUILT"]["message"]
+    assert "LOAD_FAILS" not in on_loads(result)  # EXTRA_SPECIAL_LIST says why
+
+
+def test_a_refused_config_is_a_finding_whatever_was_predicted(loaded):
+    def refused(name):
+        found = on_loads(loaded[name])["BAD_CONFIG_VALUE"]
+        return found["fix"], [(seen["key"], seen["found"], seen["expected"]) for seen in found["evidence"]]
+
+    assert refused("float") == (None, [("d_ff", "float", "integer"), ("num_heads", "string", "integer")])
+    assert refused("nested float") == ("safe", [("decoder.d_model", "float", "integer")])
+    assert (loaded["float"]["loads_v4"], loaded["float"]["loads_v5"]) == (True, False)
+    assert on_loads(loaded["refused value"])["LOAD_FAILS"]["breaks"] == ["5.27"]
+
+
+def test_a_load_under_a_release_with_no_profile_is_not_guessed(own_cache, tmp_path):
+    folder = write_folder(tmp_path / "m", edited(T5, CONFIG, extra_special_tokens=["<x>"]))
+
+    result = call_json("check", folder, "--transformers", "5.0.0", "5.27.1")
+
+    outcomes = {one["transformers"]: (one["outcome"], one["basis"]) for one in result["outcomes"]}
+    assert (outcomes["4.57.6"], outcomes["5.0.0"][1]) == (("fails", "predicted"), "verified")
+    assert (result["compared_before"], result["compared_after"]) == ("5.0.0", "5.27.1")
+
+
+def test_check_loads_by_default_and_a_repeat_starts_no_build(own_cache, tmp_path, monkeypatch):
+    folder = write_folder(tmp_path / "m", METASPACE_ALONE)
+
+    first = call_cli("check", folder, LOADS).stdout
+    monkeypatch.setattr("tokcensus.check.loads.prepare_all", None)
+
+    assert "edge cases, from 4.57.6 to 5." in first
+    assert call_cli("check", folder, LOADS).stdout == first
+    assert "not compared: it was not loaded" in call_cli("check", folder, "--no-verify").stdout
+
+
+def test_with_no_build_the_files_are_still_checked_and_a_strict_check_does_not_pass(tmp_path):
+    folder = write_folder(tmp_path / "m", T5)
+    nowhere = {
+        "TOKCENSUS_CACHE": str(tmp_path / "empty"),
+        "UV_OFFLINE": "1",
+        "UV_CACHE_DIR": str(tmp_path / "uv"),
+    }
+
+    result = call_cli("check", folder, LOADS, **nowhere)
+
+    assert "nothing was loaded" in result.stderr
+    assert "STEPS_REBUILT" in result.stdout.partition("Not checked")[2]
+    assert "--no-verify" in call_cli("check", folder, "--strict", LOADS, code=2, **nowhere).stderr
+    call_cli("check", folder, "--strict", "--no-verify", **nowhere)
