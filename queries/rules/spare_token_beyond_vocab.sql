@@ -1,4 +1,4 @@
--- Checks: Only the mask token, a placeholder such as image_token, or a token that the class lists unasked has no
+-- Checks: Only the mask token, a placeholder such as image_token, or a token that the class lists by default has no
 --   row in the model's embeddings. No ordinary input holds it. Stock bart-large-cnn is like this. The mask of a
 --   model that fills masks is ID_BEYOND_VOCAB.
 -- Severity: info
@@ -7,11 +7,11 @@
 SELECT
     input_id,
     checked_if(
-        highest_id IS NOT NULL AND model_vocab_size IS NOT NULL, rowless_reach IS NOT DISTINCT FROM 'spare'
+        highest_id IS NOT NULL AND model_vocab_size IS NOT NULL, overflow_usage IS NOT DISTINCT FROM 'spare'
     ) AS fires,
     concat(
-        left(rowless_token.token, 80), ' has id ', rowless_token.token_id, ', past the model''s ', model_vocab_size,
-        ' rows, but no ordinary text gives it'
+        left(overflow_token.token, 80), ' has id ', overflow_token.token_id, ', past the model''s ', model_vocab_size,
+        ' embedding rows, but no ordinary text produces it'
     ) AS message,
-    [seen('config.json', 'vocab_size', model_vocab_size, rowless_token.token_id + 1)] AS evidence
+    [seen('config.json', 'vocab_size', model_vocab_size, overflow_token.token_id + 1)] AS evidence
 FROM facts

@@ -14,11 +14,11 @@ WITH classes AS (
 
 SELECT
     input_id,
-    unheeded_tokens != [] AND follows_file AS fires,
-    if(unheeded_tokens[1].key = 'cls_token' AND generation_file IS NOT NULL, 'info', 'warning') AS severity,
+    template_conflicts != [] AND follows_file AS fires,
+    if(template_conflicts[1].key = 'cls_token' AND generation_file IS NOT NULL, 'info', 'warning') AS severity,
     some_of([
-        concat(t.key, ' asks for ', t.expected, ', but the post-processor adds ', t.found, ' there') FOR t IN unheeded_tokens
+        concat(t.key, ' asks for ', t.expected, ', but the post-processor adds ', t.found, ' there') FOR t IN template_conflicts
     ]) AS message,
-    unheeded_tokens AS evidence
+    template_conflicts AS evidence
 FROM facts
 JOIN classes USING (input_id)

@@ -1,4 +1,4 @@
-"""Builds tokenizer folders as each era of transformers saves them. They really load."""
+"""Builds tokenizer folders as each era of transformers saves them. transformers can load them."""
 
 import functools
 import json

@@ -14,7 +14,7 @@ from tokcensus.profiles.predicted_loads import PredictedLoads
 
 _MOST_SHOWN = 20
 # Looking for a token inside the vocabulary's words is slow, and the shortest are the likeliest to be there.
-_MOST_SOUGHT = 100
+_MOST_SEARCHED = 100
 _COMMON_PIECES = 30_000
 # The letters that stand for bytes in a byte-level vocabulary, with at least one that is not its own byte.
 _BYTE_LETTERS = re.compile(r"(?=.*[^!-~])[!-~¡-¬®-Ń]+")
@@ -27,7 +27,7 @@ class AddedTokenEffect(msgspec.Struct):
 
 
 class AddedTokenEffects(msgspec.Struct, kw_only=True):
-    """Added tokens that disturb a text, each a list of at most 20: `token`, `detail` and `is_harmful`"""
+    """Added tokens that affect other text, each a list of at most 20: `token`, `detail` and `is_harmful`"""
 
     word_splitters: list[AddedTokenEffect] | None = None
     """Single characters, and parts of the word in `detail`. Harmful if decoding then splits words"""
@@ -42,24 +42,25 @@ class AddedTokenEffects(msgspec.Struct, kw_only=True):
 
 
 def added_token_effects(
-    loaded: PredictedLoads, tokens: list[AddedToken], splitting: Splitting | None
+    predicted: PredictedLoads, tokens: list[AddedToken], splitting: Splitting | None
 ) -> AddedTokenEffects:
     if splitting is None:
         return AddedTokenEffects()
-    base = loaded.layout.base
-    kept = [token for token in tokens if token.token in loaded.layout.added]
-    # Other special tokens are spelled so that no text holds them.
+    base = predicted.layout.base
+    kept = [token for token in tokens if token.token in predicted.layout.added]
+    # A special token such as <x> does not occur inside ordinary words.
     words = [t for t in kept if (t.token.isalpha() if t.is_special else t.kind == "word")]
     return AddedTokenEffects(
-        word_splitters=_shown(_word_splitters(loaded, words, splitting)),
+        word_splitters=_shown(_word_splitters(predicted, words, splitting)),
         space_takers=_shown(_space_takers(kept, splitting)),
-        space_strippers=_shown(_space_strippers(loaded, kept, splitting)),
+        space_strippers=_shown(_space_strippers(predicted, kept, splitting)),
         folded_tokens=_shown(_folded(kept, base) if splitting.folds_case else []),
         byte_tokens=_shown(_byte_tokens(kept) if splitting.is_byte_level else []),
     )
 
 
 def _shown(found: list[AddedTokenEffect] | None) -> list[AddedTokenEffect] | None:
+    """The first few, with the harmful ones first."""
     if found is None:
         return None
     first = sorted(found, key=lambda one: not one.is_harmful)[:_MOST_SHOWN]
@@ -71,15 +72,15 @@ def _is_normalized(token: AddedToken) -> bool:
 
 
 def _word_splitters(
-    loaded: PredictedLoads, words: list[AddedToken], splitting: Splitting
+    predicted: PredictedLoads, words: list[AddedToken], splitting: Splitting
 ) -> list[AddedTokenEffect] | None:
-    written, base = loaded.parsed.written, loaded.layout.base
+    written, base = predicted.parsed.written, predicted.layout.base
     whole_words = (
         {content for content, (token, _) in written.items() if token.is_single_word} if words else ()
     )
     words = [token for token in words if token.token not in whole_words and not token.token.isspace()]
     found = []
-    if splitting.starts_words_anew:
+    if splitting.adds_space_after_tokens:
         found = [
             AddedTokenEffect(token.token, is_harmful=unicodedata.category(token.token)[0] in "LMN")
             for token in words
@@ -94,12 +95,14 @@ def _word_splitters(
     if base is None:
         return found or None
     common = "\n".join(base.pieces[:_COMMON_PIECES])
-    for token in sorted(parts, key=lambda token: len(token.token))[:_MOST_SOUGHT]:
+    for token in sorted(parts, key=lambda token: len(token.token))[:_MOST_SEARCHED]:
         text = splitting.normalize(token.token) if _is_normalized(token) else token.token
         is_byte = splitting.is_byte_level and not text.isascii()
         if text.isalpha() and not is_byte and (word := _word_around(text, common)):
             found.append(
-                AddedTokenEffect(token.token, word, splitting.starts_words_anew or bool(token.is_special))
+                AddedTokenEffect(
+                    token.token, word, splitting.adds_space_after_tokens or bool(token.is_special)
+                )
             )
     return found
 
@@ -116,7 +119,7 @@ def _word_around(part: str, pieces: str) -> str | None:
 
 
 def _space_takers(tokens: list[AddedToken], splitting: Splitting) -> list[AddedTokenEffect] | None:
-    blank = [token for token in tokens if _is_blank(token.token)][:_MOST_SOUGHT]
+    blank = [token for token in tokens if _is_blank(token.token)][:_MOST_SEARCHED]
     found = [AddedTokenEffect(" ") for token in blank if token.token == " "]
     normalized = [token.token for token in blank if token.token != " " and _is_normalized(token)]
     for text in normalized:
@@ -134,9 +137,9 @@ def _is_blank(text: str) -> bool:
 
 
 def _space_strippers(
-    loaded: PredictedLoads, tokens: list[AddedToken], splitting: Splitting
+    predicted: PredictedLoads, tokens: list[AddedToken], splitting: Splitting
 ) -> list[AddedTokenEffect]:
-    parsed = loaded.parsed
+    parsed = predicted.parsed
     stripping = {c: t for c, (t, _) in parsed.written.items() if t.strips_left or t.strips_right}
     mask = (parsed.config.named | parsed.legacy_map.named).get("mask_token")
     found = []
@@ -146,7 +149,7 @@ def _space_strippers(
         if flags is None or token.kind == "sentinel" or token.token == (mask.content if mask else "<mask>"):
             continue
         is_word = token.kind == "word" and not token.is_special
-        is_glued = flags.strips_left and splitting.starts_words_anew and not splitting.drops_spaces
+        is_glued = flags.strips_left and splitting.adds_space_after_tokens and not splitting.drops_spaces
         if splitting.keeps_white_space or (is_glued and token.kind != "core"):
             sides = " and ".join(["lstrip"] * bool(flags.strips_left) + ["rstrip"] * bool(flags.strips_right))
             is_harmful = is_word or (splitting.keeps_white_space and token.kind != "core")
@@ -159,12 +162,12 @@ def _folded(tokens: list[AddedToken], base: Vocabulary | None) -> list[AddedToke
     for token in filter(_is_normalized, tokens):
         if token.kind != "core":
             spellings[token.token.lower()].append(token.token)
-    found, is_open = [], False
+    found, has_unknown = [], False
     for lower, (first, *others) in spellings.items():
         if others:
             found.append(AddedTokenEffect(first, others[0]))
         elif first != lower and base is None:
-            is_open = True
+            has_unknown = True
         elif (
             first != lower
             and base
@@ -172,7 +175,7 @@ def _folded(tokens: list[AddedToken], base: Vocabulary | None) -> list[AddedToke
             and (lower in base.ids or f"▁{lower}" in base.ids)
         ):
             found.append(AddedTokenEffect(first, lower))
-    return None if is_open and not found else found
+    return None if has_unknown and not found else found
 
 
 def _byte_tokens(tokens: list[AddedToken]) -> list[AddedTokenEffect]:

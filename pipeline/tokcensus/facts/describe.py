@@ -1,4 +1,4 @@
-"""Turns folders into the rows that the rules read. None always means "cannot be told"."""
+"""Turns folders into the rows that the rules read. None always means "not known"."""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ from tokcensus.facts.token_kinds import AddedToken, added_tokens
 from tokcensus.facts.token_lookup import TokenLookup
 from tokcensus.files.records import digest
 from tokcensus.parse.reader import FolderReader, Input
-from tokcensus.profiles.predicted_loads import load
+from tokcensus.profiles.predicted_loads import predict_loads
 from tokcensus.profiles.release_row import ReleaseRow, release_row
 
 _FULL_WEIGHT = 200_000
@@ -40,12 +40,12 @@ class Facts(msgspec.Struct):
     tokens: TokenFacts
     prompt: PromptFacts
     conflicts: ConflictFacts
-    reach: EmbeddingOverflowFacts
+    embedding_overflow: EmbeddingOverflowFacts
     special_ids: SpecialIdFacts
     template: TemplateFacts
     steps: StepFacts
     spelling: SpellingFacts
-    disturbance: AddedTokenEffects
+    added_token_effects: AddedTokenEffects
 
 
 class TokenSet(msgspec.Struct):
@@ -68,36 +68,36 @@ class Batch:
         return self._weight >= _FULL_WEIGHT
 
     def add(self, reader: FolderReader, given: Input) -> Facts:
-        loaded = load(reader.parsed(given))
-        parsed, tokens = loaded.parsed, added_tokens(loaded)
-        lookup, splitting = TokenLookup(loaded), find_splitting(loaded)
+        predicted = predict_loads(reader.parsed(given))
+        parsed, tokens = predicted.parsed, added_tokens(predicted)
+        lookup, splitting = TokenLookup(predicted), find_splitting(predicted)
         token_set_id = digest([self.id, tokens])
         self.token_sets.setdefault(token_set_id, TokenSet(token_set_id, tokens))
         facts = Facts(
-            identity_facts(given.id, loaded),
+            identity_facts(given.id, predicted),
             file_facts(parsed),
             setting_facts(parsed),
             pipeline_facts(parsed),
-            sentinel_facts(loaded),
-            token_facts(loaded, tokens, token_set_id),
-            prompt_facts(loaded, tokens),
-            conflict_facts(loaded),
-            embedding_overflow_facts(loaded, tokens),
-            special_id_facts(loaded, lookup),
-            template_facts(loaded, lookup),
+            sentinel_facts(predicted),
+            token_facts(predicted, tokens, token_set_id),
+            prompt_facts(predicted, tokens),
+            conflict_facts(predicted),
+            embedding_overflow_facts(predicted, tokens),
+            special_id_facts(predicted, lookup),
+            template_facts(predicted, lookup),
             step_facts(parsed),
-            spelling_facts(loaded, splitting),
-            added_token_effects(loaded, tokens, splitting),
+            spelling_facts(predicted, splitting),
+            added_token_effects(predicted, tokens, splitting),
         )
         self.facts.append(facts)
-        self.release_rows += (release_row(given.id, loaded, loader) for loader in loaded.loaders)
+        self.release_rows += (release_row(given.id, predicted, loader) for loader in predicted.loaders)
         # Roughly in tokens, since those take the memory.
         self._weight += len(parsed.config.values) + sum(1 + len(token.token) // 64 for token in tokens)
         return facts
 
 
 def in_batches(reader: FolderReader, inputs: Iterable[Input]) -> Iterator[Batch]:
-    """At least one, even if it is empty."""
+    """Describes the inputs in batches that fit in memory. There is always one, even if it is empty."""
     batch = Batch()
     for given in inputs:
         if batch.is_full:

@@ -1,7 +1,7 @@
 """Tells the T5 line and Donut from everything else, and names the finer variant."""
 
 from tokcensus.parse.folder import ParsedFolder
-from tokcensus.profiles.id_replay import Layout
+from tokcensus.profiles.id_replay import IdLayout
 
 DONUT_BASE_PROMPTS = frozenset({"<s_iitcdip>", "<s_synthdog>"})
 _T5_CLASSES = {"T5": "t5", "MT5": "mt5", "ByT5": "byt5", "MyT5": "myt5", "Udop": "udop"}
@@ -19,7 +19,7 @@ T5_MODEL_TYPES = (
 )
 
 
-def family_and_variant(parsed: ParsedFolder, layout: Layout) -> tuple[str, str]:
+def family_and_variant(parsed: ParsedFolder, layout: IdLayout) -> tuple[str, str]:
     model = parsed.model
     stem = (parsed.declared_class or "").removesuffix("Fast").removesuffix("Tokenizer")
     processors = (parsed.config.values.get("processor_class"), model.processor_class)

@@ -23,7 +23,7 @@ class FileFacts(msgspec.Struct, kw_only=True):
     is_adapter: bool
     """The folder has an adapter_config.json"""
     has_tokenizer_config: bool | None
-    """Null if tokenizer_config.json is damaged or unknown, so that no setting can be told"""
+    """Null if tokenizer_config.json is damaged or unknown, so that no setting is known"""
     has_tokenizer_json: bool | None
     """The folder has a tokenizer.json"""
     has_sentencepiece: bool | None

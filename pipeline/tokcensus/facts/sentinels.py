@@ -15,7 +15,7 @@ class SentinelFacts(msgspec.Struct, kw_only=True):
     """Sentinels"""
 
     sentinel_count: int | None
-    """Distinct N among `<extra_id_N>` and `▁<extra_id_N>`, held or implied"""
+    """Distinct N among `<extra_id_N>` and `▁<extra_id_N>`, whether in the files or added at load"""
     sentinel_order: str
     """By id as N rises: `reversed`, `ascending`, `irregular`, `single`, `none` or `unknown`"""
     sentinel_list_order: str
@@ -38,8 +38,8 @@ class SentinelFacts(msgspec.Struct, kw_only=True):
     """Added tokens with a higher id than every sentinel"""
 
 
-def sentinel_facts(loaded: PredictedLoads) -> SentinelFacts:
-    parsed, layout = loaded.parsed, loaded.layout
+def sentinel_facts(predicted: PredictedLoads) -> SentinelFacts:
+    parsed, layout = predicted.parsed, predicted.layout
     spellings = layout.sentinels
     # Text maps to the bare spelling where both exist, so it is read last and wins.
     ids = {
@@ -51,16 +51,16 @@ def sentinel_facts(loaded: PredictedLoads) -> SentinelFacts:
     if ids:
         order = _order(known) if has_ids else "unknown"
     else:
-        order = "none" if _absence_is_known(loaded) else "unknown"
+        order = "none" if _absence_is_known(predicted) else "unknown"
     last_id = max(known.values()) if has_ids else None
     listed = [number for token in parsed.listed if (number := sentinel_number(token.content)) is not None]
-    held = {
+    in_files = {
         *(layout.base.sentinels if layout.base else ()),
         *parsed.written,
         *(t.content for t in parsed.listed),
     }
     piece_count = sum(token.startswith("▁") for token in spellings)
-    invented = len(spellings.keys() - held)
+    invented = len(spellings.keys() - in_files)
     return SentinelFacts(
         sentinel_count=len(ids) if ids or order == "none" else None,
         sentinel_order=order,
@@ -68,11 +68,11 @@ def sentinel_facts(loaded: PredictedLoads) -> SentinelFacts:
         sentinel_0_id=ids.get(0),
         sentinel_first_id=min(known.values()) if has_ids else None,
         sentinel_last_id=last_id,
-        sentinel_id_source=_id_source(loaded) if has_ids else None,
+        sentinel_id_source=_id_source(predicted) if has_ids else None,
         piece_sentinel_count=piece_count,
         bare_sentinel_count=len(spellings) - piece_count,
         invented_sentinel_count=invented if layout.base or not invented else None,
-        tokens_after_sentinels=None if last_id is None else _count_after(loaded, last_id),
+        tokens_after_sentinels=None if last_id is None else _count_after(predicted, last_id),
     )
 
 
@@ -91,25 +91,25 @@ def _list_order(numbers: list[int]) -> str:
     return "reversed" if numbers == sorted(numbers, reverse=True) else "irregular"
 
 
-def _absence_is_known(loaded: PredictedLoads) -> bool:
+def _absence_is_known(predicted: PredictedLoads) -> bool:
     """Sentinels can hide in a vocabulary, as mT5's do, so finding none in the small files is not enough."""
-    parsed = loaded.parsed
-    if loaded.layout.base is not None:
+    parsed = predicted.parsed
+    if predicted.layout.base is not None:
         return True
     if not (parsed.written or parsed.config.values or parsed.token_map.values) or parsed.is_damaged(
         names.TOKENIZER_CONFIG
     ):
         return False
-    if loaded.family != "t5":
+    if predicted.family != "t5":
         return not (parsed.tokenizer_json and any(map(SENTINEL.fullmatch, parsed.tokenizer_json.last_pieces)))
     has_vocabulary = not parsed.present.isdisjoint(names.VOCABULARY_FILES)
     # With no vocabulary to look in, a config that numbers tokens of its own is taken as a full inventory.
     has_own_tokens = {token.content for token in parsed.config.decoder or []} - _T5_CORE
-    return bool(has_own_tokens) and not has_vocabulary and loaded.variant not in ("mt5", "unknown")
+    return bool(has_own_tokens) and not has_vocabulary and predicted.variant not in ("mt5", "unknown")
 
 
-def _id_source(loaded: PredictedLoads) -> str:
-    layout = loaded.layout
+def _id_source(predicted: PredictedLoads) -> str:
+    layout = predicted.layout
     spellings = layout.sentinels
     first = sentinel_name(0) if sentinel_name(0) in spellings else min(spellings)
     if layout.base_file and layout.base and first in layout.base.ids:
@@ -117,10 +117,10 @@ def _id_source(loaded: PredictedLoads) -> str:
     # Where only its ends were read, the size of the vocabulary shows which sentinels are its pieces.
     if layout.base is None and (spellings[first] or 0) < (layout.base_size or 0):
         return names.TOKENIZER_JSON
-    if first in loaded.parsed.written:
-        return loaded.parsed.written[first][1]
-    return "byte vocabulary" if loaded.loader.is_byt5 else "appended at load"
+    if first in predicted.parsed.written:
+        return predicted.parsed.written[first][1]
+    return "byte vocabulary" if predicted.loader.is_byt5 else "appended at load"
 
 
-def _count_after(loaded: PredictedLoads, last_id: int) -> int:
-    return sum(token_id is not None and token_id > last_id for token_id in loaded.layout.added.values())
+def _count_after(predicted: PredictedLoads, last_id: int) -> int:
+    return sum(token_id is not None and token_id > last_id for token_id in predicted.layout.added.values())

@@ -1,4 +1,4 @@
-"""The facts on which text the vocabulary can spell."""
+"""Finds which characters the vocabulary can encode, and whether the normalizer suits it."""
 
 import re
 import string
@@ -43,29 +43,29 @@ class SpellingFacts(msgspec.Struct, kw_only=True):
     """The current releases that build a model with no byte fallback, though the files have byte pieces"""
 
 
-def spelling_facts(loaded: PredictedLoads, splitting: Splitting | None) -> SpellingFacts:
+def spelling_facts(predicted: PredictedLoads, splitting: Splitting | None) -> SpellingFacts:
     if splitting is None:
-        return SpellingFacts(drop_byte_fallback=_drop_byte_fallback(loaded))
-    base = loaded.layout.base
-    is_unsure = not (splitting.folds_case or splitting.knows_case_folding)
+        return SpellingFacts(drop_byte_fallback=_drop_byte_fallback(predicted))
+    base = predicted.layout.base
+    may_fold_case = not (splitting.folds_case or splitting.knows_case_folding)
     return SpellingFacts(
-        unspelled_ascii=_unspelled(loaded, base, splitting, is_unsure) if base else None,
+        unspelled_ascii=_unspelled(predicted, base, splitting, may_fold_case) if base else None,
         folds_case=splitting.folds_case,
         declared_folding=splitting.declared_folding,
         cased_piece_percent=_percent(base, _CAPITAL) if base else None,
         strips_accents=splitting.strips_accents,
         accented_piece_percent=0 if splitting.is_byte_level else _percent(base, _ACCENTED) if base else None,
         unwritten_space_mark=_unwritten_space_mark(base, splitting),
-        drop_byte_fallback=_drop_byte_fallback(loaded),
+        drop_byte_fallback=_drop_byte_fallback(predicted),
     )
 
 
-def _drop_byte_fallback(loaded: PredictedLoads) -> list[str] | None:
-    json_file = loaded.parsed.tokenizer_json
+def _drop_byte_fallback(predicted: PredictedLoads) -> list[str] | None:
+    json_file = predicted.parsed.tokenizer_json
     releases: list[str] = []
-    for loader in current_loaders(loaded.loaders):
+    for loader in current_loaders(predicted.loaders):
         if names.TOKENIZER_JSON in loader.source.files:
-            has_byte_pieces = _has_byte_pieces(json_file, loaded.layout.base)
+            has_byte_pieces = _has_byte_pieces(json_file, predicted.layout.base)
             is_on_in_file = bool(json_file and json_file.has_byte_fallback)
         else:
             spec = loader.sentencepiece_spec
@@ -96,10 +96,10 @@ def _unwritten_space_mark(base: Vocabulary | None, splitting: Splitting) -> str 
     return next((mark for mark in SPACE_MARKS if _percent(base, re.compile(f"^{mark}.")) >= 10), "")
 
 
-def _unspelled(loaded: PredictedLoads, base: Vocabulary, splitting: Splitting, may_fold_case: bool) -> str:
-    if loaded.loader.source.kind in ("WordLevel", "word"):  # these spell nothing letter by letter
+def _unspelled(predicted: PredictedLoads, base: Vocabulary, splitting: Splitting, may_fold_case: bool) -> str:
+    if predicted.loader.source.kind in ("WordLevel", "word"):  # these spell nothing letter by letter
         return ""
-    pieces, added, json_file = base.ids, loaded.layout.added, loaded.parsed.tokenizer_json
+    pieces, added, json_file = base.ids, predicted.layout.added, predicted.parsed.tokenizer_json
     has_bytes = json_file is None or json_file.has_byte_fallback is not False
     needs_inner_form = splitting.is_word_piece and "##a" in pieces
 

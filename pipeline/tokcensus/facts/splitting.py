@@ -22,8 +22,8 @@ class Splitting:
     knows_white_space: bool = True
     # What do_lower_case or a BertNormalizer says, whether or not that has any effect.
     declared_folding: bool | None = None
-    # The text after an added token is marked as a new word.
-    starts_words_anew: bool = False
+    # The text after an added token starts a new word, so decoding puts a space there.
+    adds_space_after_tokens: bool = False
     # The ids tell "a b" from "a  b" and "a\nb".
     keeps_white_space: bool = False
     # The pre-tokenizer throws white space away, whatever the added tokens say.
@@ -42,22 +42,22 @@ class Splitting:
         return self.normalize("é").endswith("e")
 
 
-def find_splitting(loaded: PredictedLoads) -> Splitting | None:
+def find_splitting(predicted: PredictedLoads) -> Splitting | None:
     """None if the config or the vocabulary was not read, or the normalizer cannot be built."""
-    parsed, traits = loaded.parsed, loaded.loader.traits
-    reads_json = names.TOKENIZER_JSON in loaded.loader.source.files
+    parsed, traits = predicted.parsed, predicted.loader.traits
+    reads_json = names.TOKENIZER_JSON in predicted.loader.source.files
     parts = parsed.tokenizer_json.parts if reads_json and parsed.tokenizer_json else None
-    if not (parsed.is_config_known and (parts if reads_json else loaded.layout.base)):
+    if not (parsed.is_config_known and (parts if reads_json else predicted.layout.base)):
         return None
     if parts and (traits.keeps_steps or traits.own_steps is None):
-        return _from_tokenizer_json(loaded, parts)
+        return _from_tokenizer_json(predicted, parts)
     if traits.own_steps:
-        return _from_class(loaded, traits.own_steps, parts or {})
-    return _pure_python(loaded)
+        return _from_class(predicted, traits.own_steps, parts or {})
+    return _pure_python(predicted)
 
 
-def _from_tokenizer_json(loaded: PredictedLoads, parts: JsonObject) -> Splitting | None:
-    config, traits = loaded.parsed.config.values, loaded.loader.traits
+def _from_tokenizer_json(predicted: PredictedLoads, parts: JsonObject) -> Splitting | None:
+    config, traits = predicted.parsed.config.values, predicted.loader.traits
     normalizing, pre_tokenizing = (
         _with_config(parts[part], config, traits) for part in ("normalizer", "pre_tokenizer")
     )
@@ -69,12 +69,12 @@ def _from_tokenizer_json(loaded: PredictedLoads, parts: JsonObject) -> Splitting
             declared = declared or as_bool(step.get("lowercase"))
     pre_tokenizers = step_names(pre_tokenizing)
     drops_spaces = not _DROP_SPACES.isdisjoint(pre_tokenizers)
-    model = loaded.parsed.tokenizer_json and loaded.parsed.tokenizer_json.model_type
+    model = predicted.parsed.tokenizer_json and predicted.parsed.tokenizer_json.model_type
     marks = {*pre_tokenizers, *normalize("a b")}
     return Splitting(
         normalize,
         declared_folding=declared,
-        starts_words_anew=model == "WordPiece" or adds_prefix_space([normalizing, pre_tokenizing]),
+        adds_space_after_tokens=model == "WordPiece" or adds_prefix_space([normalizing, pre_tokenizing]),
         keeps_white_space=model == "BPE" and not drops_spaces and "\n" in normalize("a\nb"),
         drops_spaces=drops_spaces,
         is_byte_level="ByteLevel" in pre_tokenizers,
@@ -95,32 +95,16 @@ def _with_config(part: object, config: JsonObject, traits: TokenizerClass) -> ob
     return step | {"lowercase": lowercase, "strip_accents": as_bool(config.get("strip_accents"))}
 
 
-def _from_class(loaded: PredictedLoads, own: OwnSteps, parts: JsonObject) -> Splitting | None:
-    """For a class that builds its own steps. Only its main traits are known, and not the steps themselves."""
-    config, source, spec = loaded.parsed.config.values, loaded.loader.source, loaded.loader.sentencepiece_spec
+def _from_class(predicted: PredictedLoads, own: OwnSteps, parts: JsonObject) -> Splitting | None:
+    """For a class that builds its own steps. Only their main traits are known."""
+    config, loader = predicted.parsed.config.values, predicted.loader
+    source, spec = loader.source, loader.sentencepiece_spec
     settings = {key: bool(config[key]) for key in own.settings if config.get(key) is not None}
-    is_bert, is_byte_level = "BertPreTokenizer" in own.pre_tokenizers, "ByteLevel" in own.pre_tokenizers
-    lowercases = settings.get("do_lower_case", own.lowercases)
-    strips_accents = not settings.get("keep_accents", not own.strips_accents)
-    # A BertNormalizer has a switch for each of these, so it serves for any class.
-    steps: list[JsonObject] = [
-        {
-            "type": "BertNormalizer",
-            "clean_text": is_bert,
-            "handle_chinese_chars": is_bert,
-            "lowercase": lowercases,
-            "strip_accents": settings.get("strip_accents", lowercases if is_bert else strips_accents),
-        }
-    ]
-    if charsmap := spec.charsmap if spec else charsmap_in(parts.get("normalizer")):
-        steps.append({"type": "Precompiled", "precompiled_charsmap": charsmap})
-    if own.replaces_newlines and not is_bert:
-        steps.append({"type": "Replace", "pattern": {"Regex": r"\s"}, "content": " "})
-    if own.strips_end:
-        steps.append({"type": "Strip", "strip_left": False, "strip_right": True})
-    if (normalize := normalizer(steps)) is None:
+    settings |= {key: False for key in own.false_if_null if config.get(key, True) is None}
+    charsmap = spec.charsmap if spec else charsmap_in(parts.get("normalizer"))
+    if (normalize := _class_normalizer(own, settings, charsmap)) is None:
         return None
-
+    is_bert, is_byte_level = "BertPreTokenizer" in own.pre_tokenizers, "ByteLevel" in own.pre_tokenizers
     is_word_piece = source.kind == "WordPiece" or names.VOCAB_TXT in source.files
     is_bpe = source.kind in ("BPE", "bpe") or names.MERGES in source.files
     drops_spaces = not _DROP_SPACES.isdisjoint(own.pre_tokenizers)
@@ -129,12 +113,14 @@ def _from_class(loaded: PredictedLoads, own: OwnSteps, parts: JsonObject) -> Spl
         is_prefixed = settings.get("add_prefix_space", own.adds_prefix_space)
     else:
         is_prefixed = settings.get("legacy", own.adds_prefix_space) and settings.get("add_prefix_space", True)
+    if spec and loader.choice.name == loader.profile.generic_class:
+        is_prefixed &= spec.switches["add_dummy_prefix"]  # the other classes ignore this option
     declared = as_bool(config.get("do_lower_case"))
     return Splitting(
         normalize,
         knows_white_space=is_bert or is_byte_level or keeps_white_space,
-        declared_folding=declared or lowercases if is_bert else declared,
-        starts_words_anew=is_word_piece or is_prefixed,
+        declared_folding=(declared or "a" in normalize("A")) if is_bert else declared,
+        adds_space_after_tokens=is_word_piece or is_prefixed,
         keeps_white_space=keeps_white_space,
         drops_spaces=drops_spaces,
         is_byte_level=is_byte_level,
@@ -143,15 +129,33 @@ def _from_class(loaded: PredictedLoads, own: OwnSteps, parts: JsonObject) -> Spl
     )
 
 
-def _pure_python(loaded: PredictedLoads) -> Splitting:
+def _class_normalizer(own: OwnSteps, settings: dict[str, bool], charsmap: object) -> Normalize | None:
+    """A normalizer with the class's traits. BertNormalizer serves for any class, since it has the options."""
+    is_bert = "BertPreTokenizer" in own.pre_tokenizers
+    lowercase = settings.get("do_lower_case", own.lowercases)
+    keeps_accents = settings.get("keep_accents", not (lowercase if is_bert else own.strips_accents))
+    options = {"lowercase": lowercase, "strip_accents": settings.get("strip_accents", not keeps_accents)}
+    steps: list[JsonObject] = [
+        {"type": "BertNormalizer", "clean_text": is_bert, "handle_chinese_chars": is_bert, **options}
+    ]
+    if charsmap:
+        steps.append({"type": "Precompiled", "precompiled_charsmap": charsmap})
+    if own.replaces_newlines:
+        steps.append({"type": "Replace", "pattern": {"Regex": r"\s"}, "content": " "})
+    if own.strips_end:
+        steps.append({"type": "Strip", "strip_left": False, "strip_right": True})
+    return normalizer(steps)
+
+
+def _pure_python(predicted: PredictedLoads) -> Splitting:
     """Here do_lower_case may mean anything: Wav2Vec2's turns text to capitals."""
-    base, spec = loaded.layout.base, loaded.loader.sentencepiece_spec
-    is_byte_level = names.MERGES in loaded.loader.source.files and base is not None and "Ġ" in base.ids
+    base, spec = predicted.layout.base, predicted.loader.sentencepiece_spec
+    is_byte_level = names.MERGES in predicted.loader.source.files and base is not None and "Ġ" in base.ids
     return Splitting(
         str,
         knows_case_folding=False,
         knows_white_space=is_byte_level,
-        starts_words_anew=spec is not None and spec.switches["add_dummy_prefix"],
+        adds_space_after_tokens=spec is not None and spec.switches["add_dummy_prefix"],
         keeps_white_space=is_byte_level,
         is_byte_level=is_byte_level,
     )

@@ -11,7 +11,7 @@ from tokcensus.parse.normalizing import built_step
 from tokcensus.parse.steps import SEQUENCE_KEYS, steps_of
 from tokcensus.parse.values import Evidence, as_name, quoted
 
-# What nobody looks for in a text letter by letter. A bare "|", "+" or "[UNK]" may be meant as it stands.
+# Syntax that only makes sense in a regex. A bare "|", "+" or "[UNK]" may be meant as it stands.
 _REGEX_SYNTAX = re.compile(
     r"\\[dDsSwW](?![a-z])|\\[pP]\{|\(\?[:=!<i]"  # \d, \p{L}, (?: but not LaTeX's \sum
     r"|\[\^|\[[^][]{0,40}\w-\w"  # [^x], [a-z]
@@ -36,8 +36,8 @@ def step_facts(parsed: ParsedFolder) -> StepFacts:
         return StepFacts(refused_steps=[], literal_regexes=[])
     if parsed.tokenizer_json is None or (parts := parsed.tokenizer_json.parts) is None:
         return StepFacts()
-    steps = [(part, step) for part, held in parts.items() for step in steps_of(held)[:_MOST_STEPS]]
-    refused = [(part, held) for part, held in parts.items() if not isinstance(held, dict | None)]
+    steps = [(part, step) for part, value in parts.items() for step in steps_of(value)[:_MOST_STEPS]]
+    refused = [(part, value) for part, value in parts.items() if not isinstance(value, dict | None)]
     refused += ((part, step) for part, step in steps if _is_refused(part, step))
     return StepFacts(
         refused_steps=[
@@ -54,5 +54,5 @@ def step_facts(parsed: ParsedFolder) -> StepFacts:
 
 
 def _is_refused(part: str, step: JsonObject) -> bool:
-    # A Sequence's steps are asked about one by one.
+    # A Sequence's steps are built one by one.
     return step.keys().isdisjoint(SEQUENCE_KEYS) and built_step(part, step) is None

@@ -19,7 +19,7 @@ class TokenFacts(msgspec.Struct, kw_only=True):
     added_token_count: int
     """Rows in `tokens`"""
     added_tokens_source: str | None
-    """The file that has the say on the added tokens"""
+    """The file that transformers takes the added tokens from"""
     vocabulary_size: int | None
     """The size of the base vocabulary, before tokens are added"""
     highest_id: int | None
@@ -59,11 +59,11 @@ class PromptFacts(msgspec.Struct, kw_only=True):
     """`decoder_start_token_id` in generation_config.json"""
 
 
-def token_facts(loaded: PredictedLoads, tokens: list[AddedToken], token_set_id: str) -> TokenFacts:
+def token_facts(predicted: PredictedLoads, tokens: list[AddedToken], token_set_id: str) -> TokenFacts:
     openers = [token for token in tokens if token.kind == "open_tag"]
-    dropped = dropped_tokens(loaded)
+    dropped = dropped_tokens(predicted)
     fields = sorted({t.name or "" for t in openers if dropped.isdisjoint((t.token, f"</{t.token[1:]}"))})
-    base_tokens = DONUT_BASE_PROMPTS | {"<sep/>"} if loaded.family == "donut" else frozenset()
+    base_tokens = DONUT_BASE_PROMPTS | {"<sep/>"} if predicted.family == "donut" else frozenset()
     custom = [
         token for token in tokens if token.kind not in ("core", "sentinel") and token.token not in base_tokens
     ]
@@ -72,9 +72,9 @@ def token_facts(loaded: PredictedLoads, tokens: list[AddedToken], token_set_id: 
     return TokenFacts(
         token_set_id=token_set_id,
         added_token_count=len(tokens),
-        added_tokens_source=_added_tokens_source(loaded.parsed),
-        vocabulary_size=loaded.layout.base_size,
-        highest_id=loaded.layout.highest_id,
+        added_tokens_source=_added_tokens_source(predicted.parsed),
+        vocabulary_size=predicted.layout.base_size,
+        highest_id=predicted.layout.highest_id,
         last_token=last.token if last else None,
         last_token_id=last.token_id if last else None,
         custom_token_count=len(custom),
@@ -94,8 +94,8 @@ def _added_tokens_source(parsed: ParsedFolder) -> str | None:
     return next((name for name in files if name in parsed.present), None)
 
 
-def prompt_facts(loaded: PredictedLoads, tokens: list[AddedToken]) -> PromptFacts:
-    model = loaded.parsed.model
+def prompt_facts(predicted: PredictedLoads, tokens: list[AddedToken]) -> PromptFacts:
+    model = predicted.parsed.model
     by_id = {token.token_id: token.token for token in tokens if token.token_id is not None}
     start_token = None if model.start_id is None else by_id.get(model.start_id)
     generation_token = None if model.generation_start_id is None else by_id.get(model.generation_start_id)
@@ -108,7 +108,7 @@ def prompt_facts(loaded: PredictedLoads, tokens: list[AddedToken]) -> PromptFact
     if model.unread:  # its start id would outrank the other signs
         candidates = []
     prompt, basis = next(((token, why) for token, why in candidates if token), (None, "unknown"))
-    is_donut = loaded.family == "donut"
+    is_donut = predicted.family == "donut"
     return PromptFacts(
         task_prompt=prompt if is_donut else None,
         task_prompt_basis=basis if is_donut else None,

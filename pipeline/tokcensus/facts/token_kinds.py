@@ -38,9 +38,9 @@ class AddedToken(msgspec.Struct, frozen=True):
     """Saved as a token that is matched after the text is normalized"""
 
 
-def added_tokens(loaded: PredictedLoads) -> list[AddedToken]:
-    """Every token that a file adds or names, or that the loader adds unasked."""
-    parsed, layout = loaded.parsed, loaded.layout
+def added_tokens(predicted: PredictedLoads) -> list[AddedToken]:
+    """Every token that a file adds or names, or that the class adds by default."""
+    parsed, layout = predicted.parsed, predicted.layout
     special = [*parsed.named, *parsed.listed]
     tokens = {content: Token(content, is_special=True) for content in layout.added}
     tokens |= {token.content: token._replace(is_special=True) for token in special}

@@ -1,4 +1,4 @@
-"""Looks up the tokens and ids of a loaded tokenizer, of which only a part may have been read."""
+"""Converts between the tokens and ids of a predicted load, whose base vocabulary may not have been read."""
 
 import re
 from functools import cached_property
@@ -11,19 +11,19 @@ _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}_[A-Z][A-Za-z]{1,3}|__[a-z_]+__")
 
 
 class TokenLookup:
-    def __init__(self, loaded: PredictedLoads) -> None:
-        parsed = loaded.parsed
-        self._base, self._added = loaded.layout.base, loaded.layout.added
+    def __init__(self, predicted: PredictedLoads) -> None:
+        parsed = predicted.parsed
+        self._base, self._added = predicted.layout.base, predicted.layout.added
         in_files = {
             key: token.content for key, token in (parsed.config.named | parsed.legacy_map.named).items()
         }
-        defaults = loaded.loader.traits.default_tokens
+        defaults = predicted.loader.traits.default_tokens
         # By keys such as `eos_token`. A key that is saved as null turns the class's default off.
         self.named = {key: defaults[key] for key in defaults.keys() - parsed.config.values.keys()} | in_files
 
     @property
-    def is_whole(self) -> bool:
-        """Otherwise None from a lookup may only mean that the answer was not read."""
+    def has_vocabulary(self) -> bool:
+        """If not, None from a lookup means only that the answer is not known."""
         return self._base is not None
 
     def id_of(self, token: str) -> int | None:
@@ -41,7 +41,7 @@ class TokenLookup:
         """Whether the id belongs to an ordinary piece, which decoding keeps."""
         token = self.token_at(token_id)
         if token is None:
-            return False if self.is_whole or token_id < 0 else None
+            return False if self.has_vocabulary or token_id < 0 else None
         is_special = token in self._added or token in self.named.values()
         return not (is_special or is_markup(token) or _LANGUAGE_CODE.fullmatch(token))
 

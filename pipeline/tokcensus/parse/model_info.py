@@ -1,4 +1,4 @@
-"""The few things that the model's own files say about its tokenizer."""
+"""Reads what config.json and the model's other files say that bears on the tokenizer."""
 
 import re
 
@@ -16,7 +16,7 @@ _MOST_STOP_IDS = 64
 
 
 class SpecialIds(msgspec.Struct, frozen=True):
-    """As a model's file gives them. Only `eos` is often more than one."""
+    """The `*_token_id` values of one file. Only `eos` often has more than one."""
 
     bos: tuple[int, ...] = ()
     eos: tuple[int, ...] = ()
@@ -26,7 +26,7 @@ class SpecialIds(msgspec.Struct, frozen=True):
 
 
 class ModelInfo(msgspec.Struct, frozen=True):
-    """Nearly every config.json is unique, but few differ in these; facts are shared on that basis."""
+    """The values that bear on a tokenizer. Repos that agree on these share their facts."""
 
     model_type: str | None = None
     # Version 5 may pick the class by it.
@@ -63,13 +63,13 @@ def read_model_file(document: JsonObject) -> ModelInfo:
     return ModelInfo(
         model_type=as_name(document.get("model_type")),
         model_name=as_name(document.get("model_name")),
-        transformers_version=_spelling(document.get("transformers_version")),
-        configuration_files=_spelling(document.get("configuration_files")),
+        transformers_version=_hash_of(document.get("transformers_version")),
+        configuration_files=_hash_of(document.get("configuration_files")),
         text_model_type=as_name(text_model.get("model_type")),
         encoder_type=as_name(as_object(document.get("encoder")).get("model_type")),
         tokenizer_class=as_name(document.get("tokenizer_class")),
         processor_class=as_name(document.get("processor_class")),
-        vocab_size=_rows(text_model),
+        vocab_size=_embedding_rows(text_model),
         start_id=as_int(document.get("decoder_start_token_id")),
         special_ids=SpecialIds(
             *(_ids(document, role) or _ids(text_model, role) for role in SpecialIds.__struct_fields__)
@@ -82,11 +82,11 @@ def read_model_file(document: JsonObject) -> ModelInfo:
     )
 
 
-def _spelling(value: object) -> str | None:
+def _hash_of(value: object) -> str | None:
     return None if value is None else json_digest(value)
 
 
-def _rows(text_model: JsonObject) -> int | None:
+def _embedding_rows(text_model: JsonObject) -> int | None:
     """CSM counts audio codes under vocab_size, and Idefics keeps added tokens in a second table."""
     rows = as_int(text_model.get("text_vocab_size")) or as_int(text_model.get("vocab_size"))
     return rows and as_int(rows + (as_int(text_model.get("additional_vocab_size")) or 0))
@@ -99,7 +99,7 @@ def _ids(document: JsonObject, role: str) -> tuple[int, ...]:
 
 
 def combine(files: dict[str, ModelInfo], unread: tuple[str, ...]) -> ModelInfo:
-    """Each value from the file that has the say on it."""
+    """Merges the model's files, taking each value from the file that transformers takes it from."""
     config = files.get(names.MODEL_CONFIG, ModelInfo())
     text_model = files.get(names.TEXT_ENCODER_CONFIG, config)
     generation = files.get(names.GENERATION_CONFIG, ModelInfo())

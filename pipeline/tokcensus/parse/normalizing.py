@@ -1,17 +1,17 @@
-"""Runs the normalizer of a tokenizer.json on short texts, through the `tokenizers` library."""
+"""Builds the steps of a tokenizer.json with the `tokenizers` library, and runs its normalizer."""
 
 import base64
 import functools
 import json
 import string
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from tokcensus.files.json_text import JsonObject
-from tokcensus.parse.panics import unless_it_fails
 from tokcensus.parse.steps import steps_of
 
 Normalize = Callable[[str], str]
+_Result = TypeVar("_Result")
 
 _MOST_STEPS = 32
 # Each Replace step could multiply a text's length.
@@ -23,12 +23,12 @@ _EMPTY_MODEL = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
 def built_step(part: str, step: JsonObject) -> Any:
     """The library's object for one step of this part, or None if it refuses the step."""
     if part == "normalizer" and step.get("type") == "Precompiled":
-        return _built_table(str(step.get("precompiled_charsmap")))
+        return _built_precompiled(str(step.get("precompiled_charsmap")))
     return _built(part, json.dumps({part: step, "model": _EMPTY_MODEL}))
 
 
 def normalizer(part: object) -> Normalize | None:
-    """None if it cannot be built. It gives "" for a text on which the library gives up."""
+    """The normalizer as a function, or None if it cannot be built. It gives "" where the library fails."""
     steps = [step for step in steps_of(part) if "normalizers" not in step]
     if len(steps) > _MOST_STEPS or any(len(str(step.get("content"))) > _LONGEST_INSERT for step in steps):
         return None
@@ -45,10 +45,10 @@ def _chained(steps: tuple[Any, ...]) -> Normalize | None:
 
     @functools.lru_cache(1024)
     def normalize(text: str) -> str:
-        return unless_it_fails(lambda: run(text)) or ""
+        return _unless_it_fails(lambda: run(text)) or ""
 
-    # A damaged table shows only in use, and the library prints each panic, so it gets one try.
-    return None if unless_it_fails(lambda: run(string.printable)) is None else normalize
+    # A damaged charsmap shows only in use, and the library prints each panic, so it gets one try.
+    return None if _unless_it_fails(lambda: run(string.printable)) is None else normalize
 
 
 @functools.lru_cache(256)
@@ -56,15 +56,25 @@ def _built(part: str, document: str) -> Any:
     # Imported here because a folder without tokenizer.json never needs it.
     from tokenizers import Tokenizer
 
-    return getattr(unless_it_fails(lambda: Tokenizer.from_str(document)), part, None)
+    return getattr(_unless_it_fails(lambda: Tokenizer.from_str(document)), part, None)
 
 
 @functools.lru_cache(8)
-def _built_table(charsmap: str) -> Any:
-    """Built directly, since from JSON a damaged table makes the library panic."""
+def _built_precompiled(charsmap: str) -> Any:
+    """Built directly, since from JSON a damaged charsmap makes the library panic."""
     from tokenizers.normalizers import Precompiled
 
-    table = unless_it_fails(lambda: base64.b64decode(charsmap + "==")) or b""
+    table = _unless_it_fails(lambda: base64.b64decode(charsmap + "==")) or b""
     # It opens with the size of its trie, for which the library would set memory aside unchecked.
     is_whole = int.from_bytes(table[:4], "little") <= len(table)
-    return unless_it_fails(lambda: Precompiled(table)) if is_whole else None
+    return _unless_it_fails(lambda: Precompiled(table)) if is_whole else None
+
+
+def _unless_it_fails(call: Callable[[], _Result]) -> _Result | None:
+    try:
+        return call()
+    except BaseException as error:
+        # The library raises a bare Exception, or a Rust panic whose class cannot be imported.
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            return None
+        raise

@@ -1,10 +1,10 @@
-"""Looks into the parts of a pipeline, as tokenizer.json writes them."""
+"""Lists and describes the steps of tokenizer.json: normalizers, pre-tokenizers and the like."""
 
 from tokcensus.escaping import shortened, storable
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.parse.values import as_name
 
-# In the order in which they meet a text. The model comes between the second and the third.
+# In the order in which they run. The model runs after the pre-tokenizer.
 PARTS = ("normalizer", "pre_tokenizer", "post_processor", "decoder")
 SEQUENCE_KEYS = ("normalizers", "pretokenizers", "processors", "decoders")
 _SHOWN_TEXTS = ("content", "prepend", "suffix")
@@ -32,7 +32,7 @@ def step_names(part: object) -> list[str]:
 
 
 def charsmap_in(normalizer: object) -> object:
-    """The table of its Precompiled step, if it has one."""
+    """The SentencePiece charsmap of its Precompiled step, if it has one."""
     return next(filter(None, (step.get("precompiled_charsmap") for step in steps_of(normalizer))), None)
 
 

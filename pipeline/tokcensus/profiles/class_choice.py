@@ -1,4 +1,4 @@
-"""Which class AutoTokenizer picks for a folder."""
+"""Predicts which class AutoTokenizer picks for a folder."""
 
 from typing import Literal, NamedTuple
 
@@ -27,7 +27,7 @@ class Doubt(NamedTuple):
 
 
 class ClassChoice(NamedTuple):
-    """With a doubt, `name` is only a guess."""
+    """The class that is picked, and why. If `doubt` is set, `name` is only a guess."""
 
     name: str | None
     basis: Basis | None

@@ -1,4 +1,4 @@
-"""Replays how a loader hands out ids. The numbers in the files only set an order."""
+"""Replays how transformers gives ids to added tokens. The ids in the files mostly just set their order."""
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -13,7 +13,7 @@ from tokcensus.profiles.profile import Numbering
 
 
 @dataclass
-class Layout:
+class IdLayout:
     """The ids of one loaded tokenizer. With no `base`, they are as the files write them."""
 
     base: Vocabulary | None
@@ -36,16 +36,16 @@ class Layout:
         return None if self.is_partial else max(ids, default=None)
 
 
-def lay_out(parsed: ParsedFolder, loader: Loader) -> Layout | None:
+def replay_ids(parsed: ParsedFolder, loader: Loader) -> IdLayout | None:
     """The replayed ids, or None when this loader's base vocabulary is not at hand."""
     base_file, base = _base_vocabulary(parsed, loader)
     if base is None:
         return None
-    layout = Layout(base, base_file, len(base.pieces))
+    layout = IdLayout(base, base_file, len(base.pieces))
     next_id = len(base.pieces)
     numbered = numbered_tokens(parsed, loader)
     if loader.traits.takes_ids_literally:
-        # A pure-Python tokenizer keeps the written ids, and counts on from how many it holds.
+        # A pure-Python tokenizer keeps the written ids, and numbers new tokens from its total size.
         layout.added = {token.content: token.id for token in numbered}
         next_id += len(layout.added.keys() - base.ids.keys())
     for content in [*(token.content for token in [*numbered, *parsed.named]), *loader.appended]:
@@ -59,21 +59,21 @@ def lay_out(parsed: ParsedFolder, loader: Loader) -> Layout | None:
     return layout
 
 
-def as_written(parsed: ParsedFolder, loader: Loader) -> Layout:
+def ids_as_written(parsed: ParsedFolder, loader: Loader) -> IdLayout:
     added: dict[str, int | None] = {token.content: token.id for token in numbered_tokens(parsed, loader)}
     ends = parsed.tokenizer_json
     if ends is None:
         unnumbered = [token.content for token in [*parsed.named, *parsed.listed]]
-        return Layout(None, None, None, dict.fromkeys([*unnumbered, *loader.appended]) | added)
+        return IdLayout(None, None, None, dict.fromkeys([*unnumbered, *loader.appended]) | added)
     # tokenizer.json numbers its tokens against the vocabulary that we have not seen; no other file does.
     contents = [*added, *(token.content for token in parsed.named), *loader.appended]
-    in_json = {token.content: token.id for token in ends.added} if _is_in_step(ends, added) else {}
+    in_json = {token.content: token.id for token in ends.added} if _keeps_written_ids(ends, added) else {}
     ids = {content: in_json.get(content) for content in contents}
     size = ends.vocabulary_size
-    return Layout(None, None, size, ids, is_partial=size is None or None in ids.values())
+    return IdLayout(None, None, size, ids, is_partial=size is None or None in ids.values())
 
 
-def _is_in_step(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
+def _keeps_written_ids(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
     """Whether a load keeps the ids of tokenizer.json: no token is dropped or moved, and no gap closes."""
     if any(numbered.get(token.content) != token.id for token in ends.added):
         return False
@@ -92,9 +92,9 @@ def _base_vocabulary(parsed: ParsedFolder, loader: Loader) -> tuple[str | None, 
     if names.TOKENIZER_JSON in files:
         if (json_file := parsed.tokenizer_json) is None:
             return None, None
-        return names.TOKENIZER_JSON, json_file.vocabulary or _stand_in(parsed, json_file, loader)
+        return names.TOKENIZER_JSON, json_file.vocabulary or _from_sentencepiece(parsed, json_file, loader)
     if numbering is None or (loader.traits.default_extra_ids is not None and not parsed.is_config_known):
-        return None, None  # in the second case the ids hang on an extra_ids that we cannot see
+        return None, None  # in the second case the ids depend on an extra_ids that was not read
     if numbering.file is None:
         return None, Vocabulary(numbering.leading)
     file = numbering.file if numbering.file in files else names.TOKENIZER_MODEL
@@ -117,7 +117,7 @@ def _renumbered(held: Vocabulary, numbering: Numbering, extra_ids: int) -> Vocab
     return Vocabulary(pieces, scores=scores if held.scores else ())
 
 
-def _stand_in(parsed: ParsedFolder, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:
+def _from_sentencepiece(parsed: ParsedFolder, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:
     """A SentencePiece model can stand for the unread middle of tokenizer.json if both end alike."""
     for model in parsed.sentencepieces.values() if ends.last_pieces else []:
         candidate = _converted(model, loader)

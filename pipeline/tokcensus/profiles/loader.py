@@ -1,4 +1,4 @@
-"""One release's way through a folder: its class, its vocabulary and the tokens that it appends."""
+"""Predicts how one release loads a folder: its class, its vocabulary files and the tokens that it appends."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,15 +22,16 @@ class Loader:
     traits: TokenizerClass
     source: VocabularySource
     extra_ids: int
-    # The list that the constructor compares with extra_ids, and the tokens it appends last.
+    # The special-token list whose sentinels the constructor counts against extra_ids.
     checked_list: list[Token] | None
+    # The listed tokens and sentinels that it adds last.
     appended: list[str]
     # Of the SentencePiece model, if the class reads one.
     sentencepiece_spec: SentencePieceSpec | None
 
     @property
     def is_byt5(self) -> bool:
-        """It has sentinels, and its vocabulary is in no file."""
+        """The class takes `extra_ids` and reads no vocabulary file."""
         return self.traits.default_extra_ids is not None and not self.traits.files
 
     @property
@@ -65,6 +66,12 @@ def make_loader(parsed: ParsedFolder, profile: Profile, choice: ClassChoice | No
     return Loader(profile, choice, traits, source, extra_ids, checked, appended, spec)
 
 
+def named_tokens(parsed: ParsedFolder, loader: Loader) -> dict[str, str]:
+    """The special tokens by keys such as `eos_token`: those in the files, else the class's defaults."""
+    in_files = parsed.config.named | parsed.legacy_map.named
+    return loader.traits.default_tokens | {key: token.content for key, token in in_files.items()}
+
+
 def _class_doubt(parsed: ParsedFolder, name: str, traits: TokenizerClass) -> Doubt | None:
     by_setting = (
         packages.get(str(parsed.config.values.get(key)))
@@ -81,18 +88,21 @@ def _merged_list(parsed: ParsedFolder) -> list[Token] | None:
     if token_map.old_list is None:
         return config.old_list
     # An object never equals a string, so a name spelled both ways is listed twice.
-    seen = {(token.content, False) for token in config.old_list or []}
-    seen -= {(content, False) for content in config.object_entries}
-    fresh = {
+    in_config = {(token.content, False) for token in config.old_list or []}
+    in_config -= {(content, False) for content in config.object_entries}
+    in_map = {
         (token.content, token.content in token_map.object_entries): token for token in token_map.old_list
     }
-    return [*(config.old_list or []), *(token for key, token in fresh.items() if key not in seen)]
+    return [*(config.old_list or []), *(token for key, token in in_map.items() if key not in in_config)]
 
 
 def _renamed_lists(
     parsed: ParsedFolder, source: VocabularySource, traits: TokenizerClass
 ) -> tuple[list[Token] | None, list[Token] | None]:
-    """Version 5 renames the config's list before the class sees it. Gives what it sees, and that list."""
+    """Version 5's `additional_special_tokens` and `extra_special_tokens`, as the class receives them.
+
+    It renames the first to the second in tokenizer_config.json, unless that file has both.
+    """
     config, token_map = parsed.config, parsed.legacy_map
     checked = config.old_list if config.new_list else None
     if OLD_LIST in token_map.values:

@@ -1,4 +1,4 @@
-"""A folder as each release would load it, with the one layout of ids that the facts report."""
+"""Predicts how each profiled release loads a folder, and picks the release whose ids the facts report."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ from tokcensus.files.json_text import as_int
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import NEW_LIST
 from tokcensus.profiles.class_choice import ClassChoice
-from tokcensus.profiles.id_replay import Layout, as_written, lay_out
+from tokcensus.profiles.id_replay import IdLayout, ids_as_written, replay_ids
 from tokcensus.profiles.loader import Loader, current_loaders, make_loader
 from tokcensus.profiles.profile import profiles
 from tokcensus.profiles.vocabulary_source import VocabularySource
@@ -29,25 +29,25 @@ class PredictedLoads:
     loaders: tuple[Loader, ...]
     # The one whose ids the facts report.
     loader: Loader
-    layout: Layout
+    layout: IdLayout
     family: str
     variant: str
 
 
-def load(parsed: ParsedFolder) -> PredictedLoads:
+def predict_loads(parsed: ParsedFolder) -> PredictedLoads:
     loaders = tuple(make_loader(parsed, profile) for profile in profiles())
     current = current_loaders(loaders)
     # The oldest that can read the files comes first, since it is the likeliest to have saved them.
     current.sort(key=lambda loader: _is_too_old(parsed, loader))
     for loader in [*current, *_guessed_loader(parsed, current[0])]:
-        if layout := lay_out(parsed, loader):
+        if layout := replay_ids(parsed, loader):
             break
         if parsed.tokenizer_json and names.TOKENIZER_JSON in loader.source.files:
-            layout = as_written(parsed, loader)  # only its ends were read
+            layout = ids_as_written(parsed, loader)  # only its ends were read
             break
     else:
         loader = current[0]
-        layout = as_written(parsed, loader)
+        layout = ids_as_written(parsed, loader)
     return PredictedLoads(parsed, loaders, loader, layout, *family_and_variant(parsed, layout))
 
 
@@ -57,6 +57,7 @@ def _is_too_old(parsed: ParsedFolder, loader: Loader) -> bool:
 
 
 def _guessed_loader(parsed: ParsedFolder, first: Loader) -> list[Loader]:
+    """A loader for the vocabulary file at hand, so that a folder that no release loads still has ids."""
     file = next((name for name in names.VOCABULARY_FILES if name in parsed.present), None)
     if file == names.TOKENIZER_JSON:
         traits = first.profile.classes[first.profile.generic_class]

@@ -15,7 +15,7 @@ JSON_KINDS = ("Unigram", "BPE", "WordPiece", "WordLevel")
 SENTENCEPIECE_KINDS = ("unigram", "bpe", "word", "char")
 
 Outcome = Literal["works", "stub", "fails"]
-# Oddities that stop some classes in some releases. recorder/probes.py shows each as a small folder.
+# Faults that stop some classes from loading in some releases. recorder/probes.py has a folder for each.
 Fault = Literal[
     "extra_special_list",
     "extra_special_null",
@@ -47,7 +47,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
 
 
 class Source(Record, frozen=True, kw_only=True):
-    """What a class makes of one combination of vocabulary files."""
+    """How a class loads one combination of vocabulary files."""
 
     # By the kind of model in the files, such as "BPE" or "unigram", or under "any". A kind left out fails.
     outcomes: dict[str, Outcome] = {}
@@ -69,11 +69,13 @@ class OwnSteps(Record, frozen=True, kw_only=True):
     lowercases: bool = False
     strips_accents: bool = False
     replaces_newlines: bool = False
-    # White space at the end of a text is removed.
+    # White space at the end of a text, even a newline, is removed.
     strips_end: bool = False
     adds_prefix_space: bool = False
     # The keys of tokenizer_config.json that change these steps, such as do_lower_case.
     settings: tuple[str, ...] = ()
+    # Those of them for which null acts as false, and not as the default.
+    false_if_null: tuple[str, ...] = ()
 
 
 class Numbering(Record, frozen=True, kw_only=True):
@@ -114,6 +116,7 @@ class TokenizerClass(Record, frozen=True, kw_only=True):
     numbering: Numbering | None = None
     # The named tokens that it has unless the files name others.
     default_tokens: dict[str, str] = {}
+    # It keeps the ids in added_tokens_decoder even across a gap, as pure-Python classes do.
     takes_ids_literally: bool = False
     # None for a class that has no extra_ids setting.
     default_extra_ids: int | None = None
@@ -164,7 +167,7 @@ class Profile(Record, frozen=True, kw_only=True):
 
 @functools.cache
 def profiles() -> tuple[Profile, ...]:
-    """Oldest first."""
+    """The profiled releases, oldest first."""
     found = (msgspec.json.decode(path.read_bytes(), type=Profile) for path in FOLDER.glob("*.json"))
     return tuple(sorted(found, key=lambda profile: profile.order))
 
@@ -176,7 +179,7 @@ def current_profiles() -> tuple[Profile, ...]:
 
 
 def name_patterns(repo_id: str | None) -> tuple[str, ...]:
-    """Those of any release that this name on the Hub matches."""
+    """The patterns in any profile's `generic_names` that this repo id matches."""
     name = (repo_id or "").partition("@")[0].lower()  # a cache's further commits are name@commit
     return tuple(pattern for pattern in _all_names() if fnmatchcase(name, pattern))
 

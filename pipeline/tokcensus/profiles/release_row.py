@@ -1,4 +1,4 @@
-"""What one release makes of a folder, as a row for the rules."""
+"""The predicted load of a folder under one release, as a row for the rules."""
 
 import functools
 from typing import get_args
@@ -11,7 +11,7 @@ from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import NAMED_TOKENS, OLD_LIST
 from tokcensus.parse.values import Evidence, count_sentinels, quoted
 from tokcensus.profiles.class_choice import Basis, DoubtKind
-from tokcensus.profiles.loader import Loader
+from tokcensus.profiles.loader import Loader, named_tokens
 from tokcensus.profiles.predicted_loads import PredictedLoads
 from tokcensus.profiles.profile import STUB_TOKENS, Fault, Outcome, profiles
 from tokcensus.profiles.vocabulary_source import VocabularyFault
@@ -28,7 +28,7 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     release: str
     """The release, such as `4.57`"""
     loaded_class: str | None
-    """The class that `AutoTokenizer` picks; null if it finds none, or if that cannot be told"""
+    """The class that `AutoTokenizer` picks; null if it finds none, or if that is not known"""
     class_basis: Basis | None
     """Why that class: `declared`, `model type`, `repo name`, `fallback`; or why none: `unknown class`,
     `no class`"""
@@ -39,7 +39,7 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     is_class_forced: bool
     """The model type picks a class other than the generic one, whatever the files name"""
     is_translation_class: bool
-    """The class puts the code of its `src_lang` on each text"""
+    """The class takes `src_lang`, and adds that language's code to each text"""
     is_t5_class: bool | None
     """The class takes `extra_ids` and a vocabulary file"""
     is_byt5_class: bool | None
@@ -64,10 +64,10 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     kept_parts: list[str]
     """Which of `pre_tokenizer` and `post_processor` it takes from tokenizer.json as they stand"""
     files_read: list[str]
-    """The files whose damage stops the load, less the vocabularies that are known to read"""
+    """The files whose damage stops the load, except vocabulary files that were parsed without fault"""
 
     rejects: dict[Fault, bool | None]
-    """For each oddity that profiles record, such as `rejects.map_objects`: whether it stops this class"""
+    """For each fault that profiles record, such as `rejects.map_objects`: whether it stops this class"""
     bad_values: list[Evidence]
     """Settings of a wrong type that reach the class"""
     reserved_keys: list[str]
@@ -84,8 +84,8 @@ class ReleaseRow(msgspec.Struct, kw_only=True):
     """The length of that list"""
 
 
-def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> ReleaseRow:
-    parsed, choice, source = loaded.parsed, loader.choice, loader.source
+def release_row(input_id: str, predicted: PredictedLoads, loader: Loader) -> ReleaseRow:
+    parsed, choice, source = predicted.parsed, loader.choice, loader.source
     is_sure = choice.doubt is None
     doubt = choice.doubt or source.doubt
     rejects = _rejects(loader)
@@ -122,7 +122,7 @@ def release_row(input_id: str, loaded: PredictedLoads, loader: Loader) -> Releas
         bad_values=_bad_values(parsed, loader, rejects),
         reserved_keys=sorted(parsed.config.values.keys() & set(loader.profile.method_names)),
         missing_pieces=_missing_pieces(parsed, loader) if is_sure else None,
-        dropped_json_tokens=dropped_json_tokens(loaded, loader),
+        dropped_json_tokens=dropped_json_tokens(predicted, loader),
         expected_sentinels=loader.extra_ids,
         checked_sentinels=count_sentinels(checked),
         checked_list_size=None if checked is None else len(checked),
@@ -143,7 +143,7 @@ def _rejects(loader: Loader) -> dict[Fault, bool | None]:
 
 @functools.cache
 def _common_rejects(release: str) -> dict[Fault, bool | None]:
-    """What holds whichever class it is: None for a fault that only some of them reject."""
+    """For an unknown class: the faults that all classes reject or accept, and None for the others."""
     classes = next(profile for profile in profiles() if profile.release == release).classes.values()
     sources = [s for c in classes for s in (c.with_json, *c.without_json.values()) if s and s.outcomes]
     answers = {fault: {fault in source.rejects for source in sources} for fault in get_args(Fault)}
@@ -173,33 +173,34 @@ def _bad_values(parsed: ParsedFolder, loader: Loader, rejects: dict[Fault, bool 
     return sorted(found, key=lambda bad: bad.key or "")
 
 
-def _named_tokens(parsed: ParsedFolder, loader: Loader) -> dict[str, str]:
-    in_files = parsed.config.named | parsed.legacy_map.named
-    return loader.traits.default_tokens | {key: token.content for key, token in in_files.items()}
-
-
 def _few_ordinary_tokens(parsed: ParsedFolder, loader: Loader) -> int | None:
     json_file = parsed.tokenizer_json if names.TOKENIZER_JSON in loader.source.files else None
     if json_file and json_file.vocabulary is None:
         # Only a great many sentinels make a stub too long to be read whole, and then its size shows.
         size = json_file.vocabulary_size
         count = None if size is None else size - sum((token.id or 0) < size for token in json_file.added)
-    elif (held := parsed.vocabulary_in(loader.source.files)) and (held.pieces or not held.kind):
+    elif (vocabulary := parsed.vocabulary_in(loader.source.files)) and (
+        vocabulary.pieces or not vocabulary.kind
+    ):
         added = {token.content for token in [*parsed.numbered_tokens, *parsed.json_tokens, *parsed.named]}
-        added.update(loader.appended, _named_tokens(parsed, loader).values())
-        count = len(set(held.pieces) - added) if len(held.pieces) <= len(added) + STUB_TOKENS else None
+        added.update(loader.appended, named_tokens(parsed, loader).values())
+        count = (
+            len(set(vocabulary.pieces) - added)
+            if len(vocabulary.pieces) <= len(added) + STUB_TOKENS
+            else None
+        )
     else:
         return None
     return count if count is not None and count <= STUB_TOKENS else None
 
 
 def _missing_pieces(parsed: ParsedFolder, loader: Loader) -> list[MissingPiece] | None:
-    source, named = loader.source, _named_tokens(parsed, loader)
+    source, named = loader.source, named_tokens(parsed, loader)
     if source.recorded is None or source.outcome != "works":
         return []
     needed = {key: named.get(key) for key in source.recorded.needs_pieces}
-    held = parsed.vocabulary_in(source.files)
+    vocabulary = parsed.vocabulary_in(source.files)
     # Where only the ends of tokenizer.json were read, its added tokens stand for the special pieces.
-    pieces = held.ids if held else {token.content for token in parsed.json_tokens}
+    pieces = vocabulary.ids if vocabulary else {token.content for token in parsed.json_tokens}
     missing = [MissingPiece(key, token) for key, token in needed.items() if token and token not in pieces]
-    return missing if held or not missing else None
+    return missing if vocabulary or not missing else None

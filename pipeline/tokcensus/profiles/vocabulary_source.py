@@ -1,4 +1,4 @@
-"""Which files a class takes its vocabulary from, and what comes of that."""
+"""Predicts which files a class takes its vocabulary from, and whether it can load them."""
 
 from typing import Literal, NamedTuple
 
@@ -15,7 +15,7 @@ VocabularyFault = Literal["missing file", "wrong model", "wrong SentencePiece mo
 class VocabularySource(NamedTuple):
     # The files that it reads, or would need.
     files: tuple[str, ...] = ()
-    # What the profile has on these files; for files that give no load, on the nearest that do.
+    # The profile's entry for these files. If they do not load, the entry for the files that it needs.
     recorded: Source | None = None
     outcome: Outcome | None = None
     fault: VocabularyFault | None = None
@@ -95,9 +95,9 @@ def _foreign_vocabulary(parsed: ParsedFolder, present: list[str]) -> Doubt | Non
 
 
 def _lookalike(parsed: ParsedFolder, traits: TokenizerClass) -> Doubt | None:
-    """The profiles do not record which releases are misled, so only a real load can tell."""
+    """A file such as old.tokenizer.model may be taken for the vocabulary; only a real load shows that."""
     stopping = next(filter(passes_for_json, parsed.lookalikes), None)
-    # With the search stopped, a class reads only its own files.
+    # A name that passes for tokenizer.json ends that search, and the class then reads its own files.
     if not (parsed.lookalikes and traits.files) or (stopping and not parsed.present.isdisjoint(traits.files)):
         return None
     return Doubt("a name that transformers takes for the vocabulary", stopping or parsed.lookalikes[0])

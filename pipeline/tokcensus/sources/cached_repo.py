@@ -17,7 +17,7 @@ from tokcensus.files.lookalikes import lookalikes
 from tokcensus.files.records import Blob, FileRef, Folder, Repo
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.reader import FolderReader
-from tokcensus.profiles.predicted_loads import load
+from tokcensus.profiles.predicted_loads import predict_loads
 from tokcensus.sources.cache_layout import CachedModel
 from tokcensus.sources.disk import read_pipeline_class, read_ref
 from tokcensus.sources.walking import FOREIGN_LINK, is_foreign_link
@@ -132,7 +132,7 @@ def _lacking(folder: Folder, snapshot: _Snapshot, blobs: dict[str, Blob]) -> lis
         if not (folder.pipeline_class or _parsed(replace(folder, files=settings), blobs).config_class):
             wanted.add(names.MODEL_CONFIG)
     if names.TOKENIZER_JSON not in present:
-        sources = [loader.source for loader in load(_parsed(folder, blobs)).loaders]
+        sources = [loader.source for loader in predict_loads(_parsed(folder, blobs)).loaders]
         if not any(source.outcome == "works" for source in sources):
             missed = [source.files for source in sources if source.fault == "missing file"]
             wanted.update(name for files in missed for name in (*files, names.TOKENIZER_JSON))

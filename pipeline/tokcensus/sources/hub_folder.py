@@ -14,7 +14,7 @@ from tokcensus.hub.errors import EmptyRepoError, FileGoneError, RefusedError, Tr
 from tokcensus.hub.metadata import Listed, RemoteFile, read_tree
 from tokcensus.parse.reader import FolderReader
 from tokcensus.profiles.needs import FIRST_FILES, next_file
-from tokcensus.profiles.predicted_loads import load
+from tokcensus.profiles.predicted_loads import predict_loads
 from tokcensus.sources.reuse import hub_id_of
 from tokcensus.tasks import all_of
 
@@ -124,6 +124,6 @@ class FolderFetcher:
         if key not in self._steps:
             parsed = self._reader.parsed(given)
             done = {ref.name for ref in folder.files if ref.refusal or ref.is_whole}
-            wanted = next_file(load(parsed), done, may_be_donut=may_be_donut)
+            wanted = next_file(predict_loads(parsed), done, may_be_donut=may_be_donut)
             self._steps[key] = _Step(wanted, sorted(parsed.unread & parsed.defining_files))
         return self._steps[key]

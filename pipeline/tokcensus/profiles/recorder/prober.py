@@ -1,4 +1,4 @@
-"""Puts a probe folder before a real release and returns what it made of it."""
+"""Loads probe folders under a real release of transformers."""
 
 import shutil
 from pathlib import Path
@@ -22,7 +22,7 @@ class Pipeline(msgspec.Struct):
     byte_fallback: bool
 
 
-class Seen(msgspec.Struct):
+class ProbeResult(msgspec.Struct):
     loaded_class: str | None = None
     # Set if the load failed for want of this package.
     package: str | None = None
@@ -70,8 +70,8 @@ class Prober:
     async def reads_config(self, config: Files) -> bool:
         return await self._ask("config", {MODEL_CONFIG: config}) == {"is_read": True}
 
-    async def load(self, files: Files) -> Seen:
-        return msgspec.convert(await self._ask("probe", files), Seen)
+    async def load(self, files: Files) -> ProbeResult:
+        return msgspec.convert(await self._ask("probe", files), ProbeResult)
 
     async def _ask(self, question: str, files: Files) -> object:
         # Always the same name, since version 4 guesses a model type from the path.

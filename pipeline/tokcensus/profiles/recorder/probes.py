@@ -1,4 +1,4 @@
-"""The small folders that a release is shown while its profile is recorded."""
+"""The small folders, called probes, that are loaded to record a profile."""
 
 import string
 from collections.abc import Iterable
@@ -53,7 +53,7 @@ STYLES = (Style(), Style(has_counts=True), Style(("<pad>", "</s>", "<unk>")))
 
 
 def pieces_of(file: str, style: Style = STYLES[0]) -> tuple[list[str], list[str]]:
-    """Its special tokens, and the pieces after them. The last tells which file a vocabulary came from."""
+    """A file's special tokens, and its ordinary pieces. The last piece names the file."""
     head = style.sentencepiece_head if names.is_sentencepiece(file) else _SPECIAL_TOKENS
     return list(head), ["[CLS]", "[SEP]", "▁", *string.ascii_lowercase, "ab", "cd", "ef", f"from-{file}"]
 
@@ -66,10 +66,6 @@ def _own_file(file: str, style: Style, kind: str) -> object:
     pieces = [*chain(*pieces_of(file, style))]
     if names.is_sentencepiece(file):
         return sentencepiece(pieces, SENTENCEPIECE_KINDS.index(kind) + 1)
-    return word_file(file, pieces, style)
-
-
-def word_file(file: str, pieces: list[str], style: Style) -> object:
     if file.endswith(".json"):
         return {piece: number for number, piece in enumerate(pieces)}
     if file == names.MERGES or file.endswith(".codes"):
@@ -116,8 +112,8 @@ def odd_parts() -> Files:
     }
 
 
-def switchable_steps(is_on: bool) -> dict[str, Files]:
-    """The steps that have an option in common with tokenizer_config.json, by their part."""
+def step_options(is_on: bool) -> dict[str, Files]:
+    """Steps with an option that tokenizer_config.json has too, turned on or off."""
     return {
         "normalizer": _BERT_NORMALIZER | {"lowercase": is_on},
         "pre_tokenizer": _BYTE_LEVEL | {"add_prefix_space": is_on},

@@ -20,7 +20,7 @@ from tokcensus.profiles.profile import (
     TokenizerClass,
 )
 from tokcensus.profiles.recorder import probes
-from tokcensus.profiles.recorder.prober import PickedClass, Pipeline, Prober, Seen
+from tokcensus.profiles.recorder.prober import PickedClass, Pipeline, Prober, ProbeResult
 from tokcensus.profiles.recorder.probes import TAG, own_files, tokenizer_json, with_parts, with_settings
 
 _FAR_ID = 2_000_000
@@ -39,7 +39,12 @@ class ClassRecorder:
                 self._style = style
                 break
         sources, sound = await self._sources()
-        result = TokenizerClass(files=self._files, without_json=sources)
+        declared = TokenizerClass(
+            files=self._files,
+            default_special_tokens=self._choice.default_special_tokens,
+            takes_src_lang=self._choice.takes_src_lang,
+        )
+        result = replace(declared, without_json=sources)
         if sound is not None:
             numbering = await self._numbering(tuple(sound))
             result = replace(result, numbering=numbering, own_steps=await self._own_steps(sound))
@@ -48,7 +53,7 @@ class ClassRecorder:
             sound = sound_json or sound
         if sound is None:
             package = next((source.package for source in sources.values() if source.package), None)
-            return TokenizerClass(files=self._files, package=package, is_probed=False)
+            return replace(declared, package=package, is_probed=False)
         far_token = {str(_FAR_ID): token_object(TAG, False)}
         numbered = await self._load(with_settings(sound, added_tokens_decoder=far_token))
         return replace(
@@ -56,32 +61,31 @@ class ClassRecorder:
             default_tokens={key: numbered.named[key] for key in NAMED_TOKENS if key in numbered.named},
             takes_ids_literally=numbered.added.get(TAG) == _FAR_ID,
             default_extra_ids=await self._default_extra_ids(sound),
-            default_special_tokens=self._choice.default_special_tokens,
-            takes_src_lang=self._choice.takes_src_lang,
             packages_by_setting=await self._packages_by_setting(sound),
         )
 
-    async def _load(self, files: Files) -> Seen:
+    async def _load(self, files: Files) -> ProbeResult:
         return await self._prober.load(self._picked(files))
 
     async def _pipeline(self, files: Files) -> Pipeline | None:
-        seen = await self._load(files)
-        return seen.pipeline if seen.loaded_class == self._choice.name else None  # some files pick another
+        """None too if these files make AutoTokenizer pick another class."""
+        loaded = await self._load(files)
+        return loaded.pipeline if loaded.loaded_class == self._choice.name else None
 
     def _picked(self, files: Files) -> Files:
         return with_settings(self._picking | files, **self._picking.get(names.TOKENIZER_CONFIG, {}))
 
     async def _source(self, folders: dict[str, Files]) -> tuple[Source, Files | None]:
-        """What these kinds of one set of files give, and the first that loads."""
-        seen = {kind: await self._load(files) for kind, files in folders.items()}
-        outcomes = {kind: result.outcome for kind, result in seen.items() if result.loaded_class}
+        """Loads the same files with each kind of model. Also returns the first folder that loads."""
+        loaded = {kind: await self._load(files) for kind, files in folders.items()}
+        outcomes = {kind: result.outcome for kind, result in loaded.items() if result.loaded_class}
         if not outcomes:
-            return Source(package=next(iter(seen.values())).package), None
+            return Source(package=next(iter(loaded.values())).package), None
         byte_fallback = await self._byte_fallback(folders, outcomes)
         return Source(outcomes=outcomes, byte_fallback=byte_fallback), folders[next(iter(outcomes))]
 
     async def _sources(self) -> tuple[dict[str, Source], Files | None]:
-        """Every combination of its own files and tokenizer.model, and the fullest of its own that works."""
+        """Loads every combination of its files and tokenizer.model. Also returns the fullest that works."""
         candidates = sorted({*self._files, names.TOKENIZER_MODEL})
         sources, fullest = {}, None
         details: dict[tuple[str, ...], Source] = {}
@@ -101,7 +105,7 @@ class ClassRecorder:
 
     async def _reads(self, files: Files) -> tuple[str, ...]:
         damaged = {name: await self._load(files | {name: probes.GARBAGE}) for name in sorted(files)}
-        return tuple(name for name, seen in damaged.items() if seen.outcome == "fails")
+        return tuple(name for name, loaded in damaged.items() if loaded.outcome == "fails")
 
     async def _details(self, files: Files, reads: tuple[str, ...]) -> Source:
         faulty = {fault: await self._load(folder) for fault, folder in probes.faulty_folders(files).items()}
@@ -113,36 +117,42 @@ class ClassRecorder:
         }
         return Source(
             reads=reads,
-            rejects=tuple(fault for fault, seen in faulty.items() if seen.outcome == "fails"),
-            needs_pieces=tuple(key for key, seen in renamed.items() if seen.outcome == "fails" and reads),
+            rejects=tuple(fault for fault, loaded in faulty.items() if loaded.outcome == "fails"),
+            needs_pieces=tuple(key for key, loaded in renamed.items() if loaded.outcome == "fails" and reads),
         )
 
     async def _byte_fallback(self, folders: dict[str, Files], outcomes: dict[str, Outcome]) -> bool | None:
-        """Only some kinds of model have it."""
-        kinds = [k for k in ("BPE", "Unigram", "bpe", "unigram") if outcomes.get(k) == "works"]
-        if not kinds:
+        """What the class sets byte fallback to, or None if it follows the file."""
+        kind = next((k for k in ("BPE", "Unigram", "bpe", "unigram") if outcomes.get(k) == "works"), None)
+        if kind is None:
             return None
-        on, off = [
-            await self._pipeline(probes.with_byte_fallback(folders[kinds[0]], v)) for v in (True, False)
-        ]
+        on, off = [await self._pipeline(probes.with_byte_fallback(folders[kind], v)) for v in (True, False)]
         return on.byte_fallback if on and off and on.byte_fallback == off.byte_fallback else None
 
     async def _own_steps(self, sound: Files) -> OwnSteps | None:
         if (usual := await self._pipeline(sound)) is None or not (normalize := normalizer(usual.normalizer)):
             return None
-        settings = []
+
+        async def steps_with(key: str, value: bool | None) -> object:
+            built = await self._pipeline(with_settings(sound, **{key: value}))
+            return built and (built.normalizer, built.pre_tokenizer)
+
+        settings, false_if_null = [], []
         for key in probes.STEP_SETTINGS:
-            on, off = [await self._pipeline(with_settings(sound, **{key: v})) for v in (True, False)]
-            if on and off and (on.normalizer, on.pre_tokenizer) != (off.normalizer, off.pre_tokenizer):
+            on, off = await steps_with(key, True), await steps_with(key, False)
+            if on and off and on != off:
                 settings.append(key)
+                if await steps_with(key, None) == off:
+                    false_if_null.append(key)
         return OwnSteps(
             pre_tokenizers=tuple(name for name in step_names(usual.pre_tokenizer) if name != "Sequence"),
             lowercases="a" in normalize("A"),
             strips_accents=normalize("é").endswith("e"),
             replaces_newlines="\n" not in normalize("a\nb"),
-            strips_end=normalize("a ").endswith("a"),
+            strips_end=normalize("a\n").endswith("a"),
             adds_prefix_space=adds_prefix_space([usual.normalizer, usual.pre_tokenizer]),
             settings=tuple(settings),
+            false_if_null=tuple(false_if_null),
         )
 
     async def _with_kept_steps(self, result: TokenizerClass, sound: Files) -> TokenizerClass:
@@ -152,13 +162,12 @@ class ClassRecorder:
         result = replace(result, keeps_post_processor=built.post_processor == odd["post_processor"])
         if built.pre_tokenizer != odd["pre_tokenizer"]:
             return replace(result, own_steps=result.own_steps or await self._own_steps(sound))
-        steps = probes.switchable_steps(True)
-        on, off = [
-            await self._pipeline(with_parts(sound, **probes.switchable_steps(v))) for v in (True, False)
+        on, off = [await self._pipeline(with_parts(sound, **probes.step_options(v))) for v in (True, False)]
+        overwritten = [
+            step["type"]
+            for part, step in probes.step_options(True).items()
+            if on and off and getattr(on, part) == getattr(off, part)
         ]
-        overwritten = (
-            s["type"] for part, s in steps.items() if on and off and getattr(on, part) == getattr(off, part)
-        )
         return replace(result, keeps_steps=True, overwritten_steps=tuple(overwritten))
 
     async def _with_json(self, result: TokenizerClass) -> tuple[TokenizerClass, Files | None]:
@@ -178,13 +187,13 @@ class ClassRecorder:
                 outcomes=source.outcomes,
                 byte_fallback=source.byte_fallback,
             ),
-            ignores_json_if=tuple(key for key, seen in overridden.items() if seen.outcome != "works"),
+            ignores_json_if=tuple(key for key, loaded in overridden.items() if loaded.outcome != "works"),
             keeps_json_tokens=TAG in (await self._load(with_settings(sound, added_tokens_decoder={}))).added,
             byte_level_class=None if byte_level == self._choice.name else byte_level,
         ), sound
 
     async def _numbering(self, files: tuple[str, ...]) -> Numbering | None:
-        """A class may put pieces in front that one style has too, which hides its numbering."""
+        """Tries each style, since pieces that a class prepends go unseen if the file starts with them too."""
         for style in dict.fromkeys((self._style, *probes.STYLES)):
             if numbering := await self._numbering_of(own_files(files, style), style):
                 return numbering
@@ -210,8 +219,8 @@ class ClassRecorder:
 
     async def _default_extra_ids(self, sound: Files) -> int | None:
         async def count(files: Files) -> int:
-            seen = await self._load(files)
-            return sum(bool(SENTINEL.fullmatch(token)) for token in {*seen.base, *seen.added})
+            loaded = await self._load(files)
+            return sum(bool(SENTINEL.fullmatch(token)) for token in {*loaded.base, *loaded.added})
 
         return await count(sound) if await count(with_settings(sound, extra_ids=3)) == 3 else None
 
