@@ -1,5 +1,5 @@
--- Checks: Accents are stripped from the text, but many pieces of the vocabulary have them and so never come up.
---   BERT's classes strip them whenever they fold case, unless strip_accents is false.
+-- Checks: Accents are stripped from the text, but many pieces of the vocabulary have them and so are never used.
+--   BERT's classes strip them whenever they lowercase, unless strip_accents is false.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set strip_accents to false and remove any StripAccents step, unless the model was trained without accents.

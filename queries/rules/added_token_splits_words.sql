@@ -8,7 +8,7 @@ SELECT
     input_id,
     word_splitters != [] AS fires,
     if(word_splitters[1].is_harmful, 'warning', 'info') AS severity,
-    if(word_splitters[1].detail IS NULL, 'a space follows', 'words are cut at')
+    if(word_splitters[1].detail IS NULL, 'decoding puts a space after', 'words are cut at')
     || ' these added tokens, even in mid-word: '
     || some_of([concat(t.token, ' (as in ' || t.detail || ')') FOR t IN word_splitters]) AS message,
     [seen(added_tokens_source, t.token, 'an added token', 'a piece of the vocabulary') FOR t IN word_splitters] AS evidence

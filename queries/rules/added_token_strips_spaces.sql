@@ -1,4 +1,4 @@
--- Checks: An added token has lstrip or rstrip, so the spaces and line ends beside it are lost, in a tokenizer
+-- Checks: An added token has lstrip or rstrip, so the spaces and newlines beside it are lost, in a tokenizer
 --   that otherwise keeps them. Masks and sentinels are meant to. It is information for a core token, and for a tag
 --   that only loses the space before it.
 -- Severity: warning

@@ -1,5 +1,5 @@
--- Checks: An added token is a space, or white space that the normalizer turns into one, as T5's does with a line
---   end. It then stands in for every space of every text. One that the normalizer removes altogether matches
+-- Checks: An added token is a space, or white space that the normalizer turns into one, as T5's does with a
+--   newline. It then stands in for every space of every text. One that the normalizer removes altogether matches
 --   everywhere, and cuts every word into letters.
 -- Severity: warning
 -- Affects: 4.x, 5.x

@@ -8,7 +8,7 @@ SELECT
     input_id,
     -- Of the 42 digits and marks, it spells at least a quarter.
     unspelled_ascii != '' AND length(regexp_replace(unspelled_ascii, '[A-Za-z]', '', 'g')) <= 31 AS fires,
-    'the vocabulary cannot spell ' || array_to_string(string_split(unspelled_ascii, ''), ' ') AS message,
+    'the vocabulary has no piece for ' || array_to_string(string_split(unspelled_ascii, ''), ' ') AS message,
     [seen(
         if(has_tokenizer_json, 'tokenizer.json', 'the vocabulary file'), 'the pieces', 'none for ' || unspelled_ascii,
         'one for each character'

@@ -1,6 +1,5 @@
 -- Checks: tokenizer.json is valid JSON that the tokenizers library refuses: a merge or unk_id points outside the
---   vocabulary, as after cutting it down, or a step or the format's version is unknown. A Hub crawl that
---   reads only the file's ends sees only the last two.
+--   vocabulary, as after cutting it down, or a step or the format's version is unknown.
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Correct the value, such as by removing the merges whose pieces are gone, or copy the file from the base model.

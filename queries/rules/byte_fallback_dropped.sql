@@ -1,4 +1,4 @@
--- Checks: The vocabulary has pieces for bytes, to spell unknown characters with. But the class builds a model
+-- Checks: The vocabulary has pieces such as <0xE2>, to encode unknown characters as bytes. But the class builds a model
 --   that does not use them, or tokenizer.json turns that off, so those characters become the unknown token.
 -- Severity: warning
 -- Affects: 4.x, 5.x

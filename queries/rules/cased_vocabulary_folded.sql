@@ -1,4 +1,4 @@
--- Checks: Text is turned to lower case, but many pieces of the vocabulary have capitals and so never come up.
+-- Checks: Text is turned to lower case, but many pieces of the vocabulary have capitals and so are never used.
 --   BERT's classes do that unless do_lower_case is false.
 -- Severity: warning
 -- Affects: 4.x, 5.x

@@ -1,5 +1,5 @@
 -- Checks: The tokenizer has only Donut's base tokens, but the model was trained with more, so its tags
---   decode to nothing. It is a warning if extra rows are the only sign.
+--   decode to nothing. It is a warning if extra embedding rows are the only sign.
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Save the processor that training used, beside the model.
@@ -20,7 +20,7 @@ SELECT
     AND (has_unknown_start OR model_vocab_size > highest_id + 1 AND NOT is_padded) AS fires,
     if(has_unknown_start, 'error', 'warning') AS severity,
     concat(
-        'the tokenizer ends at id ', highest_id, ' with no tags, but the decoder has ', model_vocab_size, ' rows',
+        'the tokenizer ends at id ', highest_id, ' with no tags, but the decoder has ', model_vocab_size, ' embedding rows',
         ' and starts at id ' || start_id
     ) AS message,
     [seen('config.json', 'vocab_size', model_vocab_size, highest_id + 1)] AS evidence

@@ -3,7 +3,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Add the id to eos_token_id, in generation_config.json if there is one and else in config.json.
---   If the model has no row for that id, name the vocabulary's own token as eos_token.
+--   If the model has no embedding row for that id, name the vocabulary's own token as eos_token.
 -- Fix: unsafe
 WITH stopping AS (
     SELECT

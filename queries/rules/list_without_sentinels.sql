@@ -1,5 +1,5 @@
--- Checks: additional_special_tokens names no sentinel although extra_ids is above zero. add_special_tokens
---   leaves it so.
+-- Checks: additional_special_tokens names no sentinel although extra_ids is above zero. Calling
+--   add_special_tokens causes this, since it replaces the list.
 -- Severity: info
 -- Affects: 4.34.1 and earlier
 -- Remedy: Nothing, unless old releases must load it; then put the sentinels back in the list.

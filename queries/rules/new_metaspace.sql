@@ -1,4 +1,4 @@
--- Checks: The Metaspace step of tokenizer.json has no add_prefix_space. Every later save is like this.
+-- Checks: The Metaspace step of tokenizer.json has no add_prefix_space. Newer releases always save it so.
 -- Severity: info
 -- Affects: 4.39 and earlier
 -- Remedy: Nothing, unless old releases must load it; then save it with one of them.

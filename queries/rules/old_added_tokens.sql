@@ -1,5 +1,5 @@
--- Checks: added_tokens.json does not number on from the end of the vocabulary. Every later slow save is
---   like this.
+-- Checks: The ids in added_tokens.json do not continue from the end of the vocabulary. Slow tokenizers have
+--   saved it so since 4.34.
 -- Severity: info
 -- Affects: 4.33 and earlier
 -- Remedy: Nothing, unless old releases must load it; then remove the tokens that the vocabulary already

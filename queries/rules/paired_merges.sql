@@ -1,5 +1,5 @@
--- Checks: tokenizer.json saves its merges as pairs, which older releases cannot read. Every later BPE save is
---   like this.
+-- Checks: tokenizer.json saves its merges as pairs, which older releases cannot read. Newer releases always
+--   save them so.
 -- Severity: info
 -- Affects: 4.44 and earlier
 -- Remedy: Nothing, unless old releases must load it; then write each merge as one string, joined by a space.

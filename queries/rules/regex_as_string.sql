@@ -1,5 +1,5 @@
--- Checks: A Split or Replace step of tokenizer.json holds a regex under String, so it is matched letter by
---   letter and never fires.
+-- Checks: A Split or Replace step of tokenizer.json holds a regex under String, so it is matched
+--   literally and never applies.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Before training, wrap the pattern in tokenizers.Regex. A model trained without the step should stay so.

@@ -2,7 +2,7 @@
 --   AttributeError.
 -- Severity: error
 -- Affects: 4.41 and later, 5.x
--- Remedy: Delete the key; it is an argument of a call and no setting.
+-- Remedy: Delete the key; it is an argument for calling the tokenizer, not a setting.
 -- Fix: safe
 SELECT
     input_id,

@@ -1,5 +1,5 @@
 -- Checks: extra_ids asks for sentinels that no file holds, so the loader appends them in rising order,
---   often past the model's rows.
+--   often past the model's embedding rows.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set extra_ids to the number of sentinels in the vocabulary, which may be 0.

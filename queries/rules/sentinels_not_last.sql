@@ -1,5 +1,5 @@
 -- Checks: Other tokens come after the sentinels, so span corruption that counts down from len(tokenizer)
---   masks with those. Inference is not affected.
+--   uses those as masks. Inference is not affected.
 -- Severity: info
 -- Affects: 4.x, 5.x
 -- Remedy: For further pre-training, look sentinels up by name.

@@ -1,5 +1,5 @@
 -- Checks: The vocabulary's words start with Ġ or ▁, and no step of the pipeline writes that mark for a space. So
---   those pieces never come up, and spaces are lost or become the unknown token.
+--   those pieces are never used, and spaces are lost or become the unknown token.
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Give tokenizer.json the pre-tokenizer that the vocabulary was trained with: ByteLevel for Ġ, and

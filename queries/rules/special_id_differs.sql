@@ -4,7 +4,7 @@
 -- Severity: warning
 -- Affects: 4.x, 5.x
 -- Remedy: Set the id to the tokenizer's, unless the model was trained with the one written. If the model
---   has no row for the tokenizer's id, name the vocabulary's own token in tokenizer_config.json.
+--   has no embedding row for the tokenizer's id, name the vocabulary's own token in tokenizer_config.json.
 -- Fix: unsafe
 WITH compared AS (
     SELECT

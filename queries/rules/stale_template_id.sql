@@ -1,6 +1,6 @@
 -- Checks: The post-processor of tokenizer.json gives a token another id than the vocabulary does, or names one
 --   that is not there, so every input gets the wrong token. It is a warning if only the name is out of date, and
---   information if the class builds a post-processor of its own, so that only other readers of the file are hit.
+--   information if the class builds a post-processor of its own, so that only other libraries are affected.
 -- Severity: error
 -- Affects: 4.x, 5.x
 -- Remedy: Correct the post-processor's tokens and ids, unless the model was trained with those written.

@@ -1,4 +1,4 @@
--- Checks: decoder_start_token_id has no row in the decoder, so training, and generating without a prompt,
+-- Checks: decoder_start_token_id has no embedding row in the decoder, so training, and generating without a prompt,
 --   raise IndexError.
 -- Severity: error
 -- Affects: 4.x, 5.x
@@ -8,7 +8,7 @@ SELECT
     family = 'donut' AND checked_if(model_vocab_size IS NOT NULL, coalesce(top_id >= model_vocab_size, false)) AS fires,
     concat(
         'decoder_start_token_id is ', top_id, if(top_id = start_id, ' (' || left(start_token, 80) || ')', NULL),
-        ', but the decoder has ', model_vocab_size, ' rows'
+        ', but the decoder has ', model_vocab_size, ' embedding rows'
     ) AS message,
     [seen(
         if(top_id = start_id, 'config.json', 'generation_config.json'),

@@ -13,7 +13,7 @@ SELECT
     AND contains(unspelled_ascii, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ')
     AND NOT contains(unspelled_ascii, 'abcde') AS fires,
     'the vocabulary has no capitals, but '
-    || if(declared_folding, 'do_lower_case has no effect on this class', 'case is not folded') AS message,
+    || if(declared_folding, 'do_lower_case has no effect on this class', 'text is not lowercased') AS message,
     if(
         declared_folding OR 'do_lower_case' NOT IN config_keys,
         [seen('tokenizer.json', 'normalizer', 'no case folding', 'a step that folds case')],
