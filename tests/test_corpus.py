@@ -21,6 +21,8 @@ COLUMNS = (
     "loads_v4",
     "loads_v5",
 )
+# The reference names a rule that no longer exists, for a fault that this one reports.
+REPLACED_CODES = {"V5_REBUILDS": "BYTE_FALLBACK_DROPPED"}
 
 
 def table(path):
@@ -85,7 +87,7 @@ def test_every_expectation_is_met(corpus, store, read):
             for column, cell in cells.items()
             if wanted[column] not in ("?", cell)
         ]
-        if wanted["finding"] not in (
+        if REPLACED_CODES.get(wanted["finding"], wanted["finding"]) not in (
             "?",
             *row["finding_codes"],
             *([] if row["repo_id"] in faulty else ["clean"]),

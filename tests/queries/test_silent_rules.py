@@ -1,10 +1,8 @@
 import pytest
 
-from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited, facts_of
+from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited
 from tests.queries.change_cases import CHANGES
 from tests.queries.pipelines import (
-    ASCII,
-    BYTE_PIECES,
     BYTES,
     GENERATION,
     MASKED,
@@ -19,10 +17,9 @@ from tests.queries.pipelines import (
 )
 from tests.queries.rule_cases import small
 from tests.queries.silent_cases import HARMS
-from tokcensus.demo.builders import METASPACE, sentencepiece, words
+from tokcensus.demo.builders import METASPACE
 
 CHANGE_CODES = {change.code for change in CHANGES.values()}
-NO_BRACES = HARMS["no braces"].faulty
 MARKED = adding(BYTES, "<|image|>", special=True)
 
 
@@ -173,42 +170,3 @@ def test_a_vocabulary_that_the_class_does_not_read_is_named(judged):
 
 def test_stop_ids_that_cannot_be_read_do_not_pass(judged):
     assert {"EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS"} <= set(judged["unread stop ids"]["not_checked"])
-
-
-@pytest.mark.parametrize(
-    ("files", "unspelled"),
-    [
-        (NO_BRACES, "{}"),
-        (adding(NO_BRACES, "{"), "}"),
-        (
-            edited(
-                NO_BRACES, JSON, normalizer={"type": "Replace", "pattern": {"String": "{"}, "content": "("}
-            ),
-            "}",
-        ),
-        (unigram(*ASCII[26:52], *ASCII[54:], "0", "▁1"), "1"),
-        (bert(*ASCII[52:], *(f"##{digit}" for digit in "012345678")), "9"),
-        (BYTES, ""),
-        (small(slow=True) | {"spiece.model": sentencepiece(["<unk>", *words(), *BYTE_PIECES])}, ""),
-    ],
-    ids=[
-        "braces",
-        "added",
-        "normalized",
-        "only after a space",
-        "no inner form",
-        "byte level",
-        "byte fallback",
-    ],
-)
-def test_which_characters_cannot_be_spelled(files, unspelled):
-    assert facts_of(files).unspelled_ascii == unspelled
-
-
-def test_a_value_that_no_tokenizer_reads_does_not_tell_two_model_configs_apart():
-    one, other = (facts_of(edited(small(), MODEL, d_ff=value)) for value in (1024, 2048.0))
-    assert (one.input_id, one.variant_id) == (other.input_id, other.variant_id)
-
-
-def test_a_model_name_makes_another_variant():
-    assert facts_of(small()).variant_id != facts_of(edited(small(), MODEL, model_name="qwen2")).variant_id

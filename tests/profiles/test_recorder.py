@@ -1,6 +1,8 @@
 """Holds the profiles against the real releases. TOKCENSUS_ALL_PROBES=1 repeats every probe, in minutes."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -27,3 +29,10 @@ def test_a_profile_is_what_its_release_does(profile):
         for table in ("class_names", "classes", "model_types")
     }
     assert recorded == (profile if is_whole else replace(profile, **part))
+
+
+def test_the_command_records_only_a_release(tmp_path):
+    command = [sys.executable, "-m", "tokcensus.profiles.recorder", "latest", "--out", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "must be a release" in result.stderr
