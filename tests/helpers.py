@@ -22,11 +22,12 @@ from tokcensus.check.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
 from tokcensus.demo.builders import encode
+from tokcensus.derive.judge import reads_loads
 from tokcensus.facts.describe import Batch
 from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.hub.client import HubClient
 from tokcensus.parse.reader import FolderReader
-from tokcensus.query.catalog import questions
+from tokcensus.query.catalog import questions, rules
 from tokcensus.sources.local import find_inputs, read_input
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
@@ -49,6 +50,7 @@ BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "ber
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
 # Among a command's arguments, it lets the command make the real loads that it makes by default.
 LOADS = "with its default loads"
+LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
 PAIR = ("4.57.6", "5.27.1")
 # Root reads any folder, unless it starts a program so.
 WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)

@@ -154,7 +154,7 @@ SELECT
     blamed,
     checked_if(is_compared, change IS NOT NULL) AS fires,
     CASE
-        WHEN change.extent = 'ordinary text' THEN 'error'
+        WHEN change IS NULL OR change.extent = 'ordinary text' THEN 'error'
         WHEN 'markers' IN change.kinds OR change.aspect = 'chat' THEN 'warning'
         ELSE 'info'
     END AS severity,

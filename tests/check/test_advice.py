@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.compare.change_cases import CHANGES, as_class
 from tests.helpers import (
     CONFIG,
     JSON,
@@ -28,12 +27,9 @@ from tokcensus.demo.builders import donut, encode, pairs, t5
 from tokcensus.files.records import Repo
 
 NO_VOCABULARY = without(small(), JSON, SPIECE)
-OWN_SPLIT = as_class(CHANGES["a dropped pre-tokenizer"].faulty, "Qwen2Tokenizer")
 MARKS = [
     (small("new"), "EXTRA_SPECIAL_LIST", "safe"),
     (without(small("new"), JSON), "EXTRA_SPECIAL_LIST", None),
-    (OWN_SPLIT, "STEPS_REBUILT", "safe"),
-    (OWN_SPLIT | {MODEL: {"model_type": "qwen2"}}, "STEPS_REBUILT", None),
     (small() | {CONFIG: b"\xef\xbb\xbf{}"}, "UNREADABLE", "safe"),
     (small(slow=True) | {SPIECE: LFS_POINTER}, "UNREADABLE", None),
     (small(add_prefix_space=True) | {SPIECE: LFS_POINTER}, "UNREADABLE", "safe"),
@@ -85,7 +81,7 @@ def test_steps_name_a_donor_and_the_survey_counts_the_fixes(serve, store, tmp_pa
         row["answer"]: (row["repos"], row["downloads"])
         for row in call_json("sql", "known_fixes", "--store", store)
     } == {
-        "no fault found": (2, 59),
+        "unknown": (2, 59),
         "a fault with no known fix": (1, 90),
         "safe fix": (1, 7),
     }

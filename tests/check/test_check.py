@@ -51,15 +51,13 @@ def test_what_only_a_real_load_can_tell_is_not_predicted(tmp_path):
         write_folder(tmp_path / name, {"model_index.json": {"tokenizer": ["transformers", class_name]}})
         write_folder(tmp_path / name / "tokenizer", t5())
     result = call_json("check", tmp_path)
-    found = {
-        row["repo_id"]: (row["loads_v5"], row["ids_change"]) for row in [result, *result["other_tokenizers"]]
-    }
+    found = {row["repo_id"]: row["loads_v5"] for row in [result, *result["other_tokenizers"]]}
     assert found == {
-        "lookalike": (None, None),
-        "versioned": (None, None),
-        "slow/tokenizer": (True, None),
-        "fast/tokenizer": (True, "none"),
-        "other/tokenizer": (None, None),
+        "lookalike": None,
+        "versioned": None,
+        "slow/tokenizer": True,
+        "fast/tokenizer": True,
+        "other/tokenizer": None,
     }
 
 

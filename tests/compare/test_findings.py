@@ -11,10 +11,12 @@ from tests.compare.change_cases import (
     METASPACE_ALONE,
     PIECES,
     T5,
+    as_class,
 )
 from tests.helpers import (
     CONFIG,
     JSON,
+    LOAD_CODES,
     LOADS,
     MODEL,
     SPIECE,
@@ -29,10 +31,6 @@ from tests.helpers import (
 from tests.queries.pipelines import generic, with_model
 from tokcensus.compare.prose import LANGUAGES
 from tokcensus.demo.builders import donut, t5
-from tokcensus.derive.judge import reads_loads
-from tokcensus.query.catalog import rules
-
-LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
 
 
 def decomposing(*words):
@@ -46,13 +44,14 @@ def with_scores(files, scores):
 
 
 KOREAN = {f"▁{word}" for sentence in LANGUAGES["Korean"].sentences for word in sentence.rstrip(".").split()}
+OWN_SPLIT = as_class(CHANGES["a dropped pre-tokenizer"].faulty, "Qwen2Tokenizer")
 OTHERS = {
     "Korean": decomposing(*sorted(KOREAN)),
     "not Korean": decomposing("▁학교에"),
     # The library's JSON reader rounds these scores, and version 5 reads them with Python's.
     "tie": with_scores(
         t5(count=0, vocabulary=[*PIECES, "000", "0000"]),
-        {"0": -30, "000": -8.127229690551758, "0000": -10.707062721252441},
+        {"0": -30, "000": -9.143811225891113, "0000": -12.726353645324707},
     ),
     "only 5": edited(
         edited(GPT2_MERGING_DIGITS, JSON, pre_tokenizer=DIGITS_APART),
@@ -64,6 +63,8 @@ OTHERS = {
     "remote": edited(T5, CONFIG, auto_map={"AutoTokenizer": ["a.Own", None]}),
     "float": edited(T5, MODEL, d_ff=2048.0, num_heads="8"),
     "nested float": edited(donut(), MODEL, decoder=donut()[MODEL]["decoder"] | {"d_model": 16.0}),
+    "own split": OWN_SPLIT,
+    "forced class": OWN_SPLIT | {MODEL: {"model_type": "qwen2"}},
     "refused value": edited(T5, MODEL, feed_forward_proj="a-b-c"),
 }
 
@@ -116,6 +117,12 @@ def test_prose_is_ordinary_text_only_in_a_language_that_the_vocabulary_serves(lo
         "edge cases",
     )
     assert "학교" in on_loads(loaded["Korean"])["STEPS_REBUILT"]["message"]
+
+
+def test_no_fix_is_promised_where_the_model_type_forces_the_class(loaded):
+    fixes = [on_loads(loaded[name])["STEPS_REBUILT"]["fix"] for name in ("own split", "forced class")]
+
+    assert fixes == ["safe", None]
 
 
 def test_a_tie_is_no_finding(loaded):

@@ -1,46 +1,30 @@
-import pytest
-
-from tokcensus.compare.user_texts import read_texts
-from tokcensus.errors import TokcensusError
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "expected"),
-    [
-        ("a.txt", b"\xef\xbb\xbf one \r\n\r\ntwo\ntwo\n", [" one ", "two"]),
-        ("a.txt", "søt\n".encode("utf-16"), ["søt"]),
-        ("a.json", b'["a\\nb", ""]', ["a\nb", ""]),
-        ("a.jsonl", b'{"text": "a"}\n"b"\n', ["a", "b"]),
-        ("a.ndjson", b'{"text": "caf\\u00e9\\nx"}\n   \n"b"', ["café\nx", "b"]),
-        ("a.csv", b'id,text\r\n1,"Hello, world"\r\n\r\n2,"two\r\nlines"\r\n', ["Hello, world", "two\nlines"]),
-        ("a.csv", b"My texts;\nText;n\n a, b;1\n;\n", [" a, b"]),
-        ("a.csv", b"text\na, b\n", ["a, b"]),
-        ("a.tsv", b"text\tlabel\na, b\t1\n", ["a, b"]),
-    ],
-)
-def test_texts_are_read_as_written(tmp_path, name, content, expected):
-    (tmp_path / name).write_bytes(content)
-    assert read_texts(tmp_path / name) == expected
+from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
+from tokcensus.compare.results import METHOD_VERSION
+from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, PAIRS
+from tokcensus.files.records import digest
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.txt", None, "No such file"),
-        ("a.txt", b"\n\n", "is empty"),
-        ("a.txt", b"caf\xe9", "not UTF-8"),
-        ("a.txt", b"PK\x03\x04\x00\x00", "binary"),
-        ("a.json", b"[", "not valid JSON"),
-        ("a.jsonl", b'{"label": 1}', "must list strings"),
-        ("a.jsonl", b'"a"\n\n{"text": "c",}\n', "line 3 is not valid JSON"),
-        ("a.csv", b"prompt,type\na,image\nb,text\nc,image\n", "no column named text"),
-        ("a.csv", b"id,sentence\n1,a\n", "no column named text"),
-        ("a.csv", b"id,text\n1,a\n2,b, c\n", "line 3 is not a row"),
-        ("a.csv", b'id,text\n1,"a\n2,b\n', "check its quotes"),
-    ],
-)
-def test_an_unreadable_file_gets_one_line(tmp_path, name, content, cause):
-    if content is not None:
-        (tmp_path / name).write_bytes(content)
-    with pytest.raises(TokcensusError, match=rf"^[^\n]*{name}[^\n]*{cause}[^\n]*$"):
-        read_texts(tmp_path / name)
+def test_other_texts_come_with_a_new_version_of_the_method():
+    assert (METHOD_VERSION, digest([BUILT_IN_TEXTS, PAIRS, CHATS])) == (1, "0a006d1d8af696cebfa1cdbb")
+
+
+def served(characters_a_token, decode=str):
+    """`characters_a_token` is by language, and 0.4 for any other."""
+    texts = {name: "".join(language.sentences) for name, language in LANGUAGES.items()}
+    encoded = {
+        name: Encoded(round(len(text) / characters_a_token.get(name, 0.4)), decode(text))
+        for name, text in texts.items()
+    }
+    return served_languages(encoded)
+
+
+def test_a_language_is_served_if_it_gets_long_tokens_and_keeps_its_letters():
+    assert served({"English": 4, "Russian": 3, "German": 2}) == {"English", "Russian"}
+    assert served({"English": 4, "Russian": 9}, lambda text: text.encode("ascii", "ignore").decode()) == {
+        "English"
+    }
+
+
+def test_a_tokenizer_of_bytes_serves_every_language():
+    assert served({"English": 1}) == LANGUAGES.keys()
+    assert len(LANGUAGES) > 15

@@ -6,7 +6,6 @@ import tempfile
 import polars as pl
 import pytest
 from msgspec.structs import replace
-from tokcensus.store.verifications import Verification
 
 import tokcensus
 from tests.helpers import ROOT, rows
@@ -17,7 +16,7 @@ from tokcensus.files.records import FileRef, Folder, Repo, whole_blob
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
-from tokcensus.store.parquet import add_part, to_frame
+from tokcensus.store.parquet import add_part
 from tokcensus.store.prune import prune
 from tokcensus.store.snapshots import read_repos, write_snapshot
 
@@ -128,8 +127,9 @@ def test_an_old_result_is_no_outcome_for_repos_whose_deciding_file_was_never_tol
     folder = Folder("", (FileRef("tokenizer_config.json", blobs[0].key), FileRef("vocab.txt")))
     repos = [(Repo(name, "named").with_folders([folder]), blobs) for name in ("o/a", "o/b")]
     publish_files(Store(store), Scope("paths"), repos)
-    stamp = {"transformers": "4.57.6", "build_id": "", "verified_at": "", "store_format": None}
-    result = Verification(fileset_id=folder.fileset_id, outcome="fails", **stamp)
-    add_part(store / "verified", to_frame(Verification, [result]))
+    stamp = {"transformers": "4.57.6", "build_id": "", "verified_at": ""}
+    add_part(
+        store / "verified", pl.DataFrame([{"fileset_id": folder.fileset_id, "outcome": "fails"} | stamp])
+    )
     assert rows(store, "SELECT count(*) FROM verified") == [(2,)]
     assert rows(store, "SELECT DISTINCT outcome, basis FROM outcomes") == [(None, "predicted")]

@@ -23,10 +23,10 @@ def test_outcomes_under_each_release():
     assert predicted == {name: expected for name, (_, expected) in OUTCOMES.items()}
 
 
-def test_an_unknown_outcome_says_why_and_points_to_verify():
+def test_an_unknown_outcome_says_why_and_points_to_a_real_load():
     for cause, result in zip(UNKNOWN, all_checked(list(UNKNOWN.values())), strict=True):
         for outcome in result["outcomes"]:
-            assert (outcome["outcome"], cause in outcome["reason"], "verify" in outcome["reason"]) == (
+            assert (outcome["outcome"], cause in outcome["reason"], "real load" in outcome["reason"]) == (
                 None,
                 True,
                 True,
@@ -56,5 +56,5 @@ def test_check_blames_a_bare_model_unless_its_tokenizer_is_nearby(tmp_path, has_
         assert call_json("check", tmp_path)["other_tokenizers"] == []
     else:
         printed = call_cli("check", tmp_path, code=1).stdout
-        assert "transformers 5.27   stub" in printed
+        assert "transformers 5.27.1  stub" in printed
         assert "error NO_VOCABULARY" in printed

@@ -5,7 +5,7 @@ import pytest
 import tokcensus
 from tests.compare.change_cases import METASPACE_ALONE
 from tests.compare.change_cases import T5 as SOUND_T5
-from tests.helpers import CONFIG, JSON, LFS_POINTER, SPIECE, crawl, edited, without
+from tests.helpers import CONFIG, JSON, LFS_POINTER, LOAD_CODES, SPIECE, crawl, edited, without
 from tests.hub_server import FakeHub, FakeRepo
 from tests.queries.pipelines import generic
 from tokcensus.demo.builders import donut, pairs, sentinels, t5
@@ -84,7 +84,6 @@ def test_the_funnel_adds_up(census):
         ("tag_flags", {"not special, normalized": 1}),
         ("legacy", {"unset": 3, "true": 1, "false": 1}),
         ("model_max_length", {"512": 4, "unset": 1}),
-        ("outcomes_v4", {"fails": 3, "works": 2}),
         ("loads_v4", {"fails": 3, "loads": 2}),
         ("breakage_v4", {"COUNT_MISMATCH": 3, "RESERVED_KEY": 1}),
         ("base_tokenizers", {"as in a/base": 4, "as in d/donut": 1}),
@@ -104,7 +103,6 @@ def test_the_funnel_adds_up(census):
         ),
         # Both have 40 words. T5 adds 3 core tokens, and Donut 5 of them, <sep/> and 2 base prompts.
         ("id_layouts", {"t5: 143 ids, sentinels 43-142": 4, "donut: 52 ids, custom 48-51": 1}),
-        ("verified_loads", {"not verified": 5}),
         (
             "population_funnel",
             {"considered": 9, "with a tokenizer": 7, "of a surveyed family": 5, "T5": 4, "Donut": 1}
@@ -113,10 +111,7 @@ def test_the_funnel_adds_up(census):
         ("concentration", {"top 1": 2, "top 2": 3, "top 5": 5}),
         ("tag_layouts", {"donut: 52 ids, custom 48-51": 1}),
         ("field_pairs", {"date and total": 1}),
-        (
-            "upgrade_effects",
-            {"starts to work": 2, "stays broken": 1, "keeps its ids": 2},
-        ),
+        ("upgrade_effects", {"unknown": 5}),
         (
             "outcome_paths",
             {"works → works → works": 2, "fails → fails → works": 2, "fails → fails → fails": 1},
@@ -214,7 +209,8 @@ DEMO_ANSWERS = {
         "unknown": DONUT_BASE + QUESTIONS,
     },
     # Only one example lacks the vocabulary, the ids and the model config that these need.
-    "unchecked_rules": dict.fromkeys(
+    "unchecked_rules": dict.fromkeys(LOAD_CODES, T5 + DONUT)  # the demo makes no loads
+    | dict.fromkeys(
         [
             *("ID_BEYOND_VOCAB", "ID_GAP", "ID_TAKEN", "SENTINELS_DOUBLED", "SENTINELS_SCRAMBLED"),
             *("ACCENTS_STRIPPED", "CASED_VOCABULARY_FOLDED", "SPACE_MARK_NOT_WRITTEN"),
@@ -232,13 +228,6 @@ def test_answers_on_the_demo(demo, name):
     found = repos_by_answer(demo, name)
     without_ids = {re.sub(r" \[[0-9a-f]{8}\]$", "", answer): repos for answer, repos in found.items()}
     assert without_ids == DEMO_ANSWERS[name]
-
-
-def test_the_effects_of_an_upgrade_agree_with_the_public_views(demo):
-    effects, tokenizers = repos_by_answer(demo, "upgrade_effects"), demo.tokenizers
-    changed = tokenizers.filter(tokenizers["ids_change"] != "none")
-    assert (effects["breaks"], effects["silently changes"]) == (MT5_SLOW, changed.height)
-    assert sum(effects.values()) == T5 + DONUT
 
 
 def test_the_demo_fills_every_other_question(demo):

@@ -5,6 +5,7 @@ from tests.helpers import (
     CONFIG,
     JSON,
     LFS_POINTER,
+    LOAD_CODES,
     MODEL,
     SPIECE,
     all_checked,
@@ -18,11 +19,8 @@ from tests.helpers import (
 from tests.queries.pipelines import with_model
 from tests.queries.rule_cases import CASES, TAGGED, byte_pairs, small
 from tokcensus.demo.builders import UNSET_MAX_LENGTH, donut, pairs, sentinels, t5
-from tokcensus.derive.judge import reads_loads
 from tokcensus.errors import TokcensusError
 from tokcensus.query.catalog import Rule, rules
-
-LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
 
 
 def findings(result):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import MODEL, crawl, edited, made_once, run_cli
+from tests.helpers import MODEL, crawl, made_once, run_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.demo.builders import donut, pairs, t5
 
@@ -32,7 +32,7 @@ def analyze_awkward_repos(store):
     twin = t5(count=99)
     repos += [
         FakeRepo("o/twin", twin, downloads=1),
-        FakeRepo("o/bad-config", edited(twin, MODEL, d_model=512.0)),
+        FakeRepo("o/bad-config", twin | {MODEL: b"{"}),
         FakeRepo("o/gated", twin, gated=True),
         FakeRepo("o/bare", {MODEL: twin[MODEL]}),
     ]

@@ -133,12 +133,12 @@ def test_a_picture_leads_to_a_repo_and_back(page):
 
 def test_repos_that_share_a_tokenizer_have_their_own_verdicts(page):
     shown = visit(page, "repo=o/bad-config")
-    assert all(part in shown for part in ("transformers 5.27 fails", "BAD_CONFIG_VALUE", "Remedy."))
+    assert all(part in shown for part in ("transformers 5.27.1 fails", "UNREADABLE", "Remedy."))
     page.click("#lookup a:text('List all 2')")
     expect_listed(page, ["o/twin", "o/bad-config"])
     assert [row["outcome_v5"] for row in downloaded(page, "#lookup button")] == ["works", "fails"]
-    page.click("#lookup a.code:text('BAD_CONFIG_VALUE')")
-    expect(page.locator("#rule-BAD_CONFIG_VALUE .remedy")).to_be_in_viewport()
+    page.click("#lookup a.code:text('UNREADABLE')")
+    expect(page.locator("#rule-UNREADABLE .remedy")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(
@@ -156,11 +156,20 @@ def test_every_repo_has_a_page(page, repo, said):
     assert said in visit(page, f"repo={repo}")
 
 
-def test_a_page_shows_how_ids_change(tab, demo_store):
+def test_a_page_shows_how_ids_change(tab, store):
+    shutil.copytree(ROOT / "tests/store/export-2", store)
+    call_cli("analyze", "--store", store, figures=["upgrade_effects"])
+    tab.goto((store / "report/report.html").as_uri())
+    expect(tab.locator("#headlines")).to_contain_text("Observed by real loads: 4 of 5 repos")
+    shown = visit(tab, "repo=example/spaces")
+    assert "Ids from 4.57.6 to 5.27.1 Edge cases get other ids" in shown
+    assert "] under 4.57.6 and [" in shown
+
+
+def test_a_page_shows_fields_and_the_base(tab, demo_store):
     tab.goto((demo_store / "report/report.html").as_uri())
     shown = visit(tab, "repo=example/t5-markup")
-    assert "Edge cases get other ids" in shown
-    assert "] under 4.57 and [" in shown
+    assert "Not compared: it was not loaded" in shown
     assert "Fields (3) answer context question" in shown
     assert "Base example/t5-base (declared base model)" in shown
 
@@ -193,7 +202,7 @@ def test_a_search_and_filters_combine_and_live_in_the_url(page):
         "https://huggingface.co/o/twin/blob/main/tokenizer.json?x=1": ["o/twin"],
         "合計": ["o/d6"],
         "donut </SCRIPT>": ["o/d0"],
-        "bad_config_value": ["o/bad-config"],
+        "unreadable": ["o/bad-config"],
     }.items():
         page.fill("#search", text)
         expect_listed(page, names)
@@ -206,7 +215,7 @@ def test_a_search_and_filters_combine_and_live_in_the_url(page):
         expect(page.locator("#count")).to_have_text(count)
     page.reload()
     expect_listed(page, ["o/bad-config"])
-    assert "0 repos" in visit(page, "family=donut&finding=BAD_CONFIG_VALUE")
+    assert "0 repos" in visit(page, "family=donut&finding=UNREADABLE")
     assert "no such figure" in visit(page, "figure=../x&row=1")
 
 

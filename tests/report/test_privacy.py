@@ -4,12 +4,13 @@ import base64
 import gzip
 import json
 import re
+import shutil
 
 import polars as pl
 import pytest
 
 from tests.compare.change_cases import METASPACE_ALONE, T5
-from tests.helpers import CONFIG, MODEL, call_cli, edited, rows, write_folder
+from tests.helpers import CONFIG, MODEL, ROOT, call_cli, edited, rows, write_folder
 from tests.hub_server import FakeRepo
 from tests.verify.test_behaviour import NEW, OLD
 from tokcensus.demo.builders import donut, pairs
@@ -126,23 +127,18 @@ def test_a_comment_shows_no_private_repo_and_none_of_the_user_s_texts(serve, tmp
         assert tuple(word for word in words if word in comment) == words[:count]
 
 
-def test_the_paths_in_an_older_export_are_not_passed_on(store, tmp_path):
-    call_cli(
-        "crawl",
-        "--store",
-        store,
-        "--path",
-        write_folder(tmp_path / "m", edited(T5, CONFIG, tokenizer_file="/x/a.json")),
-    )
-    call_cli("export", old := tmp_path / "old", "--store", store)
-    contents = json.loads((old / "store.json").read_text())
-    contents["manifest"]["format_version"] = 4
+def test_the_paths_in_an_older_export_are_not_passed_on(tmp_path):
+    old = shutil.copytree(ROOT / "tests/store/export-1", tmp_path / "old")
+    contents, path = json.loads((old / "store.json").read_text()), f"{HOME}/a.json"
+    with_path = {
+        "store-predictions.parquet": {"reason": pl.lit(f"it names {path}")},
+        "store-verifications.parquet": {"error": pl.lit(f"no file {path}")},
+        "store-comparisons.parquet": {"cause": pl.lit(f"no file {path}")},
+        "store-rule_results.parquet": {"code": pl.lit("STALE_PATH"), "message": pl.lit(f"it names {path}")},
+    }
     for table in contents["tables"]:
-        frame = pl.read_parquet(old / table["name"])
-        if table["name"] in ("store-rule_results.parquet", "store-predictions.parquet"):
-            text = frame.write_ndjson()
-            frame = pl.read_ndjson(text.replace("…/a.json", f"{HOME}/a.json").encode(), schema=frame.schema)
-            table["checksum"] = write_part(old / table["name"], frame).checksum
+        frame = pl.read_parquet(old / table["name"]).with_columns(**with_path.get(table["name"], {}))
+        table["checksum"] = write_part(old / table["name"], frame).checksum
     (old / "store.json").write_text(json.dumps(contents))
     call_cli("export", tmp_path / "new", "--store", old)
     assert (shown(old), shown(tmp_path / "new")) == (["alice"], [])

@@ -11,6 +11,7 @@ def title_of(name, counts):
     rows = [
         {"answer": key, "repos": n, "repo_total": total, "repo_share": n / total} for key, n in counts.items()
     ]
+    rows = [row | {"before": "4.57.6", "after": "5.0.0"} for row in rows]
     return state_finding(question, rows, subject(question, rows))[0]
 
 
@@ -29,9 +30,9 @@ def title_of(name, counts):
         ("tag_fields", {"a": 3, "b": 2, "c": 2, "d": 1}, "The commonest paired tags are “a”, “b” and “c”"),
         (
             "upgrade_effects",
-            {"silently changes": 1, "unknown": 1},
-            "Upgrading to transformers 5 breaks 0% of repos, and silently changes the ids of 50.0%; "
-            "unknown for 50.0%",
+            {"changes edge cases": 1, "differs by ties only": 2, "unknown": 1},
+            "From transformers 4.57.6 to 5.0.0, 0% of repos break. Ids silently change on ordinary text in 0%, "
+            "and on edge cases alone in 25.0%; unknown for 25.0%",
         ),
     ],
 )

@@ -67,7 +67,7 @@ def test_verified_results_go_with_it_except_those_of_private_repos(store, tmp_pa
     call_cli("export", public, "--store", whole)
     verified = pl.read_parquet(public / "verified.parquet")
     assert verified["repo_id"].to_list() == ["example/large"] * 2 + ["naver-clova-ix/donut-base"] * 2
-    assert pl.read_parquet(public / "store-verifications.parquet").height == 4
+    assert pl.read_parquet(public / "store-observation_texts.parquet").height == 4
     tables = "".join(pl.read_parquet(path).write_json() for path in public.glob("*.parquet"))
     assert "example/private" not in tables + (public / "store.json").read_text()
     with tokcensus.open(public) as census:
@@ -104,6 +104,41 @@ def test_an_export_in_format_1_opens_whole():
         assert dict(census.query("families").select("answer", "repos").rows()) == {"t5": 2, "donut": 1}
         assert census.tokenizers["ids_change_basis"].to_list() == ["verified"] * 3
         assert census.sql("SELECT repo_id, change FROM changes").rows() == [("example/private", "new")]
+
+
+def test_an_export_in_format_1_keeps_its_predicted_changes(tmp_path):
+    export = shutil.copytree(HERE / "export-1", tmp_path / "old")
+    contents = json.loads((export / "store.json").read_text())
+    for table in contents["tables"]:
+        if table["name"] in ("store-verifications.parquet", "store-comparisons.parquet"):
+            table["checksum"] = write_part(
+                export / table["name"], pl.read_parquet(export / table["name"]).clear()
+            ).checksum
+    (export / "store.json").write_text(json.dumps(contents))
+    predicted = pl.read_parquet(export / "store-inputs.parquet")["predicted_ids_change"]
+    call_cli("export", tmp_path / "new", "--store", export, "--include-private")
+
+    for opened in (export, tmp_path / "new"):
+        found = tokcensus.open(opened).tokenizers
+        assert (sorted(found["ids_change"]), set(found["ids_change_basis"])) == (
+            sorted(predicted),
+            {"predicted"},
+        )
+        assert (
+            "An earlier tokcensus predicted this"
+            in call_cli("analyze", "--store", opened, figures=["upgrade_effects"]).stdout
+        )
+
+
+def test_an_export_in_format_2_opens_whole():
+    with tokcensus.open(HERE / "export-2") as census:
+        assert all(census.sql(name).width for name in [*PUBLIC_VIEWS, *questions()])
+        assert dict(census.query("silent_changes").select("answer", "repos").rows()) == {
+            "edge cases": 2,
+            "none": 1,
+            "unknown": 1,
+        }
+        assert census.sql("FROM verified WHERE encodings LIKE '%fox%'").height == 6
 
 
 @pytest.mark.parametrize("target", [SAMPLE, "hf://datasets/o/census"])
