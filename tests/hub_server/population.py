@@ -12,8 +12,9 @@ from tokcensus.demo.builders import donut, pairs, sentinels, t5, words
 # Of the repos, the share with tokenizer files of their own, and of those, with a vocabulary of their own.
 OWN_FILES, OWN_VOCABULARY = 0.10, 0.05
 # Of those too, the share whose "model" section is written as in no other file. In a sample of real folders,
-# 30 distinct tokenizer.json files with T5's vocabulary had 6 distinct sections.
-OWN_SECTION = 6 / 30
+# 30 distinct tokenizer.json files with T5's vocabulary had 6 distinct sections. The stock files of the three
+# save eras make three of each.
+OWN_SECTION = (6 - 3) / (30 - 3)
 _FIELDS = [f"field_{number}" for number in range(60)]
 _KINDS = {
     "old": 22,

@@ -19,7 +19,7 @@ from tokcensus.files import names
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.sources.hub_repo import RepoFetcher
-from tokcensus.sources.reuse import Earlier
+from tokcensus.sources.reuse import Earlier, is_held
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
@@ -54,12 +54,11 @@ def crawl_hub(
             journal.clear()
         if journal.is_resumed:
             print(f"Resuming the crawl begun at {journal.state.started_at}.", file=sys.stderr)
-        state = journal.state
-        if state.skips_config and not options.skips_config:
-            journal.reopen_read_repos()
-        state.skips_config = options.skips_config
-        journal.remember(earlier_results(store, scope))
         blobs = StagedBlobs(journal, BlobStore(store.blobs))
+        wants_configs = journal.state.skips_config and not options.skips_config
+        journal.reopen(lambda repo: wants_configs or not is_held(repo, blobs))
+        journal.state.skips_config = options.skips_config
+        journal.remember(earlier_results(store, scope))
         try:
             asyncio.run(_crawl(client, scope, options, journal, blobs))
         except StopCrawlError as error:

@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +18,7 @@ from tokcensus.store.manifest import FORMAT_VERSION, Scope
 from tokcensus.store.snapshots import now
 
 _BATCH = 1000
+_REMEMBER = "INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, ?)"
 _encode = msgspec.msgpack.encode
 
 
@@ -206,11 +207,16 @@ class Journal:
         )
         self.commit()
 
-    def reopen_read_repos(self) -> None:
-        """They become pending again, with what was fetched so far as their earlier result."""
-        read = (repo for repo in self.results() if repo.status in ("ok", "no_tokenizer"))
-        self.remember(map(Earlier, read))
-        self._execute("UPDATE repos SET status = NULL WHERE scope = ? AND status IN ('ok', 'no_tokenizer')")
+    def reopen(self, needs_more: Callable[[Repo], bool]) -> None:
+        """Such repos become pending again, with what was fetched so far as their earlier result."""
+        decoder = msgspec.msgpack.Decoder(Repo)
+        read = "SELECT rowid, result FROM repos WHERE +scope = ? AND status IN ('ok', 'no_tokenizer')"
+        row_ids = []
+        for row_id, result in self._execute(read):
+            if needs_more(repo := decoder.decode(result)):
+                self.database.execute(_REMEMBER, (repo.repo_id, repo.revision, result, True))
+                row_ids.append((row_id,))
+        self.database.executemany("UPDATE repos SET status = NULL WHERE rowid = ?", row_ids)
 
     def drop_aliases(self) -> None:
         """Two names that lead to one repo must not count it twice."""
@@ -233,7 +239,7 @@ class Journal:
         rows = (
             (repo.repo_id, repo.revision, _encode(repo), is_up_to_date) for repo, is_up_to_date in results
         )
-        self.database.executemany("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, ?)", rows)
+        self.database.executemany(_REMEMBER, rows)
         self.database.commit()
 
     def recall(self, repo: Repo) -> Earlier | None:
@@ -267,7 +273,10 @@ class Journal:
 
 
 class StagedBlobs:
-    """New blobs wait in the journal until there are enough for a Parquet part."""
+    """New blobs wait in the journal until there are enough for a Parquet part.
+
+    Large rows wait in memory only. They are few, so fetching them again after a kill costs little quota.
+    """
 
     def __init__(self, journal: Journal, stored: BlobStore) -> None:
         self._database, self._stored = journal.database, stored
@@ -285,7 +294,8 @@ class StagedBlobs:
 
     def add(self, blob: Blob) -> None:
         rows = self._stored.new_rows(blob)
-        self._database.executemany("INSERT INTO blobs VALUES (?)", [(_encode(row),) for row in rows])
+        small = [(_encode(row),) for row in rows if not row.is_large]
+        self._database.executemany("INSERT INTO blobs VALUES (?)", small)
         self._stored.stage(rows)
         if self._stored.should_flush:
             self.flush()

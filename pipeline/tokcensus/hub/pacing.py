@@ -79,12 +79,13 @@ class Limiter:
     def pause(self, seconds: float) -> None:
         self._paused_until = max(self._paused_until, time.monotonic() + min(seconds, _LONGEST_WAIT))
 
-    def has_spare(self, reserved_share: float) -> bool:
-        """Whether an optional request fits, leaving a share of the window to the user."""
+    def has_spare(self, reserved_share: float = 0, reserved_units: int = 0) -> bool:
+        """Whether one more request fits into this window, besides what is reserved."""
         self._roll_window()
         if self.remaining is None or self.quota is None:
             return True
-        return self.remaining - self._in_flight > reserved_share * (self.quota.limit or 0) + self._headroom
+        reserved = reserved_share * (self.quota.limit or 0) + reserved_units + self._headroom
+        return self.remaining - self._in_flight > reserved
 
     @property
     def seconds_blocked(self) -> float:

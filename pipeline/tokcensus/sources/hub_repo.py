@@ -1,5 +1,6 @@
 """Turns one listed Hub repo into a row, whatever goes wrong with it."""
 
+import asyncio
 import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from tokcensus.sources.reuse import Earlier, is_reusable, with_known_hashes
 # The share of each api window that optional tree calls leave to the user.
 API_RESERVE = 0.1
 _TREE_REFUSALS_TO_GIVE_UP = 3
+_SECONDS_BETWEEN_LOOKS_AT_QUOTA = 0.05
 
 
 class Fetched(NamedTuple):
@@ -48,6 +50,9 @@ class RepoFetcher:
         self._client, self._blobs, self._recall = client, blobs, recall
         self._tree_refusals = 0 if use_trees else _TREE_REFUSALS_TO_GIVE_UP
         self._skips_config, self._reading = skips_config, reading
+        # For each repo that is being fetched without its tree: the resolver units that it needs at least.
+        self._promised_units: dict[str, int] = {}
+        self._choosing = asyncio.Lock()
         self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
 
     async def fetch(self, listed: Listed) -> Fetched:
@@ -69,6 +74,7 @@ class RepoFetcher:
             return Fetched(listed.repo.ended("failed", reason))
         finally:
             self._folders.downloader.served.discard(listed.repo.repo_id)
+            self._promised_units.pop(listed.repo.repo_id, None)
 
     async def _fetch_commit(self, listed: Listed) -> Repo:
         repo = listed.repo
@@ -135,7 +141,7 @@ class RepoFetcher:
             if not earlier or name in names.DEFINING_FILES
         )
         may_ask = self._tree_refusals < _TREE_REFUSALS_TO_GIVE_UP
-        if unknown > 2 and may_ask and self._client.limiters["api"].has_spare(API_RESERVE):
+        if unknown > 2 and may_ask and await self._can_afford_tree(listed.repo, unknown):
             try:
                 tree = await read_tree(self._client, listed.repo)
                 self._tree_refusals = 0
@@ -143,3 +149,17 @@ class RepoFetcher:
             except (RefusedError, TransientError) as error:
                 self._tree_refusals += getattr(error, "status", "failed") == "failed"
         return files
+
+    async def _can_afford_tree(self, repo: Repo, units_without: int) -> bool:
+        """Waits until one of the two ways has quota.
+
+        A repo that chose the costlier way and then waited would use up the next window ahead of the trees.
+        """
+        api, resolvers = self._client.limiters["api"], self._client.limiters["resolvers"]
+        async with self._choosing:
+            while not api.has_spare(API_RESERVE):
+                if resolvers.has_spare(reserved_units=sum(self._promised_units.values())):
+                    self._promised_units[repo.repo_id] = units_without
+                    return False
+                await asyncio.sleep(_SECONDS_BETWEEN_LOOKS_AT_QUOTA)
+        return True

@@ -25,13 +25,18 @@ def is_reusable(earlier: Earlier, listed: Listed, blobs: BlobSink, *, skips_conf
     found = names.judged_folders(listed.files or listed.cut_files or {})
     if any((subfolder, name) not in held for subfolder, paths in found.items() for name in paths):
         return False
-    if any(ref.held_key and ref.held_key not in blobs for ref in held.values()):
+    if not is_held(earlier.repo, blobs):
         return False
     return all(
         ref.name in skipped_files(listed, subfolder, skips_config=skips_config)
         for (subfolder, _), ref in held.items()
         if ref.is_unread
     )
+
+
+def is_held(repo: Repo, blobs: BlobSink) -> bool:
+    """Whether the store has every file that was fetched of this repo."""
+    return all(ref.held_key in blobs for folder in repo.folders for ref in folder.files if ref.held_key)
 
 
 def with_known_hashes(files: dict[str, RemoteFile], earlier: Repo) -> dict[str, RemoteFile]:

@@ -31,6 +31,10 @@ class BlobRow(NamedTuple):
     # The keys of the rows whose data, joined, make this file.
     sections: list[str] | None = None
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.data) >= _LARGE_BYTES
+
 
 class RowGroup(NamedTuple):
     part: Path
@@ -138,7 +142,7 @@ class BlobStore(BlobReader):
 
     def flush(self) -> None:
         for is_large in (True, False):
-            if rows := [row for row in self._staged.values() if (len(row.data) >= _LARGE_BYTES) == is_large]:
+            if rows := [row for row in self._staged.values() if row.is_large == is_large]:
                 frame = pl.DataFrame(dict(zip(_SCHEMA, zip(*rows, strict=True), strict=True)), _SCHEMA)
                 part = self._write(frame.with_columns(is_large=is_large))
                 self._place(part, [row.key for row in rows], 1 if is_large else _GROUP_ROWS)
