@@ -2,13 +2,13 @@
 
 -- What a diff compares. Downloads and commits are left out: they move without the tokenizer changing.
 CREATE MACRO compared_facts(inputs) AS TABLE
-SELECT
+SELECT DISTINCT ON (input_id)
     input_id,
     has_unhashed_files,
     has_hashed_json,
     has_unread_config,
-    finding_codes,
-    unchecked_codes,
+    file_finding_codes AS finding_codes,
+    file_unchecked_codes AS unchecked_codes,
     MAP {
         'family': family,
         'tokenizer_class': tokenizer_class,
@@ -27,7 +27,7 @@ SELECT
         'loads_v4': loads_under(predicted, 4)::VARCHAR,
         'loads_v5': loads_under(predicted, 5)::VARCHAR,
         'stub_under': nullif(array_to_string(list_sort([e.key FOR e IN map_entries(predicted) IF e.value = 'stub']), ', '), ''),
-        'finding_codes': nullif(array_to_string(finding_codes, ', '), ''),
+        'finding_codes': nullif(array_to_string(file_finding_codes, ', '), ''),
         'tokenizer_id': tokenizer_id
     } AS facts
 FROM query_table(inputs);
@@ -81,7 +81,7 @@ unlisted AS (SELECT repo_id FROM sides WHERE found_by = 'unlisted files'),
 
 once_surveyed AS (
     SELECT repo_id
-    FROM old_placements
+    FROM old_tokenizer_folders
     JOIN old_inputs USING (input_key)
     WHERE list_contains(getvariable('families'), family) AND repo_id IN (FROM unlisted)
 ),
@@ -122,8 +122,8 @@ repo_changes AS (
 
 touched AS (
     SELECT repo_id, subfolder, sides.downloads, o.input_id AS old_key, n.input_id AS new_key
-    FROM (FROM old_placements JOIN old_inputs USING (input_key)) AS o
-    FULL JOIN (FROM new_placements JOIN new_inputs USING (input_key)) AS n USING (repo_id, subfolder)
+    FROM (FROM old_tokenizer_folders JOIN old_inputs USING (input_key)) AS o
+    FULL JOIN (FROM new_tokenizer_folders JOIN new_inputs USING (input_key)) AS n USING (repo_id, subfolder)
     JOIN sides USING (repo_id)
     WHERE was_read(old_status) AND was_read(new_status)
         -- One commit can give other facts only because more of it was read.

@@ -17,6 +17,7 @@ from huggingface_hub import constants
 
 import tokcensus
 from tokcensus import cli
+from tokcensus.builds.environments import cache_root
 from tokcensus.check.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
@@ -46,6 +47,9 @@ CONFIG, MAP, ADDED, JSON = (
 SPIECE, MODEL = "spiece.model", "config.json"
 BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "bert"}}
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
+# Among a command's arguments, it lets the command make the real loads that it makes by default.
+LOADS = "with its default loads"
+PAIR = ("4.57.6", "5.27.1")
 # Root reads any folder, unless it starts a program so.
 WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
 
@@ -95,9 +99,28 @@ def facts_of(files, reading="exact"):
 
 
 def all_checked(folders, reading="exact"):
-    """Judging many at once takes hardly longer than judging one."""
+    """As in the JSON of `check --no-verify`. Judging many at once takes hardly longer than judging one."""
     blobs = {(blob := whole_blob(data)).key: blob for files in folders for data in encode(files).values()}
-    return check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
+    return msgspec.to_builtins(
+        check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
+    )
+
+
+def cache_without_results(folder):
+    """A value for TOKCENSUS_CACHE. It shares the installed builds, which take seconds to make."""
+    (installed := cache_root() / "environments").mkdir(parents=True, exist_ok=True)
+    (cache := folder / "cache").mkdir()
+    (cache / "environments").symlink_to(installed)
+    return str(cache)
+
+
+def all_loaded(folders, scratch, builds=PAIR):
+    """By name, as in the JSON of `check` with real loads."""
+    for name, files in folders.items():
+        write_folder(scratch / "folders" / name, files)
+    cache = cache_without_results(scratch)
+    result = call_json("check", scratch / "folders", "--transformers", *builds, code=1, TOKCENSUS_CACHE=cache)
+    return {one["repo_id"].partition("/")[0]: one for one in [result, *result["other_tokenizers"]]}
 
 
 def checked(files, reading="exact"):
@@ -158,9 +181,17 @@ def cli_environment(hub=None, **variables):
     return inherited | {"HF_HOME": os.devnull, "HF_TOKEN_PATH": os.devnull} | where | variables
 
 
+def without_loads(arguments):
+    """A real load takes seconds, so a command makes none unless the test names builds or passes LOADS."""
+    loads_by_default = arguments[:1] in (("crawl",), ("periodic",), ("check",))
+    asks_for_loads = any(word in ("--verify", "--transformers", LOADS) for word in arguments)
+    added = ["--no-verify"] if loads_by_default and not asks_for_loads else []
+    return [str(word) for word in (*arguments[:1], *added, *arguments[1:]) if word != LOADS]
+
+
 def cli_command(*arguments, short_report=False):
     program = ["-P", ROOT / "tests/short_report.py"] if short_report else ["-P", "-m", "tokcensus"]
-    return [sys.executable, *map(str, [*program, *arguments])]
+    return [sys.executable, *map(str, program), *without_loads(arguments)]
 
 
 def run_cli(*arguments, hub=None, code=0, short_report=False, prefix=(), cwd=None, **variables):
@@ -185,7 +216,7 @@ def call_cli(*arguments, hub=None, code=0, figures=None, **variables):
     with (
         mock.patch.dict(os.environ, cli_environment(hub, **variables), clear=True),
         mock.patch.multiple(constants, HF_HUB_DISABLE_IMPLICIT_TOKEN=False, **hub_settings),
-        mock.patch("sys.argv", ["tokcensus", *map(str, arguments)]),
+        mock.patch("sys.argv", ["tokcensus", *without_loads(arguments)]),
         mock.patch("gc.freeze"),  # meant for a process that is about to exit
         mock.patch("tokcensus.report.build.questions", return_value=asked),
         mock.patch("tokcensus.report.build.worker_pool", return_value=ThreadPoolExecutor(1)),

@@ -1,8 +1,6 @@
 -- Names and labels that several queries share.
 CREATE MACRO is_base_prompt(token) AS token IN ('<s_iitcdip>', '<s_synthdog>');
 
-CREATE MACRO release_order(release) AS string_split(release, '.')::INTEGER[];
-
 CREATE MACRO verdict_label(loads) AS CASE WHEN loads THEN 'loads' WHEN NOT loads THEN 'fails' ELSE 'unknown' END;
 
 -- The short id tells two schemas apart where a plot has room only for their ends.

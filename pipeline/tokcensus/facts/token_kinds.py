@@ -8,7 +8,7 @@ import msgspec
 from tokcensus.parse.values import SENTINEL, Token
 from tokcensus.profiles.predicted_loads import PredictedLoads
 
-_CORE = frozenset(
+CORE_TOKENS = frozenset(
     {"<s>", "</s>", "<pad>", "<unk>", "<mask>", "<cls>", "<sep>", "<bos>", "<eos>", "<|endoftext|>"}
     | {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[BOS]", "[EOS]"}
 )
@@ -38,9 +38,9 @@ class AddedToken(msgspec.Struct, frozen=True):
     """Saved as a token that is matched after the text is normalized"""
 
 
-def added_tokens(loaded: PredictedLoads) -> list[AddedToken]:
-    """Every token that a file adds or names, or that the loader adds unasked."""
-    parsed, layout = loaded.parsed, loaded.layout
+def added_tokens(predicted: PredictedLoads) -> list[AddedToken]:
+    """Every token that a file adds or names, or that the class adds by default."""
+    parsed, layout = predicted.parsed, predicted.layout
     special = [*parsed.named, *parsed.listed]
     tokens = {content: Token(content, is_special=True) for content in layout.added}
     tokens |= {token.content: token._replace(is_special=True) for token in special}
@@ -83,7 +83,7 @@ def _classify(
 
     if inner and inner != "s" and (f"<{inner}>" if is_closer else f"</{inner}>") in others:
         return "close_tag" if is_closer else "open_tag", style, name, True
-    if token in _CORE or (token in named and not is_donut_style):
+    if token in CORE_TOKENS or (token in named and not is_donut_style):
         return "core", None, None, False
     if is_closer:
         return "close_tag", style, name, False

@@ -19,9 +19,9 @@ Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
 
 
-def connect(*, is_small: bool = False) -> Connection:
+def open_database(*, is_small: bool = False) -> Connection:
     """In memory, so that an open notebook holds no lock on the store. Small work is quicker on one thread."""
-    connection = duckdb.connect(
+    return duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
@@ -29,10 +29,17 @@ def connect(*, is_small: bool = False) -> Connection:
             **({"threads": 1} if is_small else {}),
         }
     )
+
+
+def connect(*, is_small: bool = False) -> Connection:
+    """A database with the table `releases` and the shared macros."""
+    connection = open_database(is_small=is_small)
     newest = {f"newest_{profile.order[0]}": profile.release for profile in current_profiles()}
     set_variables(connection, stub_tokens=STUB_TOKENS, listed_names=listed_names_regex(), **newest)
     releases = [
-        _Release(profile.release, profile.order[0], position, profile.release in newest.values())
+        _Release(
+            profile.release, profile.version, profile.order[0], position, profile.release in newest.values()
+        )
         for position, profile in enumerate(profiles())
     ]
     create_table(connection, "releases", _Release, releases)
@@ -42,6 +49,7 @@ def connect(*, is_small: bool = False) -> Connection:
 
 class _Release(msgspec.Struct):
     release: str
+    version: str
     major: int
     position: int
     is_current: bool
