@@ -6,21 +6,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import analysis, browsing, crawling, limits, verifying
+from benchmarks import analysis, browsing, crawling, limits, loading
 
 CASES = {
     case.__name__: case
     for case in (
         *(crawling.cold, crawling.quota, crawling.units, crawling.recrawl),
         *(crawling.reference_folders, crawling.faults, crawling.census, crawling.scale),
-        *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit, verifying.verify),
+        *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit),
+        *(loading.verify, loading.verify_distinct, loading.verify_reference, loading.check_with_loads),
     )
 }
+# It takes as long as all the others, so it runs only by name.
+LONG_CASES = {loading.census_with_loads.__name__: loading.census_with_loads}
 
-if unknown := set(sys.argv[1:]) - CASES.keys():
-    sys.exit(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(CASES)}")
+if unknown := set(sys.argv[1:]) - CASES.keys() - LONG_CASES.keys():
+    sys.exit(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(CASES | LONG_CASES)}")
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}; Hub on loopback.\n")
 print("| Case | Measured | Target | |\n|---|---|---|---|")
 for name in sys.argv[1:] or CASES:
     with tempfile.TemporaryDirectory(prefix="tokcensus-bench-") as scratch:
-        CASES[name](Path(scratch))
+        (CASES | LONG_CASES)[name](Path(scratch))

@@ -9,8 +9,18 @@ import time
 from pathlib import Path
 
 import tokcensus
-from benchmarks.measure import baseline, crawl, crawl_arguments, environment, folder_bytes, python, report
-from tests.helpers import ROOT, SHARED
+from benchmarks.measure import (
+    NO_REFERENCE_FOLDERS,
+    baseline,
+    crawl,
+    crawl_arguments,
+    environment,
+    folder_bytes,
+    python,
+    report,
+    unpack_reference_folders,
+)
+from tests.helpers import ROOT
 from tests.hub_server import FakeHub
 from tests.hub_server.population import population
 from tests.hub_server.server import FAULTS
@@ -55,18 +65,16 @@ def cold(scratch: Path) -> None:
 def reference_folders(scratch: Path) -> None:
     """The CPU time of crawling real folders from disk, against that of an earlier release."""
     case = "Reference folders from disk: CPU"
-    archives = {"real": SHARED / "corpus/folders.tar.xz", "wide": SHARED / "behaviour/folders.tar.xz"}
-    if not all(archive.is_file() for archive in archives.values()):
-        return report(case, "skipped: the folders in ../shared are absent")
+    if not (folders := unpack_reference_folders(scratch)):
+        return report(case, NO_REFERENCE_FOLDERS)
     source = scratch / "source.tar"
     if subprocess.run(
         ["git", "archive", "-o", source, EARLIER_RELEASE], cwd=ROOT, capture_output=True
     ).returncode:
         return report(case, f"skipped: this checkout lacks the commit {EARLIER_RELEASE}")
-    for name, path in (archives | {"release": source}).items():
-        with tarfile.open(path) as archive:
-            archive.extractall(scratch / name, filter="data")
-    paths = [argument for name in archives for argument in ("--path", scratch / name / name)]
+    with tarfile.open(source) as archive:
+        archive.extractall(scratch / "release", filter="data")
+    paths = ["--path", folders]
     rounds = []
     for number in range(3):
         earlier = ("-m", "tokcensus", "crawl", "--store", scratch / f"earlier-{number}", *paths)

@@ -1,16 +1,19 @@
-"""What a user would write, and run under each build: load every folder and print the ids of a few texts."""
+"""What a user would write, and run under each build: load every folder and print the ids of some texts.
 
+The first argument is a JSON file of the texts, and the others are the folders.
+"""
+
+import json
 import sys
 from pathlib import Path
 
 from transformers import AutoTokenizer
 
-TEXTS = ("The quick brown fox jumps over 13 lazy dogs.", " two  spaces\n", "The <extra_id_0> walks")
-
 if __name__ == "__main__":
-    for folder in sorted(Path(sys.argv[1]).iterdir()):
+    texts = json.loads(Path(sys.argv[1]).read_bytes())
+    for folder in sys.argv[2:]:
         try:
-            tokenizer = AutoTokenizer.from_pretrained(folder)
-            print(folder.name, [tokenizer.encode(text) for text in TEXTS])
-        except Exception as error:
-            print(folder.name, type(error).__name__)
+            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            print(json.dumps([folder, [tokenizer.encode(text) for text in texts]]))
+        except BaseException as error:  # a panic in the Rust backend is no Exception
+            print(json.dumps([folder, type(error).__name__]))

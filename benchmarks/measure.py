@@ -3,14 +3,16 @@
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.helpers import SHARED
 from tests.hub_server import FakeHub
 
-_TIME_LIMIT = 1800
+NO_REFERENCE_FOLDERS = "skipped: the folders in ../shared are absent"
 # A child's peak memory starts from its parent's, so a small process stands between.
 _REPORT_USAGE = (
     "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:], stdout=2); "
@@ -37,14 +39,16 @@ def environment(hub: FakeHub | None) -> dict[str, str]:
     return inherited | dict.fromkeys((*quiet, "HF_HUB_DISABLE_XET"), "1") | where
 
 
-def python(*arguments: object, hub: FakeHub | None = None, source: Path | None = None) -> Run:
+def python(
+    *arguments: object, hub: FakeHub | None = None, source: Path | None = None, time_limit: int = 1800
+) -> Run:
     """`source` holds another tokcensus, to run in place of this one."""
     if hub:
         hub.log.clear()
     command = [sys.executable, "-c", _REPORT_USAGE, sys.executable, *map(str, arguments)]
     variables = environment(hub) | ({"PYTHONPATH": str(source)} if source else {})
     start = time.perf_counter()
-    result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=_TIME_LIMIT)
+    result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=time_limit)
     seconds = time.perf_counter() - start
     if result.returncode:
         raise RuntimeError(result.stderr[-3000:])
@@ -60,8 +64,8 @@ def python(*arguments: object, hub: FakeHub | None = None, source: Path | None =
 
 
 def crawl_arguments(store: Path, *options: object) -> list[str]:
-    """What follows `python` in every crawl that is measured."""
-    return ["-m", "tokcensus", "crawl", "--store", str(store), *map(str, options)]
+    """What follows `python` in every crawl that is measured without loads."""
+    return ["-m", "tokcensus", "crawl", "--store", str(store), "--no-verify", *map(str, options)]
 
 
 def crawl(hub: FakeHub, store: Path, *options: str) -> Run:
@@ -71,6 +75,18 @@ def crawl(hub: FakeHub, store: Path, *options: str) -> Run:
 def baseline(hub: FakeHub, cache: Path | None = None) -> Run:
     with tempfile.TemporaryDirectory() as cold:
         return python(Path(__file__).with_name("baseline.py"), cache or cold, hub=hub)
+
+
+def unpack_reference_folders(scratch: Path) -> Path | None:
+    """Gives the folder that has them all."""
+    archives = {"real": SHARED / "corpus/folders.tar.xz", "wide": SHARED / "behaviour/folders.tar.xz"}
+    if not all(archive.is_file() for archive in archives.values()):
+        return None
+    for name, path in archives.items():
+        with tarfile.open(path) as archive:
+            members = [member for member in archive if name in Path(member.name).parts[:1]]
+            archive.extractall(scratch / "reference", members, filter="data")
+    return scratch / "reference"
 
 
 def folder_bytes(folder: Path) -> int:

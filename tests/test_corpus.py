@@ -3,11 +3,22 @@
 import csv
 import shutil
 import tarfile
+from collections import Counter
 
 import pytest
 
 import tokcensus
-from tests.helpers import SHARED, crawl, crawl_paths, made_once, needs_shared, rows
+from tests.helpers import (
+    LOAD_CODES,
+    LOADS,
+    SHARED,
+    call_cli,
+    crawl,
+    crawl_paths,
+    made_once,
+    needs_shared,
+    rows,
+)
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.crawl.hub_crawl import CrawlOptions
 
@@ -139,3 +150,38 @@ def test_the_pasted_samples(store):
         "sus pension and suspension"
         in rows(store, "SELECT message FROM findings WHERE severity = 'warning'")[0][0]
     )
+
+
+def expected_change(before, after):
+    if "?" in (before, after):
+        return None
+    if {before, after} & {"fails", "stub"}:
+        return "does not work"
+    return "ordinary text" if before[0] != after[0] else "edge cases" if before != after else "none"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("builds", [("--verify", "4.57.6", "5.0.0"), (LOADS,)], ids=["5.0", "default"])
+def test_a_crawl_clears_no_folder_that_changes(corpus, store, builds):
+    releases = table("releases/expected.tsv")
+    with FakeHub(as_repos(corpus[0], releases)) as hub:
+        call_cli("crawl", "--store", store, "--family", "all", *builds, "--verify-budget", 20, hub=hub)
+    found = rows(
+        store, "SELECT repo_id, compared_before, compared_after, ids_change, finding_codes FROM tokenizers"
+    )
+    if found[0][2] not in next(iter(releases.values())):
+        pytest.skip(f"the reference has no answers for {found[0][2]}")
+
+    wanted, tally = dict(zip(hub.repos, releases.values(), strict=True)), Counter()
+    for repo_id, before, after, ids_change, codes in found:
+        tally[expected_change(wanted[repo_id][before], wanted[repo_id][after]), ids_change] += 1
+        assert ids_change in (None, "none", "ties") or LOAD_CODES & set(codes), wanted[repo_id]["folder"]
+    print(*sorted(tally.items(), key=str), sep="\n")  # the table in docs/accuracy.md
+    # A wider set of texts may rightly find more.
+    allowed = {
+        "ordinary text": {"ordinary text"},
+        "edge cases": {"edge cases", "ordinary text"},
+        "none": {"none", "ties", "edge cases", "ordinary text"},
+        "does not work": {None},
+    }
+    assert {pair: count for pair, count in tally.items() if pair[0] and pair[1] not in allowed[pair[0]]} == {}

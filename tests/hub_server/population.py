@@ -6,6 +6,9 @@ import json
 import random
 from typing import NamedTuple
 
+from sentencepiece import SentencePieceNormalizer
+from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
+
 from tests.hub_server.repos import Content, FakeRepo, as_content
 from tokcensus.demo.builders import donut, pairs, sentinels, t5, words
 
@@ -15,6 +18,7 @@ OWN_FILES, OWN_VOCABULARY = 0.10, 0.05
 # 30 distinct tokenizer.json files with T5's vocabulary had 6 distinct sections. The stock files of the three
 # save eras make three of each.
 OWN_SECTION = (6 - 3) / (30 - 3)
+_T5_PIECES = 32_000
 _FIELDS = [f"field_{number}" for number in range(60)]
 _KINDS = {
     "old": 22,
@@ -59,11 +63,18 @@ def _vocabulary(size, stem):
 
 
 @functools.cache
+def _charsmap():
+    """The table of SentencePiece's default normalizer, which T5 has."""
+    spec = SentencePieceNormalizer(rule_name="nmt_nfkc").serialized_normalizer_spec()
+    return base64.b64encode(NormalizerSpec.FromString(spec).precompiled_charsmap).decode()
+
+
+@functools.cache
 def _rest_of_json(kind, size, stem):
-    """All of tokenizer.json after its added tokens, cut at the first score. Its table is as large as T5's."""
+    """All of tokenizer.json after its added tokens, cut at the first score."""
     document = _build(kind, _vocabulary(size, stem))[0]["tokenizer.json"]
-    table = base64.b64encode(random.Random(0).randbytes(size * 7)).decode()
-    document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": table}
+    if size >= _T5_PIECES:
+        document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": _charsmap()}
     text = json.dumps(document, indent=2, ensure_ascii=False).encode()
     before, score, after = text[text.index(b'  "normalizer"') :].partition(b" 0.0")
     return before + score, after
@@ -103,7 +114,7 @@ def _model_files(kind, chance):
     return {"generation_config.json": {"bos_token_id": 0} | version, "preprocessor_config.json": processor}
 
 
-def population(count, *, vocabulary_size=32_000, own_files=OWN_FILES, seed=0):
+def population(count, *, vocabulary_size=_T5_PIECES, own_files=OWN_FILES, seed=0):
     """Repos and their truths. Each config.json is distinct; by default tokenizer.json is over 1 MB."""
     chance = random.Random(seed)
     spellings = {kind: number for number, kind in enumerate(_KINDS)}
