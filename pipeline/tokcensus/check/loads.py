@@ -40,7 +40,10 @@ class RealLoads:
         results = self._observer(list(filter(None, known))).stored_results(folders) if all(known) else [None]
         if not all(results):
             try:
-                builds = prepare_all(self._specs, self._packages, may_be_offline=True)
+                specs = [
+                    build.label if build else spec for spec, build in zip(self._specs, known, strict=True)
+                ]
+                builds = prepare_all(specs, self._packages, may_be_offline=True)
                 results = list(self._observer(builds).observe_all(folders))
             except TokcensusError as error:
                 self.problem = str(error)

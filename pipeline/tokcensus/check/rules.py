@@ -1,6 +1,7 @@
 """Facts and findings for some folders, by the parser, the rules and the real loads that a crawl uses."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 
 import msgspec
@@ -51,17 +52,17 @@ def check_folders(
     for batch in in_batches(reader, {given.id: given for given in inputs}.values()):
         by_id = {facts.identity.input_id: facts.as_row() for facts in batch.facts}
         facts = {key: by_id[given.id] for key, given in enumerate(inputs) if given.id in by_id}
-        checked |= _judged(batch, facts, load_folders(facts))
+        checked |= _judged(batch, facts, load_folders)
         del batch  # or it stays in memory while the next is filled
     return [checked[key] for key in range(len(inputs))]
 
 
-def _judged(
-    batch: Batch, facts: dict[int, Row], loaded: dict[int, FolderResult]
-) -> dict[int, CheckedTokenizer]:
-    with connect(is_small=True) as connection:
+def _judged(batch: Batch, facts: dict[int, Row], load_folders: LoadFolders) -> dict[int, CheckedTokenizer]:
+    with connect(is_small=True) as connection, ThreadPoolExecutor(1) as beside_the_loads:
         _add_facts(connection, batch)
-        judge(connection)
+        judging = beside_the_loads.submit(judge, connection)
+        loaded = load_folders(facts)
+        judging.result()
         for table in ("facts", "release_rows", "predictions", "rule_results"):
             connection.execute(f"ALTER TABLE {table} RENAME TO known_{table}")
         create_table(

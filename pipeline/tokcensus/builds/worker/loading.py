@@ -10,7 +10,6 @@ import hashlib
 import importlib.util
 import inspect
 import json
-import operator
 import os
 import random
 import re
@@ -50,6 +49,7 @@ def load(
 ) -> dict[str, Any]:
     """`name` lies in `folder`, and is all of the path that transformers gets to see."""
     HELD.pop(form, None)
+    HELD.pop("last saved", None)
     home = Path.cwd()
     os.chdir(folder)
     try:
@@ -89,7 +89,9 @@ def vocabulary(_: Any, form: str) -> dict[str, Any]:
 
 def save_pipeline(_: Any, form: str, path: str) -> dict[str, Any]:
     try:
-        (HELD[form] if form == "file" else HELD[form].backend_tokenizer).save(path, pretty=False)
+        backend = HELD[form] if form == "file" else HELD[form].backend_tokenizer
+        backend.save(path, pretty=False)
+        HELD["last saved"] = path, backend.model
     except Exception:  # a class written in Python, or with a step that is
         return {"is_saved": False}
     return {"is_saved": True}
@@ -200,8 +202,7 @@ def _template_names(template: Any) -> list[str]:
 
 def _vocabulary_id(ids: dict[str, int]) -> str:
     """Sorting would take as long as a load. Another Python may hash otherwise, which costs a closer look."""
-    hashes = list(map(hash, ids))
-    return _digest([sum(hashes), sum(map(operator.mul, hashes, map(hash, ids.values())))])
+    return _digest([len(ids), sum(map(hash, ids.items()))])
 
 
 def _flags(added: dict[int, Any]) -> dict[str, list[str]]:

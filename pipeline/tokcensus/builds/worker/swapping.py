@@ -16,6 +16,7 @@ _STEPS = ("normalizer", "pre_tokenizer", "model", "post_processor", "decoder")
 _MOST_MODELS = 4
 _ADDED = "added_tokens"
 _NO_VOCABULARY = {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}, _ADDED: []}
+HELD: dict[str, Any] = globals().get("HELD", {})  # main.py gives all its scripts the same one
 
 
 def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
@@ -23,7 +24,11 @@ def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
     old, new = (_read(folder, side) for side in ("before", "after"))
     differing = [part for part in (*_STEPS, _ADDED) if old.get(part) != new.get(part)]
     try:
-        causes = _causes(_rebuilt(old), _rebuilt(new), differing, calls)
+        # Building a model takes most of the time, and this worker has just saved the second from memory.
+        path, model = HELD.get("last saved", (None, None))
+        new_model = model if path == f"{folder}/after.json" else _model(new["model"])
+        old_model = _model(old["model"]) if "model" in differing else new_model
+        causes = _causes(_rebuilt(old, old_model), _rebuilt(new, new_model), differing, calls)
     except BaseException:  # this build's `tokenizers` cannot read or mix the two
         causes = [differing] * len(calls)
     steps = {
@@ -40,7 +45,9 @@ def swap(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
 def replay(_: Any, folder: str, calls: list[list[Any]]) -> dict[str, Any]:
     """What this build's `tokenizers` library makes of before.json."""
     try:
-        pipeline = _rebuilt(_read(folder, "before"))
+        saved = _read(folder, "before")
+        path, model = HELD.get("last saved", (None, None))
+        pipeline = _rebuilt(saved, model if path == f"{folder}/before.json" else _model(saved["model"]))
     except BaseException:
         return {"results": None}
     return {"results": [_result(pipeline, *call) for call in calls]}
@@ -52,11 +59,11 @@ def _read(folder: str, side: str) -> dict[str, Any]:
     return dict(json.loads(head + b"}"), model=b"{" + model.rstrip()[:-1])
 
 
-def _rebuilt(saved: dict[str, Any]) -> Any:
+def _rebuilt(saved: dict[str, Any], model: Any) -> Any:
     from tokenizers import AddedToken, Tokenizer
 
     pipeline = Tokenizer.from_str(json.dumps(saved | _NO_VOCABULARY | {"padding": None, "truncation": None}))
-    pipeline.model = _model(saved["model"])
+    pipeline.model = model
     pipeline.add_tokens(
         [AddedToken(**{k: v for k, v in token.items() if k != "id"}) for token in saved[_ADDED]]
     )
