@@ -49,7 +49,7 @@ jobs:
       # Whole environments, so that a new release of `tokenizers` or `sentencepiece` counts too.
       - name: Install
         run: |
-          pipx install "./tokcensus[verify]"
+          pipx install ./tokcensus
           pipx install uv
           for side in before after; do
             uv venv "env-$side"
