@@ -1,5 +1,6 @@
 """The crawler against the baseline, and at scale."""
 
+import compileall
 import random
 import statistics
 import subprocess
@@ -66,6 +67,7 @@ def reference_folders(scratch: Path) -> None:
     for name, path in (archives | {"release": source}).items():
         with tarfile.open(path) as archive:
             archive.extractall(scratch / name, filter="data")
+    compileall.compile_dir(scratch / "release/pipeline", quiet=1)
     paths = [argument for name in archives for argument in ("--path", scratch / name / name)]
     rounds = []
     for number in range(3):

@@ -61,7 +61,7 @@ def python(*arguments: object, hub: FakeHub | None = None, source: Path | None =
 
 def crawl_arguments(store: Path, *options: object) -> list[str]:
     """What follows `python` in every crawl that is measured."""
-    return ["-m", "tokcensus", "crawl", "--store", str(store), *map(str, options)]
+    return ["-m", "tokcensus", "crawl", "--no-verify", "--store", str(store), *map(str, options)]
 
 
 def crawl(hub: FakeHub, store: Path, *options: str) -> Run:

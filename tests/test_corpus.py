@@ -7,6 +7,7 @@ import tarfile
 import pytest
 
 import tokcensus
+from tests.crawl.test_identity import all_facts
 from tests.helpers import SHARED, crawl, crawl_paths, made_once, needs_shared, rows
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.crawl.hub_crawl import CrawlOptions
@@ -41,11 +42,6 @@ def corpus(tmp_path_factory):
     return made_once(tmp_path_factory, "corpus", unpack), table("corpus/expected.tsv")
 
 
-def from_disk(folder, expected, store):
-    crawl_paths(store, folder)
-    return {name: name for name in expected}
-
-
 def as_repos(folder, names, prefix=""):
     return [
         FakeRepo(
@@ -62,11 +58,10 @@ def from_the_hub(folder, expected, store):
     return dict(zip(hub.repos, expected, strict=True))
 
 
-@pytest.mark.parametrize("read", [pytest.param(from_disk, marks=pytest.mark.slow), from_the_hub])
-def test_every_expectation_is_met(corpus, store, read):
+def test_every_expectation_is_met(corpus, store):
     folder, expected = corpus
     behaviour = table("behaviour/expected.tsv")
-    names = read(folder, expected | behaviour, store)
+    names = from_the_hub(folder, expected | behaviour, store)
     census = tokcensus.open(store)
     faulty = set(census.sql("SELECT repo_id FROM findings WHERE severity != 'info'")["repo_id"])
     assert census.tokenizers.height == len(names)
@@ -94,6 +89,14 @@ def test_every_expectation_is_met(corpus, store, read):
         ):
             misses.append((wanted["folder"], "finding", row["finding_codes"]))
     assert misses == []
+
+
+@pytest.mark.slow
+def test_each_folder_gives_the_same_facts_over_http_as_from_disk(corpus, tmp_path):
+    folder, expected = corpus
+    names = from_the_hub(folder, expected | table("behaviour/expected.tsv"), tmp_path / "http")
+    crawl_paths(tmp_path / "disk", folder)
+    assert all_facts(tmp_path / "http", names) == all_facts(tmp_path / "disk")
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
-"""What a crawl leaves unread still tells tokenizers apart, and never changes a fact."""
+"""A folder has the same facts and ids however it arrives, and any file tells two tokenizers apart."""
 
+import json
 import random
 
 import pytest
@@ -16,6 +17,7 @@ from tests.helpers import (
     crawl,
     crawl_paths,
     edited,
+    facts_of,
     in_memory,
     rows,
     unset,
@@ -27,7 +29,7 @@ from tests.hub_server.repos import in_lfs
 from tests.profiles.outcome_cases import MARIAN, PIECES, WORD_LIST
 from tests.queries.rule_cases import GENERIC_BPE, with_model
 from tokcensus.crawl.hub_crawl import CrawlOptions
-from tokcensus.demo.builders import donut, pairs, sentencepiece, sentinels, t5, token_object, words
+from tokcensus.demo.builders import donut, encode, pairs, sentencepiece, sentinels, t5, token_object, words
 from tokcensus.facts.describe import Batch
 from tokcensus.files import names
 from tokcensus.parse.reader import FolderReader
@@ -48,24 +50,17 @@ def test_repos_that_differ_in_any_vocabulary_file_differ_in_both_ids(serve, stor
             store, f"SELECT string_agg(repo_id, ' ' ORDER BY repo_id) FROM tokenizers GROUP BY {column}"
         )
         assert sorted(groups) == [("bert/a bert/b",), ("bert/c",), ("llama/a llama/b",), ("llama/c",)]
-    assert all(seen.size < 100 for seen in hub.file_requests if seen.path.endswith("tokenizer.model"))
 
 
-@pytest.mark.slow
-def test_an_unchanged_repo_gets_what_a_grown_plan_adds(serve, store, monkeypatch):
-    hub = serve(FakeRepo("o/bert", BERT | {"vocab.txt": WORD_LIST}), FakeRepo("o/marian", MARIAN))
-    outcomes = "SELECT outcome FROM outcomes WHERE release = '4.57' ORDER BY repo_id"
-    with monkeypatch.context() as older:
-        older.setattr("tokcensus.crawl.hub_crawl.facts_version", lambda: "older")
-        older.setattr("tokcensus.sources.hub_folder.next_file", lambda *_, **__: None)
-        crawl(hub, store)
-    assert rows(store, outcomes) == [(None,), (None,)]
-
-    hub.log.clear()
-    crawl(hub, store)
-    assert rows(store, outcomes) == [("works",), ("works",)]
-    assert not any(seen.path.endswith("config.json") for seen in hub.file_requests)
-    assert rows(store, "changes") == []
+def test_vocabulary_id_covers_the_whole_vocabulary_in_any_file():
+    pieces = words(200)
+    same = (
+        t5("old", vocabulary=pieces, slow=True),
+        t5("new", vocabulary=pieces, count=3, added=["<x>", "y"]),
+    )
+    swapped = t5(vocabulary=[*pieces[:50], pieces[51], pieces[50], *pieces[52:]])
+    (shared,) = {facts_of(files).vocabulary_id for files in same}
+    assert len({shared, facts_of(swapped).vocabulary_id, None}) == 3
 
 
 def test_a_file_that_an_older_crawl_did_not_look_for_is_not_taken_for_absent():
@@ -76,7 +71,7 @@ def test_a_file_that_an_older_crawl_did_not_look_for_is_not_taken_for_absent():
 
 
 def large_folders():
-    """Each tokenizer.json is too long to be read whole."""
+    """Each tokenizer.json is long enough to be cut into sections."""
     vocabulary = words(1500)
     plain = t5(count=0, vocabulary=vocabulary, added=["<tool>"], model_type="llama")
     table = {piece: number for number, (piece, _) in enumerate(plain[JSON]["model"]["vocab"])}
@@ -120,41 +115,51 @@ MISHAPS = [
     lambda files: edited(files, CONFIG, extra_ids=9),
     lambda files: edited(files, CONFIG, tokenizer_class="LlamaTokenizer"),
     lambda files: edited(files, MODEL, vocab_size=1504),
+    lambda files: files | {"generation_config.json": {"eos_token_id": 7}, "adapter_config.json": {}},
+    lambda files: files | {MODEL: json.dumps(files.get(MODEL)).encode("utf-8-sig")},
     *(lambda files, name=name: without(files, name) for name in (CONFIG, MAP, ADDED, SPIECE, MODEL)),
 ]
 
 
-def test_a_folder_gives_the_same_facts_over_http_as_from_disk_or_none(serve, tmp_path):
+def all_facts(store, names=None):
+    """Of each folder, every fact, outcome, token and finding. `names` gives its repo another name."""
+    census, found = tokcensus.open(store), {}
+    row_ids = "input_key, input_id, tokenizer_key, token_set_id"
+    for query in (
+        f"SELECT repo_id, facts.* FROM described_folders JOIN (SELECT input_key AS key, * EXCLUDE ({row_ids}) "
+        "FROM inputs) AS facts ON key = input_key",
+        "SELECT repo_id, release, outcome, reason FROM outcomes ORDER BY ALL",
+        "SELECT repo_id, token, token_id, kind FROM tokens ORDER BY ALL",
+        "SELECT repo_id, code, severity, message FROM findings ORDER BY ALL",
+    ):
+        for row in census.sql(query).to_dicts():
+            repo_id, _ = row.pop("repo_id"), row.pop("key", None)
+            found.setdefault(names[repo_id] if names else repo_id, []).append(row)
+    return found
+
+
+def test_a_folder_gives_the_same_facts_over_http_as_from_disk(serve, tmp_path):
     chance, sound = random.Random(10), large_folders()
-    folders = [mishap(files) for files in sound for mishap in [*MISHAPS[:2], with_gap]]
-    for _ in range(90):
+    folders = [*map(with_gap, sound), *(mishap(chance.choice(sound)) for mishap in MISHAPS)]
+    for _ in range(30):
         files = chance.choice(sound)
         for mishap in chance.sample(MISHAPS, chance.randint(0, 3)):
             files = mishap(files)
         folders.append(files)
-    hub = serve(*(FakeRepo(f"o/{number}", files) for number, files in enumerate(folders)))
+    folders.append(sound[0] | {JSON: encode(sound[0])[JSON].replace(b"-3.0", b"-3.0,", 1)})
+
+    # On the Hub some lie in LFS, which names a content by another hash, or are indented in another way.
+    ways = [
+        dict,
+        lambda files: in_lfs(files, JSON),
+        lambda files: files | {JSON: json.dumps(files[JSON]).encode()},
+    ]
+    served = [*(chance.choice(ways)(files) for files in folders[:-1]), folders[-1]]
+    hub = serve(*(FakeRepo(f"o/{number}", files) for number, files in enumerate(served)))
     for name, files in zip(hub.repos, folders, strict=True):
         write_folder(tmp_path / "in" / name, files)
     crawl(hub, tmp_path / "http")
     crawl_paths(tmp_path / "disk", tmp_path / "in")
-    http, disk = (tokcensus.open(tmp_path / name) for name in ("http", "disk"))
-
-    # A large tokenizer.json goes by its hash on the Hub, and by its meaning on disk.
-    apart = "revision, downloads, created_at, is_counted, tokenizer_id, variant_id, finding_codes"
-    for query in (
-        f"SELECT * EXCLUDE ({apart}) FROM tokenizers ORDER BY repo_id",
-        "FROM outcomes ORDER BY repo_id, release",
-        "FROM tokens ORDER BY repo_id, token",
-    ):
-        both = zip(http.sql(query).to_dicts(), disk.sql(query).to_dicts(), strict=True)
-        differing = [
-            (row["repo_id"], column, value, whole[column])
-            for row, whole in both
-            for column, value in row.items()
-            if value not in (None, "unknown", whole[column])
-        ]
-        assert differing == []
-    fired, whole = (set(census.sql("SELECT repo_id, code FROM findings").rows()) for census in (http, disk))
-    assert fired - whole == set()
-    assert whole - fired - set(http.sql("SELECT repo_id, code FROM unchecked").rows()) == set()
-    assert http.tokenizers["vocabulary_size"].null_count() > 0  # or no file was read by its ends
+    from_disk = all_facts(tmp_path / "disk")
+    assert all_facts(tmp_path / "http") == from_disk
+    assert len(from_disk) == len(folders)

@@ -11,7 +11,6 @@ from tests.helpers import (
     edited,
     rows,
     unset,
-    without,
 )
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
@@ -26,12 +25,12 @@ def config_requests(hub):
     return [seen.path for seen in hub.requests("resolve") if seen.path.endswith(f"/{MODEL}")]
 
 
-def test_the_census_is_exact_without_a_single_config(serve, store):
+def test_the_census_is_exact_without_the_config_of_any_t5(serve, store):
     repos, truths = population(150, vocabulary_size=60)
     hub = serve(*repos)
     output = call_cli("crawl", "--store", store, "--limit", "all", "--no-config", hub=hub).stdout
     assert "skipped config.json" in output
-    assert config_requests(hub) == []
+    assert len(config_requests(hub)) == sum(truth.family == "donut" for truth in truths.values())
     assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
 
 
@@ -93,22 +92,22 @@ def test_an_unchecked_rule_is_not_counted_as_zero(serve, store):
     assert ("ID_BEYOND_VOCAB", 2, 2) in [row[:3] for row in rows(store, "unchecked_rules")]
 
 
-def test_the_config_is_fetched_where_only_it_can_tell(serve, store):
+def test_the_config_is_fetched_where_the_listing_does_not_give_the_kind_of_model(serve, store):
     donut_model = {MODEL: donut()[MODEL]}
     roberta = {CONFIG: {"tokenizer_class": "RobertaTokenizer"}}
     class_in_config = edited(unset(t5("old"), "tokenizer_class"), MODEL, tokenizer_class="ByT5Tokenizer")
     hub = serve(
         FakeRepo("o/roberta-donut", roberta | donut_model),
         FakeRepo("o/t5-donut", edited(t5() | donut_model, MODEL, note="a file of its own")),
-        FakeRepo("o/classless", without(class_in_config, "spiece.model")),
+        FakeRepo("o/nested", {f"final/{name}": file for name, file in class_in_config.items()}),
         FakeRepo("o/codet5", roberta | {MODEL: {"model_type": "t5"}}),
         FakeRepo("o/old-t5", unset(t5("old"), "tokenizer_class")),
         FakeRepo("o/roberta", roberta | {MODEL: {"model_type": "roberta"}}),
     )
     crawl(hub, store, options=NO_CONFIG)
-    assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "classless"}
+    assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "nested"}
     assert dict(rows(store, "SELECT repo_id[3:], variant FROM tokenizers")) == {
-        **{"roberta-donut": "donut", "t5-donut": "donut", "classless": "byt5"},
+        **{"roberta-donut": "donut", "t5-donut": "donut", "nested": "byt5"},
         **{"codet5": "codet5", "old-t5": "t5", "roberta": "roberta"},
     }
 

@@ -9,7 +9,10 @@ import pytest
 
 import tokcensus
 from tests.helpers import call_cli, cli_command, cli_environment, crawl, rows
+from tests.hub.test_joining import assert_held_whole, fine_tune
+from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.files.records import Repo, whole_blob
 from tokcensus.hub.metadata import Listed
@@ -74,6 +77,16 @@ def test_the_listing_resumes_from_its_cursor(hub, store, has_cursor_expired):
     first_pages = [seen for seen in hub.log if "sort=createdAt" in seen.path and "cursor" not in seen.path]
     assert len(first_pages) == has_cursor_expired
     assert_whole(store)
+
+
+def test_a_section_that_a_stopped_crawl_had_not_written_is_fetched_again(serve, store):
+    hub = serve(*(FakeRepo(f"o/m{n}", fine_tune(f"<t{n}>")) for n in range(3)))
+    hub.fault = lambda kind, request: 402 if "o/m2" in request.path else None
+    with pytest.raises(tokcensus.TokcensusError, match="resumes"):
+        crawl(hub, store, options=CrawlOptions(workers=1))
+    hub.fault = lambda kind, request: None
+    crawl(hub, store)
+    assert_held_whole(hub, store)
 
 
 @pytest.mark.slow

@@ -3,7 +3,6 @@ import math
 import pytest
 
 from tests.helpers import LFS_POINTER
-from tokcensus.files.json_head import leading_members
 from tokcensus.files.json_text import OverLimitError, UnreadableError, load_object
 from tokcensus.files.limits import MAX_NESTING
 
@@ -47,7 +46,3 @@ def test_deeper_nesting_is_refused(data):
 
 def test_brackets_in_strings_are_not_nesting():
     assert len(load_object(b'{"\\\\": "\\"' + b"[" * 200 + b"]" * 200 + b'", "": ""}')) == 2
-
-
-def test_a_head_gives_only_its_finished_members():
-    assert leading_members(b'{"a": [1], "b": {"c": 2}, "d": [3, ') == {"a": [1], "b": {"c": 2}}

@@ -29,15 +29,6 @@ def served(hub, name):
     return sum(seen.size for seen in hub.file_requests if name in seen.path)
 
 
-def test_only_the_ends_of_a_large_tokenizer_json_are_read(serve, store):
-    hub = serve(FakeRepo("o/m", t5("old", vocabulary=LARGE)))
-    crawl(hub, store)
-    assert rows(store, FACTS) == [(100, "reversed", 8102, 103, True, True)]
-    assert served(hub, JSON) < 50_000 < hub.repos["o/m"].files[JSON].size / 5
-    assert served(hub, SPIECE) == 0
-    assert ("NEW_METASPACE",) not in rows(store, "SELECT code FROM findings")
-
-
 def model_first(files):
     return files | {JSON: {"model": files[JSON]["model"]} | files[JSON]}
 
@@ -115,7 +106,7 @@ def test_a_file_over_the_limit_is_refused_unread(serve, store, use_trees):
     )
 
 
-def test_a_file_from_the_hub_is_not_repaired(serve, store):
+def test_damage_that_can_be_read_past_still_counts_against_a_hub_repo(serve, store):
     crawl(serve(FakeRepo("o/m", t5() | {MODEL: json.dumps(t5()[MODEL]).encode("utf-8-sig")})), store)
     assert rows(store, "SELECT finding_codes, loads_v4, loads_v5 FROM tokenizers") == [
         (["UNREADABLE"], True, False)
@@ -128,15 +119,3 @@ def test_the_proxy_variables_are_honoured(serve, store):
     names = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
     run_cli("crawl", "--store", store, "--repo", "o/m", hub=hub, **names)
     assert (hub.log, statuses(store)) == ([], {"o/m": "ok"})
-
-
-def test_a_tail_garbled_on_the_way_is_not_blamed_on_the_repo(serve, store):
-    hub, faults = serve(FakeRepo("o/m", t5("old", vocabulary=LARGE))), ["garbage"]
-
-    def garble_the_first_tail(kind, request):
-        is_tail = not request.headers.get("Range", "bytes=0-").startswith("bytes=0-")
-        return faults.pop() if is_tail and faults else None
-
-    hub.fault = garble_the_first_tail
-    crawl(hub, store)
-    assert (faults, rows(store, FACTS)) == ([], [(100, "reversed", 8102, 103, True, True)])

@@ -24,22 +24,7 @@ from tokcensus.query.survey import Survey
 from tokcensus.report.figures import answer
 from tokcensus.store.blobs import BlobStore
 
-LARGE = words(8000)
-MANY_TOKENS = [f"<t{n}>" for n in range(1000)]
 LOGS = {f"zlogs/{n}": b"" for n in range(1200)}
-
-
-@pytest.mark.parametrize("signs_ranges", [False, True])
-@pytest.mark.parametrize("added", [[], MANY_TOKENS], ids=["head and tail", "a longer head"])
-def test_the_ends_of_a_file_in_lfs_are_read_through_either_kind_of_link(serve, store, signs_ranges, added):
-    hub = serve(FakeRepo("o/m", in_lfs(t5(vocabulary=LARGE, added=added), JSON)), signs_ranges=signs_ranges)
-    assert crawl(hub, store).is_complete
-    assert rows(store, "SELECT sentinel_0_id, added_token_count FROM tokenizers") == [
-        (8102, 103 + len(added))
-    ]
-    assert sum(seen.size for seen in hub.requests("cdn")) < hub.repos["o/m"].files[JSON].size
-    ranges = sum(seen.status == 206 for seen in hub.requests("cdn"))
-    assert sum(JSON in seen.path for seen in hub.requests("resolve")) == (ranges if signs_ranges else 1)
 
 
 def test_a_link_that_has_expired_is_no_lost_file(serve, store):
@@ -158,7 +143,7 @@ def test_a_stored_result_that_lacks_a_listed_file_is_not_reused(serve, store, ot
 def test_periodic_publishes_from_a_hub_that_shows_every_case(serve, store):
     hub = serve(
         FakeRepo("o/plain", t5()),
-        FakeRepo("o/ranged", in_lfs(t5(vocabulary=LARGE), JSON)),
+        FakeRepo("o/ranged", in_lfs(t5(vocabulary=words(8000)), JSON)),
         FakeRepo("o/gated-copy", t5(), gated=True),
         FakeRepo("o/gated-own", t5(count=3), gated=True),
         FakeRepo("o/lost", in_lfs(t5(count=5), JSON, is_lost=True)),

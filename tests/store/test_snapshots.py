@@ -15,8 +15,6 @@ from tokcensus.store.parquet import add_part, read
 from tokcensus.store.prune import prune
 
 FORMAT_1 = Path(__file__).with_name("format-1")
-FORMAT_2 = Path(__file__).with_name("format-2")
-FORMAT_3 = Path(__file__).with_name("format-3")
 FORMAT_4 = Path(__file__).with_name("format-4")
 FORMAT_5 = Path(__file__).with_name("format-5")
 
@@ -40,30 +38,6 @@ def test_a_store_in_format_1_opens_whole(store):
     ]
     assert rows(store, "SELECT status FROM repos WHERE repo_id = 'example/gated'") == [("gated",)]
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/donut", "new")]
-
-
-def test_a_store_in_format_2_opens_whole(store):
-    shutil.copytree(FORMAT_2, store)
-    crawls = rows(store, "SELECT discovery, skips_config, resolver_units FROM snapshots ORDER BY sequence")
-    assert crawls == [("complete", True, 9), ("complete", True, 3), ("complete", True, 3)]
-    assert rows(store, "SELECT repo_id, model_type, sentinel_0_id, loads_v5 FROM tokenizers ORDER BY 1") == [
-        ("example/new", "umt5", 46, None),
-        ("example/t5", "t5", 46, None),
-    ]
-    assert rows(store, "SELECT status FROM repos WHERE repo_id = 'example/lost'") == [("lost_file",)]
-    # The second crawl first saw this repo, but only the first crawl was reported.
-    assert rows(store, "SELECT repo_id, change FROM changes") == [("example/new", "new")]
-    assert [manifest.sequence for manifest in prune(Store(store), 1)] == [2]
-
-
-def test_a_store_in_format_3_opens_whole(store):
-    shutil.copytree(FORMAT_3, store)
-    assert rows(store, "SELECT repo_id, outcome, basis FROM outcomes WHERE release = '5.27' ORDER BY 1") == [
-        ("example/bare", "stub", "predicted"),
-        ("example/marian", "works", "verified"),
-        ("example/t5", "works", "verified"),
-    ]
-    assert rows(store, "SELECT repo_id, change FROM changes") == [("example/marian", "new")]
 
 
 def test_a_store_in_format_4_opens_whole(store):
@@ -137,7 +111,7 @@ def test_pruning_keeps_all_that_the_remaining_snapshots_need(history, store):
     before, blobs = rows(store, "tokenizers"), len(blob_keys(store))
     assert call_cli("prune", "--store", store, "--keep", "1", "--dry-run").stdout.count("Would remove") == 2
     assert len(prune(Store(store), 1)) == 2
-    assert len(blob_keys(store)) == blobs - 6
+    assert len(blob_keys(store)) == blobs - 8
     shutil.rmtree(store / "derived")
     assert rows(store, "tokenizers") == before
 

@@ -48,10 +48,11 @@ class Vocabulary:
         if table and all(isinstance(inner, dict) for inner in table.values()):
             return cls([], kind="one for each language")  # as Wav2Vec2's multilingual models save it
         ids, places = list(table.values()), list(range(len(table)))
-        if set(map(type, ids)) - {int} or min(ids, default=0) < 0 or max(ids, default=0) >= 2**32:
-            raise UnreadableError("its vocabulary has an id that is not a whole number")
-        if ids == places:
+        are_integers = set(map(type, ids)) <= {int}
+        if are_integers and ids == places:
             return cls(list(table), table, is_dense_table=True)
+        if not are_integers or min(ids) < 0 or max(ids) >= 2**32:
+            raise UnreadableError("its vocabulary has an id that is not a whole number")
         return cls(sorted(table, key=table.__getitem__), table, is_dense_table=sorted(ids) == places)
 
     @cached_property

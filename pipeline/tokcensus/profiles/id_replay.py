@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 from tokcensus.files import names
 from tokcensus.parse.folder import ParsedFolder
-from tokcensus.parse.tokenizer_json import TokenizerJson
 from tokcensus.parse.values import SENTINEL, Token, sentinel_name
 from tokcensus.parse.vocabulary import Vocabulary
 from tokcensus.profiles.loader import Loader
 from tokcensus.profiles.profile import Numbering
+from tokcensus.store.older_formats.ends import reliable_ids, vocabulary_with_ends
 
 
 @dataclass
@@ -65,21 +65,11 @@ def ids_as_written(parsed: ParsedFolder, loader: Loader) -> IdLayout:
     if ends is None:
         unnumbered = [token.content for token in [*parsed.named, *parsed.listed]]
         return IdLayout(None, None, None, dict.fromkeys([*unnumbered, *loader.appended]) | added)
-    # tokenizer.json numbers its tokens against the vocabulary that we have not seen; no other file does.
     contents = [*added, *(token.content for token in parsed.named), *loader.appended]
-    in_json = {token.content: token.id for token in ends.added} if _keeps_written_ids(ends, added) else {}
+    in_json = reliable_ids(ends, added)
     ids = {content: in_json.get(content) for content in contents}
     size = ends.vocabulary_size
     return IdLayout(None, None, size, ids, is_partial=size is None or None in ids.values())
-
-
-def _keeps_written_ids(ends: TokenizerJson, numbered: dict[str, int | None]) -> bool:
-    """Whether a load keeps the ids of tokenizer.json: no token is dropped or moved, and no gap closes."""
-    if any(numbered.get(token.content) != token.id for token in ends.added):
-        return False
-    size = ends.vocabulary_size if ends.last_table_id is None else ends.last_table_id + 1
-    beyond = sorted(token.id or 0 for token in ends.added if size is not None and (token.id or 0) >= size)
-    return beyond == list(range(size or 0, (size or 0) + len(beyond)))
 
 
 def numbered_tokens(parsed: ParsedFolder, loader: Loader) -> list[Token]:
@@ -92,7 +82,8 @@ def _base_vocabulary(parsed: ParsedFolder, loader: Loader) -> tuple[str | None, 
     if names.TOKENIZER_JSON in files:
         if (json_file := parsed.tokenizer_json) is None:
             return None, None
-        return names.TOKENIZER_JSON, json_file.vocabulary or _from_sentencepiece(parsed, json_file, loader)
+        converted = (_converted(model, loader) for model in parsed.sentencepieces.values())
+        return names.TOKENIZER_JSON, json_file.vocabulary or vocabulary_with_ends(json_file, converted)
     if numbering is None or (loader.traits.default_extra_ids is not None and not parsed.is_config_known):
         return None, None  # in the second case the ids depend on an extra_ids that was not read
     if numbering.file is None:
@@ -113,13 +104,3 @@ def _converted(held: Vocabulary, loader: Loader) -> Vocabulary:
 def _renumbered(held: Vocabulary, numbering: Numbering, extra_ids: int) -> Vocabulary:
     last = [*numbering.trailing, *map(sentinel_name, reversed(range(extra_ids)))]
     return Vocabulary([*numbering.leading, *held.pieces[numbering.replaced :], *last])
-
-
-def _from_sentencepiece(parsed: ParsedFolder, ends: TokenizerJson, loader: Loader) -> Vocabulary | None:
-    """A SentencePiece model can stand for the unread middle of tokenizer.json if both end alike."""
-    for model in parsed.sentencepieces.values() if ends.last_pieces else []:
-        candidate = _converted(model, loader)
-        agrees = all(candidate.ids.get(token.content, token.id) == token.id for token in ends.added)
-        if agrees and list(candidate.pieces[-len(ends.last_pieces) :]) == ends.last_pieces:
-            return candidate
-    return None

@@ -5,7 +5,7 @@ In format 4 the head goes as far as the vocabulary. In format 1 it may stop afte
 
 import contextlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -56,6 +56,25 @@ def vocabulary_fingerprint(json_file: TokenizerJson | None, base: Vocabulary | N
     ordinary = (storable(piece) for piece in reversed(pieces) if not piece.endswith(">"))
     last = list(islice(ordinary, _FINGERPRINT_PIECES))
     return digest(last) if len(last) == _FINGERPRINT_PIECES else None
+
+
+def vocabulary_with_ends(ends: TokenizerJson, candidates: Iterable[Vocabulary]) -> Vocabulary | None:
+    """A SentencePiece model can stand for the unread middle of tokenizer.json if both end alike."""
+    for candidate in candidates if ends.last_pieces else []:
+        agrees = all(candidate.ids.get(token.content, token.id) == token.id for token in ends.added)
+        if agrees and list(candidate.pieces[-len(ends.last_pieces) :]) == ends.last_pieces:
+            return candidate
+    return None
+
+
+def reliable_ids(ends: TokenizerJson, numbered: dict[str, int | None]) -> dict[str, int | None]:
+    """The ids of the added tokens, if a load keeps them: no token is dropped or moved, and no gap closes."""
+    if any(numbered.get(token.content) != token.id for token in ends.added):
+        return {}
+    size = ends.vocabulary_size if ends.last_table_id is None else ends.last_table_id + 1
+    beyond = sorted(token.id or 0 for token in ends.added if size is not None and (token.id or 0) >= size)
+    has_gap = beyond != list(range(size or 0, (size or 0) + len(beyond)))
+    return {} if has_gap else {token.content: token.id for token in ends.added}
 
 
 def read_ends(blob: Blob) -> TokenizerJson:
