@@ -126,14 +126,14 @@ def all_facts(store, names=None):
     census, found = tokcensus.open(store), {}
     row_ids = "input_key, input_id, tokenizer_key, token_set_id"
     for query in (
-        f"SELECT repo_id, facts.* FROM described_folders JOIN (SELECT input_key AS key, * EXCLUDE ({row_ids}) "
-        "FROM inputs) AS facts ON key = input_key",
+        f"SELECT repo_id, facts.* EXCLUDE ({row_ids}) FROM described_folders JOIN inputs AS facts "
+        "USING (input_key)",
         "SELECT repo_id, release, outcome, reason FROM outcomes ORDER BY ALL",
         "SELECT repo_id, token, token_id, kind FROM tokens ORDER BY ALL",
         "SELECT repo_id, code, severity, message FROM findings ORDER BY ALL",
     ):
         for row in census.sql(query).to_dicts():
-            repo_id, _ = row.pop("repo_id"), row.pop("key", None)
+            repo_id = row.pop("repo_id")
             found.setdefault(names[repo_id] if names else repo_id, []).append(row)
     return found
 
