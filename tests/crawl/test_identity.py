@@ -124,9 +124,9 @@ MISHAPS = [
 def all_facts(store, names=None):
     """Of each folder, every fact, outcome, token and finding. `names` gives its repo another name."""
     census, found = tokcensus.open(store), {}
-    row_ids = "input_key, input_id, tokenizer_key, token_set_id"
+    of_crawl = "input_key, input_id, tokenizer_key, token_set_id, is_surveyed"
     for query in (
-        f"SELECT repo_id, facts.* EXCLUDE ({row_ids}) FROM described_folders JOIN inputs AS facts "
+        f"SELECT repo_id, facts.* EXCLUDE ({of_crawl}) FROM described_folders JOIN inputs AS facts "
         "USING (input_key)",
         "SELECT repo_id, release, outcome, reason FROM outcomes ORDER BY ALL",
         "SELECT repo_id, token, token_id, kind FROM tokens ORDER BY ALL",

@@ -41,11 +41,11 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
     crawl(hub, store, options=NO_CONFIG)
     assert rows(store, "findings") == []
     assert {("ID_BEYOND_VOCAB",), ("UNREADABLE",)} <= set(rows(store, "SELECT code FROM unchecked"))
-    assert rows(store, "SELECT DISTINCT loads_v4, loads_v5 FROM tokenizers") == [(True, None)]
+    assert rows(store, "SELECT loads_v4, loads_v5 FROM tokenizers WHERE repo_id = 'o/m'") == [(True, None)]
 
     hub.log.clear()
     crawl(hub, store)
-    assert {seen.path.rpartition("/")[2] for seen in hub.file_requests} == {MODEL, "generation_config.json"}
+    assert {seen.path.rpartition("/")[2] for seen in hub.file_requests} == {MODEL}
     assert (hub.requests("tree"), changes(store)) == ([], {})
     assert rows(store, "SELECT repo_id, code FROM findings") == [("o/m", "ID_BEYOND_VOCAB")]
     crawl(hub, tmp_path / "full")
@@ -92,23 +92,24 @@ def test_an_unchecked_rule_is_not_counted_as_zero(serve, store):
     assert ("ID_BEYOND_VOCAB", 2, 2) in [row[:3] for row in rows(store, "unchecked_rules")]
 
 
-def test_the_config_is_fetched_where_the_listing_does_not_give_the_kind_of_model(serve, store):
+def test_the_config_is_fetched_where_only_it_can_tell(serve, store):
     donut_model = {MODEL: donut()[MODEL]}
     roberta = {CONFIG: {"tokenizer_class": "RobertaTokenizer"}}
     class_in_config = edited(unset(t5("old"), "tokenizer_class"), MODEL, tokenizer_class="ByT5Tokenizer")
     hub = serve(
         FakeRepo("o/roberta-donut", roberta | donut_model),
         FakeRepo("o/t5-donut", edited(t5() | donut_model, MODEL, note="a file of its own")),
+        FakeRepo("o/classless", edited(class_in_config, MODEL, note="a file of its own")),
         FakeRepo("o/nested", {f"final/{name}": file for name, file in class_in_config.items()}),
         FakeRepo("o/codet5", roberta | {MODEL: {"model_type": "t5"}}),
-        FakeRepo("o/old-t5", unset(t5("old"), "tokenizer_class")),
         FakeRepo("o/roberta", roberta | {MODEL: {"model_type": "roberta"}}),
     )
     crawl(hub, store, options=NO_CONFIG)
-    assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "nested"}
+    fetched = {path.split("/")[2] for path in config_requests(hub)}
+    assert fetched == {"roberta-donut", "t5-donut", "classless", "nested"}
     assert dict(rows(store, "SELECT repo_id[3:], variant FROM tokenizers")) == {
         **{"roberta-donut": "donut", "t5-donut": "donut", "nested": "byt5"},
-        **{"codet5": "codet5", "old-t5": "t5", "roberta": "roberta"},
+        **{"codet5": "codet5", "classless": "byt5", "roberta": "roberta"},
     }
 
 
