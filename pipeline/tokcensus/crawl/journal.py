@@ -208,7 +208,7 @@ class Journal:
         self.commit()
 
     def reopen(self, needs_more: Callable[[Repo], bool]) -> None:
-        """Such repos become pending again, with what was fetched so far as their earlier result."""
+        """Makes such repos pending again, with what was fetched so far as their earlier result."""
         decoder = msgspec.msgpack.Decoder(Repo)
         read = "SELECT rowid, result FROM repos WHERE +scope = ? AND status IN ('ok', 'no_tokenizer')"
         row_ids = []

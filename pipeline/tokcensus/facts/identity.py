@@ -24,7 +24,7 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     read_files_id: str
     """As `variant_id`, but for the files that `AutoTokenizer` reads. Older results of `verify` go by it"""
     vocabulary_id: str | None
-    """Equal for the same base vocabulary"""
+    """Equal for the same pieces with the same ids, whatever sentinels and added tokens follow them"""
     has_unhashed_files: bool
     """A crawl in store format 1 left a tokenizer file unread, with no hash to tell it from others"""
     has_hashed_json: bool
@@ -73,4 +73,5 @@ def _vocabulary_id(loaded: PredictedLoads) -> str | None:
         return digest("bytes")
     if is_older_crawl(loaded.parsed.unsought):
         return vocabulary_fingerprint(json_file, base)
-    return base.identity(loaded.layout.added) if base else None
+    numbering = loaded.loader.traits.numbering
+    return base.identity({*loaded.layout.added, *(numbering.trailing if numbering else ())}) if base else None

@@ -71,5 +71,5 @@ def _are_all_sound(merges: list[Any], ids: dict[str, int]) -> bool:
         pieces = " ".join(merges).split(" ")
     else:
         return False
-    merged = map(concat, pieces[::2], pieces[1::2])
-    return len(pieces) == 2 * len(merges) and all(map(ids.__contains__, chain(set(pieces), merged)))
+    known, merged = set(ids), map(concat, pieces[::2], pieces[1::2])
+    return len(pieces) == 2 * len(merges) and known.issuperset(pieces) and known.issuperset(merged)

@@ -57,6 +57,7 @@ class SectionReader:
     """Reads sound files in the usual layout, and keeps the models that it parsed last."""
 
     def __init__(self) -> None:
+        # By the section's bytes: the model, and the memory that the two take.
         self._models: LRUCache[bytes, tuple[TokenizerModel, int]] = LRUCache(
             _CACHE_BYTES, getsizeof=lambda entry: min(entry[1], _CACHE_BYTES)
         )

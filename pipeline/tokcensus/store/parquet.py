@@ -25,15 +25,18 @@ def to_frame(record: type[msgspec.Struct], rows: Sequence[msgspec.Struct]) -> pl
 
 def write_part(path: Path, frame: pl.DataFrame, row_group_size: int | None = None) -> Part:
     buffer = io.BytesIO()
-    frame.write_parquet(
-        buffer, compression="zstd", row_group_size=row_group_size, statistics=row_group_size is None
-    )
+    if row_group_size is None:
+        frame.write_parquet(buffer, compression="zstd")
+    else:  # raw files, where the lowest level takes half the CPU for a tenth more disk
+        frame.write_parquet(
+            buffer, compression="zstd", compression_level=1, row_group_size=row_group_size, statistics=False
+        )
     write_atomically(path, buffer.getvalue())
     return Part(path.name, frame.height, checksum(path))
 
 
 def add_part(folder: Path, frame: pl.DataFrame, row_group_size: int | None = None) -> Path:
-    """To a folder where each part has its own receipt."""
+    """Writes a part under a new name, with its checksum beside it."""
     path = folder / f"{uuid.uuid4().hex[:16]}.parquet"
     write_atomically(receipt_of(path), msgspec.json.encode(write_part(path, frame, row_group_size)))
     return path

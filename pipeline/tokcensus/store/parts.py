@@ -1,4 +1,4 @@
-"""Writes files so that no reader sees half of one, with a receipt by which a lost or altered one shows."""
+"""Writes files atomically, and checks them against their recorded checksums."""
 
 import hashlib
 import os
@@ -52,9 +52,9 @@ def receipt_of(path: Path) -> Path:
 
 
 def sort_parts(folder: Path) -> tuple[list[Path], list[str]]:
-    """For a folder where each part has its own receipt: the sound parts, and what is wrong with the others.
+    """The folder's sound parts, and what is wrong with the others.
 
-    A part of format 1 has no receipt, and is taken as it is.
+    Each has a JSON receipt with its checksum beside it. A part of format 1 has none, and is trusted.
     """
     sound, flaws = [], []
     for path in sorted({path.with_suffix(".parquet") for path in folder.glob("[!.]*.[jp]*")}):

@@ -47,4 +47,5 @@ LATER_FOLDER_COLUMNS = {"lookalikes": "NULL::VARCHAR[]", "pipeline_class": "NULL
 
 def with_later_columns(connection: "Connection", source: str, later: dict[str, str]) -> str:
     held = connection.sql(f"FROM {source}").columns
-    return f"SELECT *{''.join(f', {value} AS {name}' for name, value in later.items() if name not in held)} FROM {source}"
+    lacking = "".join(f", {value} AS {name}" for name, value in later.items() if name not in held)
+    return f"SELECT *{lacking} FROM {source}"
