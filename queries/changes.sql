@@ -36,7 +36,8 @@ FROM query_table(inputs);
 CREATE MACRO is_skipped(fact, own, other) AS
     coalesce(fact = 'tokenizer_id' AND own.has_unhashed_files AND NOT other.has_unhashed_files, false)
     OR coalesce(fact = 'tokenizer_id' AND own.has_hashed_json > other.has_hashed_json, false)
-    OR coalesce(own.has_unread_config > other.has_unread_config OR own.has_unhashed_files > other.has_unhashed_files, false)
+    OR coalesce(own.has_unread_config > other.has_unread_config OR own.has_unhashed_files > other.has_unhashed_files
+        OR own.has_hashed_json > other.has_hashed_json, false)
     AND CASE
         WHEN fact = 'finding_codes' THEN list_has_all(other.finding_codes, own.finding_codes)
             AND list_has_all(own.finding_codes || own.unchecked_codes, other.finding_codes)

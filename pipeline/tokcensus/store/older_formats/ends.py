@@ -31,7 +31,7 @@ _WHOLE_BYTES = 48 * 1024
 _TAIL_CUTS_TO_TRY = 24
 _LAST_MERGES = 64
 _FINGERPRINT_PIECES = 16
-_HASH_MARK = "hash:"
+_HASH_MARK = ":ends"
 
 
 def is_ends(blob: Blob) -> bool:
@@ -41,11 +41,11 @@ def is_ends(blob: Blob) -> bool:
 def hash_id(blob: Blob) -> str | None:
     """A large file goes by the Hub's hash, so that it has one id whether or not all of it was read."""
     is_large = is_ends(blob) or len(blob.data) > _WHOLE_BYTES
-    return _HASH_MARK + blob.key.partition(":")[0] if is_large else None
+    return blob.key.partition(":")[0] + _HASH_MARK if is_large else None
 
 
 def is_hash_id(content_id: str | None) -> bool:
-    return content_id is not None and content_id.startswith(_HASH_MARK)
+    return content_id is not None and content_id.endswith(_HASH_MARK)
 
 
 def vocabulary_fingerprint(json_file: TokenizerJson | None, base: Vocabulary | None) -> str | None:
@@ -121,7 +121,7 @@ def _note_vocabulary(result: TokenizerJson, closing: JsonObject) -> None:
         last_id = next((token.id for token in result.added if token.content == entries[-1][0]), None)
         result.vocabulary_size = None if last_id is None else last_id + 1
     else:
-        result.model_type, result.last_merges = "BPE", entries[-_LAST_MERGES:]
+        result.model_type, result.last_merges = "BPE", entries
     result.has_paired_merges = are_paired(result.last_merges)
 
 
