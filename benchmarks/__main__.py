@@ -1,11 +1,13 @@
 """Runs the named benchmarks, or all, and prints a Markdown table."""
 
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
+import tokcensus
 from benchmarks import analysis, browsing, crawling, limits, loading
 
 CASES = {
@@ -22,6 +24,8 @@ LONG_CASES = {loading.census_with_loads.__name__: loading.census_with_loads}
 
 if unknown := set(sys.argv[1:]) - CASES.keys() - LONG_CASES.keys():
     sys.exit(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(CASES | LONG_CASES)}")
+# An installation does this, and the baseline's packages have had it done.
+compileall.compile_dir(Path(tokcensus.__file__).parent, quiet=1)
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}; Hub on loopback.\n")
 print("| Case | Measured | Target | |\n|---|---|---|---|")
 for name in sys.argv[1:] or CASES:
