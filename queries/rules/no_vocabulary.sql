@@ -41,5 +41,8 @@ SELECT
         WHEN is_generic_class OR missing = ['tokenizer.json'] THEN 'there is no tokenizer.json and no other vocabulary that it reads'
         ELSE 'there is no tokenizer.json and no ' || array_to_string(missing, ' or ')
     END AS message,
-    [seen(file, NULL, NULL, 'a vocabulary') FOR file IN if(missing = [], vocabulary_files, missing)] AS evidence
+    [
+        seen(file, NULL, if(missing = [] OR has_tokenizer_json, NULL, passed_over[1]), 'a vocabulary')
+        FOR file IN if(missing = [], vocabulary_files, missing)
+    ] AS evidence
 FROM lacking

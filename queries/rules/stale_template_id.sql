@@ -22,7 +22,7 @@ SELECT
         ) FOR s IN stale_template_ids
     ]) AS message,
     [
-        seen('tokenizer.json', 'post_processor: ' || s.token, s.written_id, coalesce(s.token_id::VARCHAR, 'a known token'))
+        seen('tokenizer.json', s.token, s.written_id, coalesce(s.token_id::VARCHAR, 'a known token'))
         FOR s IN stale_template_ids
     ] AS evidence
 FROM loads

@@ -3,9 +3,10 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tokcensus.fix.choosing import current_versions
+
 from tests.helpers import cli_environment
 from tokcensus.builds.environments import prepare
-from tokcensus.fix.choosing import current_versions
 
 OLD, NEW = current_versions()
 

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from tokcensus.fix.mends import SAFE_MENDS
+from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
 
 from tests.fix.helpers import NEW, OLD, by_name, contents, observed
 from tests.helpers import (
@@ -31,8 +33,6 @@ from tests.queries.pipelines import adding, with_model, word_pieces
 from tests.queries.rule_cases import CASES, PROMPTED
 from tests.queries.silent_cases import HARMS
 from tokcensus.demo.builders import encode, sentencepiece, t5, template, token_object
-from tokcensus.fix.mends import SAFE_MENDS
-from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
 from tokcensus.query.catalog import rules
 
 GENERATION = "generation_config.json"

@@ -1,4 +1,4 @@
-"""Fits each remedy to the folder at hand, and gives exact steps for what no edit of its files can mend."""
+"""Fits each remedy to the folder at hand, and gives exact steps for what no edit of its files can repair."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tokcensus.check.donors import Donor, find_donor
 from tokcensus.check.result import CheckedTokenizer, Finding
 from tokcensus.files import names
-from tokcensus.files.json_text import LFS_POINTER_CAUSE
+from tokcensus.files.json_text import is_lfs_pointer
 from tokcensus.hub.upload_command import NO_OWNER, upload_command
 from tokcensus.sources.target import Location
 
@@ -31,12 +31,13 @@ def with_advice(
     findings = []
     for finding in result.findings:
         copied = lacking[finding.code]
+        has_pointer = any(is_lfs_pointer(files.get(seen.file or "", b"")) for seen in finding.evidence)
         steps = (
-            _copying_steps(finding, copied, result, where, donor)
+            _copying_steps(copied, has_pointer, result, where, donor)
             if copied
             else _model_steps(finding, result, where)
         )
-        remedy = " ".join(steps) or _with_missing_files(finding.remedy, result.files)
+        remedy = " ".join(steps) or _with_missing_files(finding, result.files)
         findings.append(replace(finding, remedy=remedy, steps=steps))
     return replace(result, findings=findings, donor=donor and donor.repo_id)
 
@@ -47,7 +48,8 @@ def _files_to_copy(finding: Finding, files: list[str]) -> list[str]:
     if names.TOKENIZER_CONFIG in files:  # another model's special tokens must not overrule its own
         absent = [name for name in absent if name == names.TOKENIZER_JSON]
     match finding.code:
-        case "NO_VOCABULARY" if "does not read vocab" not in finding.message:
+        # A vocab.txt or vocab.json that the class does not read calls for another class, and not for files.
+        case "NO_VOCABULARY" if finding.evidence[0].found not in (names.VOCAB_TXT, names.VOCAB_JSON):
             return list(dict.fromkeys([*at_fault, *absent]))
         case "STUB_VOCABULARY":
             return list(dict.fromkeys([*at_fault, names.TOKENIZER_JSON, *names.SETTINGS_FILES[:2]]))
@@ -59,12 +61,11 @@ def _files_to_copy(finding: Finding, files: list[str]) -> list[str]:
 
 
 def _copying_steps(
-    finding: Finding, copied: list[str], result: CheckedTokenizer, where: Location, donor: Donor | None
+    copied: list[str], has_pointer: bool, result: CheckedTokenizer, where: Location, donor: Donor | None
 ) -> list[str]:
     folder = shlex.quote(SUGGESTED_OUT if where.hub_name else where.typed)
     steps = []
-    pointers = [seen.file for seen in finding.evidence if seen.found == LFS_POINTER_CAUSE]
-    if pointers and not where.hub_name:
+    if has_pointer and not where.hub_name:
         steps.append("If the folder is in a git clone, run `git lfs pull` there, and skip the rest.")
     if donor:
         steps.append(f"Make sure that the model was trained from {donor.repo_id}, which {donor.basis}.")
@@ -77,10 +78,12 @@ def _copying_steps(
         steps.append(
             f"Move {', '.join(replaced)} out of the folder. Keep a copy, for any tokens that it lists."
         )
-    held = [name for name in copied if donor is None or donor.files is None or name in donor.files] or copied
+    available = [
+        name for name in copied if donor is None or donor.files is None or name in donor.files
+    ] or copied
     command = ["hf", "download", donor.repo_id if donor else "BASE"]
     command += ["--revision", donor.revision] if donor and donor.revision else []
-    command += (word for name in held for word in ("--include", name))
+    command += (word for name in available for word in ("--include", name))
     steps.append(f"Run `{shlex.join(command)} --local-dir {folder}`.")
     if where.hub_name:
         upload = upload_command(where.hub_name, where.ref, [SUGGESTED_OUT, where.subfolder or "."])
@@ -120,11 +123,11 @@ def _model_steps(finding: Finding, result: CheckedTokenizer, where: Location) ->
     return []
 
 
-def _with_missing_files(remedy: str, files: list[str]) -> str:
-    if names.TOKENIZER_JSON in remedy and names.TOKENIZER_JSON not in files:
+def _with_missing_files(finding: Finding, files: list[str]) -> str:
+    """The remedy, with a note if the file to edit does not exist yet."""
+    remedy, absent = finding.remedy, {seen.file for seen in finding.evidence}.difference(files)
+    if names.TOKENIZER_JSON in absent:
         remedy += " There is no tokenizer.json yet; `save_pretrained` writes one."
-    if names.TOKENIZER_CONFIG not in files and (
-        names.TOKENIZER_CONFIG in remedy or remedy.startswith("Set ")
-    ):
+    if names.TOKENIZER_CONFIG in absent:
         remedy += " There is no tokenizer_config.json yet; create it for that setting."
     return remedy

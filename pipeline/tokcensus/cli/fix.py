@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,9 +15,8 @@ from tokcensus.cli.output import print_json, say, warn
 from tokcensus.errors import TokcensusError
 
 if TYPE_CHECKING:
-    from tokcensus.fix.outcome import Repair
-    from tokcensus.fix.sources import Subject
-    from tokcensus.query.sql import Row
+    from tokcensus.builds.environments import Build
+    from tokcensus.fix.result import PullRequest, Repair
 
 
 def fix(
@@ -30,7 +29,7 @@ def fix(
     ] = False,
     unsafe: Annotated[
         bool,
-        typer.Option("--unsafe", help="Also make edits that change behaviour on purpose, or are unproved."),
+        typer.Option("--unsafe", help="Also make edits that change behaviour on purpose, or are guesses."),
     ] = False,
     reference: Annotated[
         str | None,
@@ -44,16 +43,20 @@ def fix(
     ] = None,
     form: TextFormatOption = TextFormat.text,
 ) -> None:
-    """Repair a tokenizer so that transformers 4.57 and 5 both give the ids it was trained with.
+    """Repair a tokenizer so that transformers 4.57 and the latest both give the ids it was trained with.
 
     It shows the diff and writes nothing, unless given --out or --in-place. Exit 1 if a fault remains.
     """
+    from msgspec.structs import asdict
+
     from tokcensus.check.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
     from tokcensus.cli.loading import check_specs
     from tokcensus.compare.user_texts import read_texts
-    from tokcensus.fix.sources import read_subjects
-    from tokcensus.fix.summary import has_fault, summarize
+    from tokcensus.fix.repair import FixOptions
+    from tokcensus.fix.result import FixResult
+    from tokcensus.fix.run import repair_all
+    from tokcensus.fix.sources import read_sources
     from tokcensus.fix.writing import refuse_cache
     from tokcensus.query.survey import Survey
 
@@ -61,108 +64,110 @@ def fix(
         raise TokcensusError("--out and --in-place do not go together")
     if out and out.exists() and not out.is_dir():
         raise TokcensusError(f"--out takes a folder, and {out} is a file")
-    check_specs([], packages)
+    check_specs([reference] if reference else [], packages)
     user_texts, survey = read_texts(texts) if texts else [], Survey(store) if store else None
     _finish_earlier_runs(Path(target), in_place)
-    subjects, notes = read_subjects(target, out, in_place=in_place)
+    sources, notes = read_sources(target, out, in_place=in_place)
     for note in notes:
         warn(f"Note: {note}")
     if out:
         refuse_cache(out, "name another folder")
-    for subject in subjects if in_place else ():
-        if subject.where.on_disk is None:
+    for source in sources if in_place else ():
+        if source.where.on_disk is None:
             raise TokcensusError(f"{target} is on the Hub, and fix never uploads; use --out DIR")
-        refuse_cache(subject.where.on_disk, "use --out DIR")
+        refuse_cache(source.where.on_disk, "use --out DIR")
 
-    repairs, summaries = [], []
-    for repair in _repairs(subjects, reference, unsafe, user_texts, packages):
+    pair, named = _builds(reference, packages)
+    repairs = []
+    for repair in repair_all(sources, FixOptions(pair, named, unsafe, user_texts), survey):
         repairs.append(repair)
-        summaries.append(summarize(repair, survey))
         if form is TextFormat.text:
-            print_repair(summaries[-1])
-    writable = [
-        (repair, summary)
-        for repair, summary in zip(repairs, summaries, strict=True)
-        if repair.status in ("sound", "repaired", "partial")
-        or (repair.status == "unproved" and (unsafe if repair.edits else not has_fault(summary)))
-    ]
+            print_repair(repair.result)
+    results = [repair.result for repair in repairs]
+    writable = [repair for repair in repairs if repair.result.is_proved or repair.result.edits]
     tell = say if form is TextFormat.text else warn
     if out:
         _write_out(writable, out, tell)
     elif in_place:
-        _write_in_place([(repair, summary) for repair, summary in writable if repair.edits], tell)
+        _write_in_place([repair for repair in writable if repair.result.edits], tell)
 
-    requests = _pull_requests([repair for repair, _ in writable], out or Path(SUGGESTED_OUT))
-    is_asked_to_write = bool(out or in_place)
+    requests = _pull_requests(writable, out or Path(SUGGESTED_OUT))
     if form is TextFormat.json:
-        print_json(summaries[0] | {"other_tokenizers": summaries[1:], "pull_requests": requests})
+        print_json(FixResult(**asdict(results[0]), other_tokenizers=results[1:], pull_requests=requests))
     else:
         options = [*["--unsafe"] * unsafe, *(["--reference", reference] if reference else [])]
         options += ["--texts", str(texts)] if texts else []
         options += ["--with", *packages] if packages else []
         command = shlex.join(["tokcensus", "fix", target, *options])
-        is_local = all(subject.where.hub_name is None for subject in subjects)
+        is_local = all(source.where.hub_name is None for source in sources)
         how = f"{command} {'--in-place' if is_local else f'--out {SUGGESTED_OUT}'}"
-        print_ending(summaries, None if is_asked_to_write else how, requests)
-    if unchecked := [summary for summary in summaries if summary["status"] == "unchecked"]:
-        first = f"{unchecked[0]['repo_id']}: {unchecked[0]['reason']}"
-        raise TokcensusError(f"not checked: {len(unchecked):,} of {len(summaries):,}, such as {first}")
-    if any(map(has_fault, summaries)) or (is_asked_to_write and len(writable) < len(repairs)):
+        print_ending(results, None if out or in_place else how, requests)
+    if unchecked := [result for result in results if result.status == "unchecked"]:
+        first = f"{unchecked[0].repo_id}: {unchecked[0].reason}"
+        raise TokcensusError(f"not checked: {len(unchecked):,} of {len(results):,}, such as {first}")
+    if any(result.has_fault for result in results):
         raise typer.Exit(1)
 
 
-def _write_out(writable: list[tuple[Repair, Row]], out: Path, tell: Callable[[str], None]) -> None:
-    from tokcensus.fix.destinations import destinations
-    from tokcensus.fix.writing import write_out
+def _builds(reference: str | None, packages: list[str] | None) -> tuple[list[Build], Build | None]:
+    """The pair that the repair must hold under, and the build that --reference names."""
+    from tokcensus.builds.environments import DEFAULT_BUILDS
+    from tokcensus.cli.loading import prepare_builds
+    from tokcensus.fix.reference import build_named
 
-    folders = destinations(
-        [repair for repair, _ in writable], lambda repair: out / repair.subject.where.place
-    )
+    pair = prepare_builds(DEFAULT_BUILDS, packages, may_be_offline=True)
+    if reference is None:
+        return pair, None
+    return pair, build_named(reference, pair) or prepare_builds([reference], packages, may_be_offline=True)[0]
+
+
+def _write_out(repairs: list[Repair], out: Path, tell: Callable[[str], None]) -> None:
+    from tokcensus.fix.writing import by_folder, write_out
+
+    placed = [(out / repair.source.where.place, repair) for repair in repairs]
+    folders = by_folder(placed)
 
     def on_written(folder: Path) -> None:
         old, new = folders[folder]
         tell(f"Wrote {'an unchanged copy' if old == new else 'the repair'} to {folder}")
 
-    write_out({folder: files.new for folder, files in folders.items()}, on_written)
-    for repair, summary in writable:
-        summary["written_to"] = str(out / repair.subject.where.place)
+    write_out({folder: new for folder, (_, new) in folders.items()}, on_written)
+    for folder, repair in placed:
+        repair.result.written_to = str(folder)
 
 
-def _write_in_place(edited: list[tuple[Repair, Row]], tell: Callable[[str], None]) -> None:
+def _write_in_place(repairs: list[Repair], tell: Callable[[str], None]) -> None:
     """Each folder is reported as soon as it is written, since a later one may stop the run."""
-    from tokcensus.fix.destinations import destinations
-    from tokcensus.fix.writing import write_in_place
+    from tokcensus.fix.edits import changed_names
+    from tokcensus.fix.writing import by_folder, write_in_place
 
-    def folder_of(repair: Repair) -> Path:
-        assert repair.subject.where.on_disk is not None
-        return repair.subject.where.on_disk
-
-    backups: dict[Path, Path] = {}  # by the real folder, which links may lead to more than once
-    for folder, (old, new) in destinations([repair for repair, _ in edited], folder_of).items():
+    placed = [(folder, repair) for repair in repairs if (folder := repair.source.where.on_disk)]
+    backups: dict[Path, str] = {}  # by the real folder, which links may lead to more than once
+    for folder, (old, new) in by_folder(placed).items():
         if old != new and folder.resolve() not in backups:
-            backup = backups[folder.resolve()] = write_in_place(folder, old, new)
-            changed = ", ".join(name for name in sorted(new) if old.get(name) != new[name])
+            backup = backups[folder.resolve()] = str(write_in_place(folder, old, new))
+            changed = ", ".join(changed_names(old, new))
             tell(f"Wrote the repair to {folder} ({changed}); the old files are in {backup}")
             sys.stdout.flush()
-    for repair, summary in edited:
-        backup_folder = backups.get(folder_of(repair).resolve())
-        summary |= {"written_to": str(folder_of(repair)), "backup": backup_folder and str(backup_folder)}
+    for folder, repair in placed:
+        repair.result.written_to, repair.result.backup = str(folder), backups.get(folder.resolve())
 
 
-def _pull_requests(repairs: list[Repair], out: Path) -> list[dict[str, str]]:
-    from tokcensus.fix.uploading import pull_request
+def _pull_requests(repairs: list[Repair], out: Path) -> list[PullRequest]:
+    from tokcensus.fix.pull_request import pull_request
     from tokcensus.hub.upload_command import NO_OWNER
 
     by_repo: dict[str, list[Repair]] = {}
     for repair in repairs:
-        if repair.edits and repair.subject.where.hub_name:
-            by_repo.setdefault(repair.subject.where.repo.repo_id, []).append(repair)
+        if repair.result.edits and repair.source.where.hub_name:
+            by_repo.setdefault(repair.result.repo_id, []).append(repair)
     requests = []
     for group in by_repo.values():
-        if request := pull_request(group, out):
+        where = group[0].source.where
+        if request := pull_request(where, [repair.result for repair in group], out):
             requests.append(request)
         else:
-            warn(f"Note: {NO_OWNER.format(name=group[0].subject.where.hub_name)}")
+            warn(f"Note: {NO_OWNER.format(name=where.hub_name)}")
     return requests
 
 
@@ -177,29 +182,3 @@ def _finish_earlier_runs(target: Path, in_place: bool) -> None:
             )
         finish(backup)
         warn(f"Note: finished a repair that was cut short. The old files are in {backup}.")
-
-
-def _repairs(
-    subjects: list[Subject],
-    reference: str | None,
-    unsafe: bool,
-    texts: Sequence[str],
-    packages: list[str] | None,
-) -> Iterator[Repair]:
-    from tokcensus.cli.loading import prepare_builds
-    from tokcensus.fix.choosing import current_versions, full_version
-    from tokcensus.fix.outcome import Repair
-    from tokcensus.fix.repair import FixOptions, repair_all
-    from tokcensus.fix.unproved import propose
-
-    usable = [subject for subject in subjects if not subject.problem]
-    named = reference and full_version(reference)
-    own = prepare_builds([named], packages) if named and named not in current_versions() else []
-    try:
-        builds = prepare_builds(current_versions(), packages)
-    except TokcensusError as error:
-        yield from (propose(subject, str(error), is_unsafe=unsafe, named=named) for subject in usable)
-    else:
-        distinct = list({build.label: build for build in [*own, *builds]}.values())
-        yield from repair_all(usable, distinct, FixOptions(unsafe, own[0].label if own else named, texts))
-    yield from (Repair(subject, "unchecked", subject.problem) for subject in subjects if subject.problem)

@@ -4,17 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
+from tokcensus.check.result import Finding
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
-from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
-from tokcensus.query.sql import Row
+from tokcensus.fix.result import BuildDifference, FixedTokenizer, PullRequest
+from tokcensus.fix.unsafe_edits import UNSAFE_EDITS
 from tokcensus.report.formats import location
 
-_MOST_GAPS = 6
+_MOST_DIFFERENCES = 6
 _VERDICTS = {
     "sound": "Nothing to fix.",
     "repaired": "There is a repair, and real loads prove it.",
-    "unproved": "Unproved, since no real load could be made: {reason}",
     "partial": "Only the model's configs are edited. For the tokenizer, the proof fails: {reason}.",
     "failed": "Not repaired: {reason}.",
     "unchecked": "Not checked: {reason}",
@@ -22,123 +22,115 @@ _VERDICTS = {
 }
 
 
-def print_repair(summary: Row) -> None:
-    say(location(summary))
-    verdict = _VERDICTS[summary["status"]].format(reason=summary["reason"])
-    has_more = _left(summary) or summary["offers"] or summary["caveat"]
-    _row("result", "No safe edit to make." if summary["status"] == "sound" and has_more else verdict)
-    if summary["caveat"]:
-        _row("caveat", summary["caveat"])
-    if reference := summary["reference"]:
+def print_repair(result: FixedTokenizer) -> None:
+    say(location(result.repo_id, result.subfolder))
+    verdict = _VERDICTS[result.status].format(reason=result.reason)
+    has_more = _left(result) or result.offers or result.caveat
+    _row("result", "No safe edit to make." if result.status == "sound" and has_more else verdict)
+    if result.caveat:
+        _row("caveat", result.caveat)
+    if reference := result.reference:
         _row(
             "reference",
-            f"transformers {reference['transformers']}: {reference['reason']}. --reference names another.",
+            f"transformers {reference.transformers}: {reference.reason}. --reference names another.",
         )
-    for edit in summary["edits"]:
+    for edit in result.edits:
         _row(
             "edit",
-            f"{'(unsafe) ' * edit['is_unsafe']}{edit['summary']}"
-            + (f" ({edit['code']})" if edit["code"] else ""),
+            f"{'(unsafe) ' * edit.is_unsafe}{edit.summary}" + (f" ({edit.code})" if edit.code else ""),
         )
-    if summary["edits"]:
-        _row("class", "Kept." if summary["keeps_class"] else "Given up.")
-    for cost in summary["costs"]:
+    if result.edits:
+        _row("class", "Kept." if result.keeps_class else "Given up.")
+    for cost in result.costs:
         _row("cost", cost)
-    _print_proof(summary)
-    for label, key in (("differs", "faults"), ("changes", "intended"), ("left as is", "leftovers")):
-        for gap in summary[key][:_MOST_GAPS]:
-            _row(label, _described(gap))
-    for offer in summary["offers"]:
+    _print_proof(result)
+    groups = {"differs": result.faults, "changes": result.intended, "left as is": result.leftovers}
+    for label, differences in groups.items():
+        for found in differences[:_MOST_DIFFERENCES]:
+            _row(label, _described(found))
+    for offer in result.offers:
         _row("--unsafe", offer)
     say()
-    for lines in summary["diffs"].values():
+    for lines in result.diffs.values():
         for line in lines:
             say(line)
         say()
-    _print_findings(summary)
+    _print_findings(result)
 
 
-def print_ending(summaries: Sequence[Row], how_to_write: str | None, requests: Sequence[Row]) -> None:
+def print_ending(
+    results: Sequence[FixedTokenizer], how_to_write: str | None, requests: Sequence[PullRequest]
+) -> None:
     """`how_to_write` is the command that writes, unless that was asked for already."""
-    if len(summaries) > 1:
-        counts = Counter(summary["status"] for summary in summaries)
+    if len(results) > 1:
+        counts = Counter(result.status for result in results)
         say(
-            f"{len(summaries):,} tokenizers: "
+            f"{len(results):,} tokenizers: "
             + ", ".join(f"{n:,} {status}" for status, n in counts.most_common())
         )
-    unwritten = [summary for summary in summaries if summary["edits"] and not summary["written_to"]]
-    if any(summary["status"] == "unproved" for summary in unwritten):
-        say("Nothing was written. An unproved repair is written only with --unsafe, and --out or --in-place.")
-    elif unwritten:
+    if any(result.edits and not result.written_to for result in results):
         say(f"Nothing was written. To write it: {how_to_write}")
-    elif not any(summary["written_to"] for summary in summaries):
+    elif not any(result.written_to for result in results):
         say("Nothing was written.")
     for request in requests:
         say()
         say(f"{'Then, to' if how_to_write else 'To'} propose it on the Hub:")
-        say(request["command"])
+        say(request.command)
         say()
         say("A description to go with it:")
-        for line in request["description"].split("\n"):
+        for line in request.description.split("\n"):
             say(f"  {line}".rstrip())
 
 
-def _print_proof(summary: Row) -> None:
-    proof = summary["proof"]
-    if summary["status"] not in ("sound", "repaired"):
+def _print_proof(result: FixedTokenizer) -> None:
+    proof = result.proof
+    if not result.is_proved:
+        _row("builds", f"transformers {' and '.join(proof.builds)}")
         return
-    standard = "the changed reference's" if summary["intended"] else "the reference's"
-    but = ", but for what is left as is below" if summary["leftovers"] else ""
+    whose = "the changed reference's" if result.intended else "the reference's"
+    but = ", but for what is left as is below" if result.leftovers else ""
     _row(
         "proof",
-        f"{' and '.join(proof['builds'])} give {standard} ids and decoded text "
-        f"on {proof['texts']} texts{but}.",
+        f"{' and '.join(proof.builds)} give {whose} ids and decoded text on {proof.texts} texts{but}.",
     )
-    _row("tokenizers", " and ".join(version or "absent" for version in proof["tokenizers"]))
-    if proof["processors"]:
-        _row("processor", f"AutoProcessor gives {' and '.join(proof['processors'])}.")
+    _row("tokenizers", " and ".join(version or "absent" for version in proof.tokenizers))
+    if proof.processors:
+        _row("processor", f"AutoProcessor gives {' and '.join(proof.processors)}.")
 
 
-def _left(summary: Row) -> list[Row]:
-    return [finding for finding in summary["findings"] if finding["severity"] != "info"]
+def _left(result: FixedTokenizer) -> list[Finding]:
+    return [finding for finding in result.findings if finding.severity != "info"]
 
 
-def _print_findings(summary: Row) -> None:
-    if not _left(summary):
-        if summary["edits"]:
+def _print_findings(result: FixedTokenizer) -> None:
+    if not _left(result):
+        if result.edits:
             say("With these edits, check finds no error and no warning.")
         return
-    say(f"{'With these edits, check still finds' if summary['edits'] else 'check finds'}:")
-    for finding in _left(summary):
-        say(f"{finding['severity']} {finding['code']}: {finding['message']}")
-        if finding["fix"] == "safe" and summary["status"] in ("sound", "repaired"):
-            _row("no effect", "Real loads show the reference's behaviour all the same.")
-        elif (
-            finding["fix"]
-            and summary["status"] in ("failed", "partial")
-            and finding["code"] not in UNSAFE_MENDS
-        ):
+    say(f"{'With these edits, check still finds' if result.edits else 'check finds'}:")
+    for finding in _left(result):
+        say(f"{finding.severity} {finding.code}: {finding.message}")
+        if finding.fix == "safe" and result.is_proved:
+            _row("not edited", "The proof holds without an edit for it.")
+        elif finding.fix and result.status in ("failed", "partial") and finding.code not in UNSAFE_EDITS:
             continue  # its remedy is what was just tried
-        elif finding["fix"] == "unsafe":
-            _row(
-                "--unsafe", f"{finding['remedy']} That is yours to judge, so fix does it only with --unsafe."
-            )
-        elif not finding["steps"]:
-            _row("remedy", finding["remedy"])
-        for number, step in enumerate(finding["steps"], 1):
+        elif finding.fix == "unsafe":
+            _row("--unsafe", f"{finding.remedy} That is yours to judge, so fix does it only with --unsafe.")
+        elif not finding.steps:
+            _row("remedy", finding.remedy)
+        for number, step in enumerate(finding.steps, 1):
             say(f"  {number}. {step}")
     say()
 
 
-def _described(gap: Row) -> str:
-    if gap["aspect"] == "load":
-        return f"It does not work under {gap['transformers']}: {gap['detail']}"
+def _described(found: BuildDifference) -> str:
+    if found.aspect == "load":
+        return f"It does not work under {found.transformers}: {found.detail}"
     text, before, after = (
-        shortened(json.dumps(gap[key], ensure_ascii=False), 100) for key in ("text", "before", "after")
+        shortened(json.dumps(side, ensure_ascii=False), 100)
+        for side in (found.text, found.before, found.after)
     )
-    return (
-        f"{gap['aspect']}: {text} was {before}, and is {after} under {gap['transformers']} ({gap['detail']})"
-    )
+    return f"{found.aspect}: {text} was {before}, and is {after} under {found.transformers} ({found.detail})"
 
 
 def _row(label: str, text: str) -> None:

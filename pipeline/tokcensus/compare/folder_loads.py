@@ -26,14 +26,20 @@ class FolderLoads:
     """Files are laid out, and a build loads them, only once something needs that."""
 
     def __init__(
-        self, plan: LoadPlan, place: LoadFolder, worker: Callable[[Build], Worker], lay_out: LayOut
+        self,
+        plan: LoadPlan,
+        place: LoadFolder,
+        worker: Callable[[Build], Worker],
+        lay_out: LayOut,
+        loaded: dict[str, LoadedTokenizer] | None = None,
     ) -> None:
+        """`loaded` has the loads that the caller has made already, by the id of their build."""
         self._plan, self._place, self._worker, self._lay_out = plan, place, worker, lay_out
         self._files: dict[str, bytes] | None = None
         self._has_remote_code = False
         self._doubts = Doubts(None, None)
         self._texts: list[Text] = []
-        self._loaded: dict[str, LoadedTokenizer] = {}
+        self._loaded = dict(loaded or {})
         self._slow: dict[str, LoadedTokenizer] = {}
 
     @property
@@ -186,9 +192,8 @@ class FolderLoads:
     async def _what_cannot_be_compared(
         self, loaded: LoadedTokenizer, chat_errors: dict[str, str]
     ) -> str | None:
-        results = await loaded.run([encoding(text) for text in BUILT_IN_TEXTS if text.text.strip()])
-        if all(result.ids is None for result in results):
-            return f"it loads, but raises an error on every text: {results[0].error}"
+        if error := await loaded.why_no_text_encodes():
+            return error
         if self._has_remote_code:
             return f"{REMOTE_CODE}; {loaded.about.loaded_class} was loaded in its place"
         for template, error in chat_errors.items():

@@ -11,7 +11,7 @@ from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import CUT_OFF, Worker
 from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
 from tokcensus.compare.results import Outcome, why_not_working
-from tokcensus.compare.texts import CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text
+from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text
 from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence
@@ -118,6 +118,12 @@ class LoadedTokenizer:
             reply = await ask(self.worker, "call", self.form, calls=list(map(_as_sent, batch)))
             self.results.update(zip(batch, msgspec.convert(reply["results"], list[Result]), strict=True))
         return [self.results[trial] for trial in trials]
+
+    async def why_no_text_encodes(self) -> str | None:
+        results = await self.run([encoding(text) for text in BUILT_IN_TEXTS if text.text.strip()])
+        if all(result.ids is None for result in results):
+            return f"it loads, but raises an error on every text: {results[0].error}"
+        return None
 
     async def chat_errors(self) -> dict[str, str]:
         """For each template that renders none of the chats, why."""

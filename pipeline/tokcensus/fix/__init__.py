@@ -1,1 +1,1 @@
-"""Repairs a tokenizer so that both current releases give the ids that its model was trained with."""
+"""Repairs a tokenizer so that two releases both give the ids that its model was trained with."""

@@ -1,6 +1,5 @@
 """A folder's files in memory, and edits of them."""
 
-import functools
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -25,17 +24,7 @@ class Edit(NamedTuple):
     code: str | None = None
     is_unsafe: bool = False
     # It stays even if real loads are the same without it.
-    is_wanted: bool = False
-
-
-def remembering(apply: Callable[[Files], Files], name: str) -> Callable[[Files], Files]:
-    """For a slow edit of that one file. A search makes each edit many times."""
-
-    @functools.lru_cache(2)
-    def edited(data: bytes | None) -> Files:
-        return apply({} if data is None else {name: data})
-
-    return lambda files: files | edited(files.get(name))
+    is_kept: bool = False
 
 
 def applied(files: Files, edits: Iterable[Edit]) -> Files:
@@ -45,13 +34,17 @@ def applied(files: Files, edits: Iterable[Edit]) -> Files:
     return files
 
 
+def changed_names(old: Files, new: Files) -> list[str]:
+    return sorted(name for name, data in new.items() if old.get(name) != data)
+
+
 def document(files: Files, name: str = TOKENIZER_CONFIG) -> JsonObject:
-    """A copy to change; empty if there is no such file."""
+    """Parses a JSON file anew, so the caller may change it. Empty if there is no such file."""
     return load_object(files[name]) if name in files else {}
 
 
 def without_index(files: Files) -> Files:
-    """Those that lie in the tokenizer's own folder."""
+    """The files that lie in the tokenizer's own folder."""
     return {name: data for name, data in files.items() if name != INDEX_ABOVE}
 
 
@@ -59,15 +52,8 @@ def pipeline_class(files: Files, component: str) -> str | None:
     return class_in_index(files[INDEX_ABOVE], component) if INDEX_ABOVE in files else None
 
 
-def with_generic_class(files: Files, component: str) -> Files:
-    """In each file that a program takes the class from."""
-    if pipeline_class(files, component) not in (None, GENERIC_CLASS):
-        files = with_values(files, {component: ["transformers", GENERIC_CLASS]}, INDEX_ABOVE)
-    return with_values(files, {"tokenizer_class": GENERIC_CLASS})
-
-
 def content_of(token: object) -> object:
-    """A file gives a token as its text, or as an object."""
+    """The text of a token, which a file gives as a string or as an object."""
     return as_object(token).get("content", token)
 
 

@@ -1,21 +1,23 @@
-"""Finds what a repair would lose although both releases agree: tokens that the files list, or text."""
+"""Finds what a repair loses although the builds agree: listed tokens, text, or the tokenizer's class."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 
-from tokcensus.compare.loaded import LoadedTokenizer, Trial, encoding
-from tokcensus.compare.texts import OWN_TOKENS, Text
+from tokcensus.compare.loaded import LoadedTokenizer, decoding, encoding
+from tokcensus.compare.texts import MARKERS, OWN_TOKENS, Text
 from tokcensus.escaping import shortened
 from tokcensus.files import names
+from tokcensus.fix.edits import GENERIC_CLASS
+from tokcensus.fix.proof import Baseline
 from tokcensus.fix.trial_loader import Load
 from tokcensus.parse.folder import ParsedFolder
 
 
-async def lost_tokens(parsed: ParsedFolder, loads: Sequence[Load]) -> str | None:
+async def lost_tokens(parsed: ParsedFolder, rows: int | None, loads: Sequence[Load]) -> str | None:
     """A reason to refuse the repair, if a load lacks a token that the files list or gives its id away."""
-    rows = parsed.model.vocab_size
-    # No model was trained with a token that it has no row for, and no edit takes it out of that file.
+    # A token beyond the model's embedding `rows` was not trained, so added_tokens.json may list it in vain.
     listed = [
         content
         for content, (token, file) in parsed.written.items()
@@ -23,11 +25,10 @@ async def lost_tokens(parsed: ParsedFolder, loads: Sequence[Load]) -> str | None
     ]
     recorded = {token.content: token.id for token in parsed.added_tokens}
     for load in loads:
-        ids = await load.held.vocabulary() if listed else {}
+        ids = await load.tokenizer.vocabulary() if listed else {}
         if missing := [token for token in listed if token not in ids]:
-            shown = shortened(", ".join(missing[:5]), 200) + f" and {len(missing) - 5:,} more" * (
-                len(missing) > 5
-            )
+            more = f" and {len(missing) - 5:,} more" if len(missing) > 5 else ""
+            shown = shortened(", ".join(missing[:5]), 200) + more
             return (
                 f"{parsed.written[missing[0]][1]} lists {shown}, which {load.build.label} would not load. "
                 "A repair may lose no token. If the model was trained without them, "
@@ -45,29 +46,56 @@ async def lost_tokens(parsed: ParsedFolder, loads: Sequence[Load]) -> str | None
     return None
 
 
-async def lost_text(
-    reference: LoadedTokenizer, witnesses: Sequence[LoadedTokenizer], texts: Sequence[Text]
-) -> tuple[str, str] | None:
-    """The shortest text that every witness decodes whole and the reference does not, and what it gives."""
-    plain = sorted((text for text in texts if text.kind != OWN_TOKENS), key=lambda text: len(text.text))
-    kept = [await _round_trips(witness, plain) for witness in witnesses]
-    for text, back, *others in zip(plain, await _round_trips(reference, plain), *kept, strict=True):
-        is_kept = all(_holds(other or "", text.text, folds_accents=False) for other in others)
-        if is_kept and back is not None and not _holds(back, text.text, folds_accents=True):
-            return text.text, back
+async def lost_text(baseline: Baseline, in_file: LoadedTokenizer, *, is_file_edited: bool) -> str | None:
+    """Describes the shortest text that the reference does not decode whole, although the files keep it.
+
+    They keep it if another build and tokenizer.json both do. If the repair edits that file, it decides alone.
+    """
+    reference, file = baseline.reference, [in_file] if in_file.loads else []
+    others = [load.tokenizer for load in baseline.originals if load is not reference and not load.error]
+    texts = sorted(
+        (t for t in baseline.texts if t.kind not in (MARKERS, OWN_TOKENS)), key=lambda t: len(t.text)
+    )
+    for witnesses in [file] if file and is_file_edited else [[*file, other] for other in others]:
+        decoded = [await _round_trips(tokenizer, texts) for tokenizer in (reference.tokenizer, *witnesses)]
+        for (_, text), back, *kept in zip(texts, *decoded, strict=True):
+            is_kept = all(_is_whole(other or "", text, folds_accents=False) for other in kept)
+            if is_kept and back is not None and not _is_whole(back, text, folds_accents=True):
+                old, new = (json.dumps(shortened(side, 60), ensure_ascii=False) for side in (text, back))
+                return f"{reference.build.label} loses text that the files keep: {old} comes back as {new}"
     return None
 
 
-async def _round_trips(held: LoadedTokenizer, texts: Sequence[Text]) -> list[str | None]:
-    encoded = await held.run(list(map(encoding, texts)))
-    trials = [
-        Trial("decoding", "", "", ("decode", tuple(result.ids or ()), True, True)) for result in encoded
+def costs_of_freezing(before: Sequence[Load], after: Sequence[Load]) -> list[str]:
+    """Empty unless a build that gave a class of its own now gives the generic one."""
+    pairs = zip(before, after, strict=True)
+    if not (lost := [old for old, new in pairs if new.is_generic and not (old.error or old.is_generic)]):
+        return []
+    old_class = lost[-1].class_name
+    costs = [
+        f"AutoTokenizer now gives {GENERIC_CLASS}, which version 5 calls TokenizersBackend, "
+        f"and not {old_class}. use_fast=False gives it too.",
+        f"Arguments that only {old_class} takes, such as those that rebuild its steps, have no effect.",
+        f"Code that calls {old_class}.from_pretrained itself still gets that class's own pipeline.",
     ]
-    return [result.text for result in await held.run(trials)]
+    if methods := sorted({method for load in lost for method in load.traits.own_methods}):
+        costs.insert(1, f"That class's own methods are gone, or are the generic ones: {', '.join(methods)}.")
+    if any(load.traits.switches_language for load in lost):
+        costs.insert(0, "Every text now gets the same language code: src_lang and tgt_lang have no effect.")
+    return costs
 
 
-def _holds(decoded: str, text: str, *, folds_accents: bool) -> bool:
-    """Its letters, digits and the gaps between words, in order. Many tokenizers fold case on purpose."""
+async def _round_trips(tokenizer: LoadedTokenizer, texts: Sequence[Text]) -> list[str | None]:
+    trials = list(map(encoding, texts))
+    encoded = zip(trials, await tokenizer.run(trials), strict=True)
+    decodings = [
+        decoding(trial, result.ids or (), skips_special=True, is_bare=True) for trial, result in encoded
+    ]
+    return [result.text for result in await tokenizer.run(decodings)]
+
+
+def _is_whole(decoded: str, text: str, *, folds_accents: bool) -> bool:
+    """Whether it has the text's letters, digits and word breaks in order. Case may be folded on purpose."""
 
     def words(value: str) -> str:
         letters = unicodedata.normalize("NFKD" if folds_accents else "NFKC", value.casefold())

@@ -1,30 +1,28 @@
 """Edits that write down what the reference release does, so that the other release does it too."""
 
+import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.fix.edits import (
     GENERIC_CLASS,
-    GENERIC_CLASSES,
+    INDEX_ABOVE,
     Edit,
     Files,
     content_of,
     document,
-    remembering,
+    pipeline_class,
     with_document,
-    with_generic_class,
     with_values,
 )
 from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
-from tokcensus.fix.trial_loader import SWITCHES_LANGUAGE, Load, Traits
+from tokcensus.fix.trial_loader import Load, Traits
 from tokcensus.parse.settings import NEW_LIST, OLD_LIST
 from tokcensus.parse.steps import PARTS
-from tokcensus.profiles.profile import current_profiles
 
 # Version 5 no longer removes the space before punctuation in a BPE tokenizer's decoded text.
 _FORCED_CLEAN_UP = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
@@ -50,45 +48,24 @@ class Option(NamedTuple):
     areas: frozenset[str] = _IDS
 
 
-@dataclass(frozen=True)
 class Reference:
-    loaded_class: str
-    traits: Traits
-    # The tokens that it puts around an empty text.
-    frame: list[str]
-    # It frames a pair with tokens of its own, and gives the second text another token type.
-    has_pair_types: bool
-    # As tokenizer.json would hold it. None for a class that is written in Python.
-    pipeline: JsonObject | None = None
-    # The folder's own tokenizer.json in the same spelling, if it has one that reads.
-    file_pipeline: JsonObject | None = None
-    may_fix_language: bool = False
-    # Its key in a model_index.json.
-    component: str = ""
+    """The reference's load, with its pipeline and that of the folder's tokenizer.json, spelled alike."""
 
-    @cached_property
-    def write_tokenizer_json(self) -> Callable[[Files], Files]:
-        return remembering(partial(_with_differing_parts, self), names.TOKENIZER_JSON)
-
-    @property
-    def switches_language(self) -> bool:
-        return SWITCHES_LANGUAGE in self.traits.own_methods
-
-    @property
-    def can_freeze(self) -> bool:
-        is_barred = self.traits.needs_class or (self.switches_language and not self.may_fix_language)
-        return self.pipeline is not None and not is_barred
+    def __init__(self, load: Load, pipeline: JsonObject | None, in_file: JsonObject | None) -> None:
+        self.load, self.traits, self.pipeline = load, load.traits, pipeline
+        # It rewrites a whole vocabulary, and a search makes each edit many times.
+        self.edited_tokenizer_json = functools.lru_cache(2)(partial(_with_parts, pipeline or {}, in_file))
 
 
-def class_keeping_options(reference: Reference, files: Files) -> list[Option]:
-    """The smallest come first."""
-    options = [*_switches(reference), *_settings(reference)]
+def class_keeping_options(reference: Reference, files: Files, loads: Sequence[Load]) -> list[Option]:
+    """The smallest come first. `loads` are those of `files`."""
+    options = [*_switches(reference, loads), *_settings(reference)]
     if "tokenizer_class" not in document(files):
-        loaded = reference.loaded_class
-        name = GENERIC_CLASS if loaded in GENERIC_CLASSES else loaded.removesuffix("Fast")
+        name = GENERIC_CLASS if reference.load.is_generic else reference.load.class_name
         options.insert(0, Option(_setting("Name the class", tokenizer_class=name), frozenset({"load"})))
     if reference.pipeline:
-        options.append(Option(write_pipeline(reference)))
+        summary = "Write the reference's pipeline into tokenizer.json"
+        options.append(Option(Edit(summary, partial(_with_pipeline, reference))))
     return options
 
 
@@ -96,45 +73,40 @@ def frozen_options(reference: Reference) -> list[Option]:
     return [*_settings(reference), Option(KEEP_SPELLING)]
 
 
-def keep_token_types(reference: Reference, loads: Sequence[Load]) -> Edit | None:
+def keep_token_types(reference: Traits, loads: Sequence[Load]) -> Edit | None:
     """For a BERT that gets no token types under some release, and so takes a pair of texts for one."""
-    wanted = reference.traits.settings["model_input_names"]
+    wanted = reference.settings["model_input_names"]
     is_lost = any(_TYPES not in load.traits.settings.get("model_input_names", [_TYPES]) for load in loads)
-    if _TYPES in wanted and is_lost and reference.has_pair_types:
-        return _setting(f"Give {_TYPES} under both releases", model_input_names=wanted)._replace(
-            is_wanted=True
-        )
-    return None
+    if not (_TYPES in wanted and is_lost and reference.has_pair_types):
+        return None
+    return _setting(f"Give {_TYPES} under both releases", model_input_names=wanted)._replace(is_kept=True)
 
 
-def write_pipeline(reference: Reference) -> Edit:
-    return Edit("Write the reference's pipeline into tokenizer.json", partial(_with_pipeline, reference))
-
-
-def freeze(reference: Reference) -> Edit:
+def freeze(reference: Reference, component: str) -> Edit:
     summary = f"Load the reference's pipeline from tokenizer.json as it stands, with {GENERIC_CLASS}"
-    return Edit(summary, partial(_frozen, reference), is_unsafe=reference.switches_language, is_wanted=True)
+    apply = partial(_frozen, reference, component)
+    return Edit(summary, apply, is_unsafe=reference.traits.switches_language, is_kept=True)
 
 
 def _setting(summary: str, **values: Any) -> Edit:
     return Edit(summary, partial(with_values, values=values))
 
 
-def _switches(reference: Reference) -> Iterator[Option]:
-    """The profiles know which settings each class heeds. A load then shows which value helps."""
-    found: set[str] = set()
-    for profile in current_profiles():
-        traits = profile.classes.get(profile.class_names.get(reference.loaded_class, ""))
-        found.update(traits.own_steps.settings if traits and traits.own_steps else ())
-    if "predict_timestamps" in found:
-        yield Option(_setting("Name the language and task of Whisper's prefix", **_whisper_prefix(reference)))
-    for key in sorted(found - {"predict_timestamps"}):
+def _switches(reference: Reference, loads: Sequence[Load]) -> Iterator[Option]:
+    """Each value of the classes' own switches, unless every load has it already."""
+    keys = {key for load in (reference.load, *loads) for key in load.traits.switches}
+    if "predict_timestamps" in keys:
+        prefix = _whisper_prefix(reference.traits.frame)
+        yield Option(_setting("Name the language and task of Whisper's prefix", **prefix))
+    for key in sorted(keys - {"predict_timestamps"}):
         for value in (True, False):
-            yield Option(_setting(f"Set {key} as the reference has it", **{key: value}), frozenset({"ids"}))
+            if any(load.tokenizer.about.settings.get(key) is not value for load in loads):
+                edit = _setting(f"Set {key} as the reference has it", **{key: value})
+                yield Option(edit, frozenset({"ids"}))
 
 
-def _whisper_prefix(reference: Reference) -> JsonObject:
-    marks = [token.strip("<|>") for token in reference.frame[1:-1]]
+def _whisper_prefix(frame: list[str]) -> JsonObject:
+    marks = [token.strip("<|>") for token in frame[1:-1]]
     values: JsonObject = {} if "notimestamps" in marks else {"predict_timestamps": True}
     for mark in set(marks) - {"notimestamps"}:
         values["task" if mark in _WHISPER_TASKS else "language"] = mark
@@ -144,24 +116,19 @@ def _whisper_prefix(reference: Reference) -> JsonObject:
 def _settings(reference: Reference) -> Iterator[Option]:
     traits = reference.traits
     for key, value in traits.settings.items():
-        areas = {key, _SHOWS_IN.get(key, key)}
-        yield Option(
-            _setting(f"Write down the {key} that the class supplied", **{key: value}), frozenset(areas)
-        )
+        edit = _setting(f"Write down the {key} that the class supplied", **{key: value})
+        yield Option(edit, frozenset({key, _SHOWS_IN.get(key, key)}))
     yield from (Option(edit, frozenset({"decoding"})) for edit in CLEAN_UPS)
-    special = _IDS | {"all_special_tokens"}
-    yield Option(
-        Edit("Name the special tokens that the class supplied", partial(_with_named, traits)), special
-    )
-    yield Option(
-        Edit("List the special tokens that the class supplied", partial(_with_list, traits)), special
-    )
+    for verb, apply in (("Name", _with_named), ("List", _with_list)):
+        edit = Edit(f"{verb} the special tokens that the class supplied", partial(apply, traits))
+        yield Option(edit, _IDS | {"all_special_tokens"})
     yield Option(Edit("List every added token with its id and flags", partial(_with_decoder, traits)))
 
 
 def _with_named(traits: Traits, files: Files) -> Files:
-    """Only where a file that loaders read says otherwise."""
-    for name in _token_files(files):
+    """Names the special tokens, wherever a file that loaders read says otherwise."""
+    is_map_read = names.SPECIAL_TOKENS_MAP in files and "added_tokens_decoder" not in document(files)
+    for name in (names.TOKENIZER_CONFIG, *[names.SPECIAL_TOKENS_MAP] * is_map_read):
         values = document(files, name)
         is_config = name == names.TOKENIZER_CONFIG
         changes = {
@@ -189,32 +156,25 @@ def _with_decoder(traits: Traits, files: Files) -> Files:
     return files if entries == old else with_values(files, {"added_tokens_decoder": entries})
 
 
-def _token_files(files: Files) -> list[str]:
-    is_map_read = names.SPECIAL_TOKENS_MAP in files and "added_tokens_decoder" not in document(files)
-    return [names.TOKENIZER_CONFIG, *[names.SPECIAL_TOKENS_MAP] * is_map_read]
-
-
 def _with_pipeline(reference: Reference, files: Files) -> Files:
     if "added_tokens_decoder" in document(files):  # the two lists of added tokens must agree
         files = _with_decoder(reference.traits, files)
-    return reference.write_tokenizer_json(files)
+    return files | reference.edited_tokenizer_json(files.get(names.TOKENIZER_JSON))
 
 
-def _with_differing_parts(reference: Reference, files: Files) -> Files:
-    """The rest of tokenizer.json keeps its bytes."""
-    pipeline, in_file = reference.pipeline, reference.file_pipeline
-    if pipeline is None:
-        return files
-    if in_file is None:
+def _with_parts(pipeline: JsonObject, in_file: JsonObject | None, data: bytes | None) -> Files:
+    """tokenizer.json with the parts in which the pipeline differs from it. The rest keeps its bytes."""
+    if in_file is None or data is None:
         return with_document({}, names.TOKENIZER_JSON, pipeline | {"truncation": None, "padding": None})
     parts = {part: pipeline[part] for part in (*PARTS, "added_tokens") if pipeline[part] != in_file[part]}
     if not _is_same_model(pipeline["model"], in_file["model"]):
         parts["model"] = pipeline["model"]
+    files = {names.TOKENIZER_JSON: data}
     return with_document(files, names.TOKENIZER_JSON, document(files, names.TOKENIZER_JSON) | parts)
 
 
 def _is_same_model(first: JsonObject, second: JsonObject) -> bool:
-    """The last digit of a score depends on who read it."""
+    """Readers round the last digit of a Unigram score differently, so that digit does not count."""
     if first["type"] != "Unigram" or first | {"vocab": None} != second | {"vocab": None}:
         return first == second
     return len(first["vocab"]) == len(second["vocab"]) and all(
@@ -223,12 +183,13 @@ def _is_same_model(first: JsonObject, second: JsonObject) -> bool:
     )
 
 
-def _frozen(reference: Reference, files: Files) -> Files:
+def _frozen(reference: Reference, component: str, files: Files) -> Files:
     traits, old = reference.traits, document(files)
-    values = {"model_input_names": traits.settings["model_input_names"]}
+    values = {"model_input_names": traits.settings["model_input_names"], "tokenizer_class": GENERIC_CLASS}
     # Version 4 writes this setting into a pre-tokenizer that has it, and takes an absent one for false.
     prefix_space = as_object(as_object(reference.pipeline).get("pre_tokenizer")).get("add_prefix_space")
     if prefix_space not in (None, old.get("add_prefix_space", False)):
         values["add_prefix_space"] = prefix_space
-    files = with_generic_class(_with_pipeline(reference, files), reference.component)
-    return _with_named(traits, with_values(files, values))
+    if pipeline_class(files, component) not in (None, GENERIC_CLASS):
+        files = with_values(files, {component: ["transformers", GENERIC_CLASS]}, INDEX_ABOVE)
+    return _with_named(traits, with_values(_with_pipeline(reference, files), values))

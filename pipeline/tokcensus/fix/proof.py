@@ -1,112 +1,102 @@
-"""Holds loads of an edited folder against the reference, with the comparison of `verify`."""
+"""Compares loads of an edited folder with the reference, and tells which differences break the promise."""
 
+import random
+import re
+import string
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import asdict
 
 from tokcensus.compare.causes import TIE, Mismatch, Moved
-from tokcensus.compare.differences import Difference, by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.compare.differences import by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.compare.loaded import LoadedTokenizer, Trial
+from tokcensus.compare.results import Difference
 from tokcensus.compare.texts import Text
-from tokcensus.fix.trial_loader import Load, TrialLoader
+from tokcensus.files import names
+from tokcensus.files.json_text import UnreadableError, as_list
+from tokcensus.fix.edits import Files, document
+from tokcensus.fix.result import BuildDifference
+from tokcensus.fix.trial_loader import Load, processor_class
+from tokcensus.parse.model_info import read_model_file
 
-
-class Gap(Difference, kw_only=True):
-    """A way in which a build differs from the reference. Further aspects: `load`, `setting`, `processor`."""
-
-    transformers: str
-
-
-class Proof(NamedTuple):
-    # With any of these, the promise is not kept.
-    faults: list[Gap]
-    # Differences that the promise leaves out.
-    leftovers: list[Gap]
+_PIECE_TEXTS = 20
+_PIECES_A_TEXT = 8
+# Apart, since unknown characters that touch become one unknown token.
+_CHARACTERS = Text("characters", " ".join(string.digits + string.ascii_letters + string.punctuation))
+_TAKES_PAIRS = re.compile(
+    r"SequenceClassification|QuestionAnswering|MultipleChoice|NextSentence|PreTraining|Rank"
+)
 
 
 class Distance(NamedTuple):
-    """How far a folder is from the promise. Unlike a proof, it takes no search for causes."""
+    """How far loads are from the reference. It is cheaper than a proof, since it looks for no causes."""
 
-    failed_loads: int
-    mismatches: int
+    failed_loads: int = 0
+    mismatches: int = 0
     # The aspects and the settings that differ.
-    areas: frozenset[str]
+    areas: frozenset[str] = frozenset()
 
     def is_below(self, other: "Distance") -> bool:
         return self[:2] < other[:2]
 
-
-class _Comparison(NamedTuple):
-    binding: list[Mismatch]
-    excused: list[Mismatch]
-    moved: Moved
-    settings: list[Difference]
-    old_settings: list[Difference]
+    def plus(self, other: "Distance") -> "Distance":
+        return Distance(self[0] + other[0], self[1] + other[1], self.areas | other.areas)
 
 
 @dataclass(frozen=True)
-class Standard:
-    """The behaviour to keep. `originals` are the loads before any edit, and `reference` is one of them."""
+class Baseline:
+    """The behaviour to keep. `originals` are the loads of `files`, and `reference` is one of them."""
 
-    reference: Load
+    files: Files
     originals: Sequence[Load]
+    reference: Load
     texts: Sequence[Text]
     # Pairs of texts must keep their ids and token types too.
-    keeps_pairs: bool = False
+    keeps_pairs: bool
 
-    async def distance(self, loads: Sequence[Load]) -> Distance:
-        count, areas = 0, {"load"} if any(load.trouble for load in loads) else set()
-        for load in (load for load in loads if not load.trouble):
-            found = await self._compare(load)
-            aspects = [mismatch.trial.aspect for mismatch in found.binding if not _may_be_tie(mismatch)]
-            count += len(aspects) + len(found.moved) + len(found.settings)
-            areas |= {*aspects, *(difference.text for difference in found.settings)}
-            areas |= {"ids"} if found.moved else set()
-        return Distance(sum(bool(load.trouble) for load in loads), count, frozenset(areas))
+    async def distance(self, load: Load) -> Distance:
+        if load.error:
+            return Distance(1, 0, frozenset({"load"}))
+        binding, _, moved = await self._mismatches(load)
+        areas = [mismatch.trial.aspect for mismatch in binding if not _may_be_tie(mismatch)]
+        areas += [*["ids"] * len(moved), *self._other_settings(load)[0]]
+        return Distance(0, len(areas), frozenset(areas))
 
-    async def prove(self, loads: Sequence[Load]) -> Proof:
-        proof = Proof([], [])
+    async def prove(self, loads: Sequence[Load]) -> tuple[list[BuildDifference], list[BuildDifference]]:
+        """The differences that break the promise, and those that it allows."""
+        faults, leftovers = [], []
         for load in loads:
-            faults, leftovers = await self._differences(load)
-            proof.faults.extend(_gap(load, found) for found in faults)
-            proof.leftovers.extend(_gap(load, found) for found in leftovers)
-        return proof
-
-    async def _differences(self, load: Load) -> tuple[list[Difference], list[Difference]]:
-        if load.trouble:
-            return [Difference("load", "load", load.trouble, "AutoTokenizer", "works", "does not work")], []
-        found, sides = await self._compare(load), (self.reference.held, load.held)
-        explained = await by_cause(*sides, found.binding, found.moved, load.place.folder)
-        faults = [difference for difference in explained if difference.cause != TIE] + found.settings
-        leftovers = [difference for difference in explained if difference.cause == TIE]
-        leftovers += await by_cause(*sides, found.excused, found.moved, load.place.folder)
-        leftovers += found.old_settings
-        if found.moved and not any(difference.aspect == "ids" for difference in faults):
-            faults.append(moved_token(*sides, found.moved))
-        if self._lacks_dropout_only(load):
-            leftovers.append(other_randomness(*sides))
+            binding, allowed = await self._differences(load)
+            faults += [_under(load, found) for found in binding]
+            leftovers += [_under(load, found) for found in allowed]
         return faults, leftovers
 
-    async def _compare(self, load: Load) -> _Comparison:
-        mismatches, moved = await find_mismatches(self.reference.held, load.held, self.texts)
-        binding = [mismatch for mismatch in mismatches if not self._is_excused(mismatch, load)]
-        excused = [mismatch for mismatch in mismatches if self._is_excused(mismatch, load)]
-        settings, old_settings = self._other_settings(load)
-        if self.reference.held.about.is_random != load.held.about.is_random and not self._lacks_dropout_only(
-            load
-        ):
-            settings.append(other_randomness(self.reference.held, load.held))
-        return _Comparison(binding, excused, moved, settings, old_settings)
+    async def _differences(self, load: Load) -> tuple[list[Difference], list[Difference]]:
+        if load.error:
+            return [Difference("load", "load", load.error, "AutoTokenizer", "works", "does not work")], []
+        sides, folder = (self.reference.tokenizer, load.tokenizer), load.place.folder
+        binding, allowed, moved = await self._mismatches(load)
+        binding_settings, allowed_settings = self._other_settings(load)
+        explained = await by_cause(*sides, binding, moved, folder)
+        faults = [found for found in explained if found.parts != [TIE]]
+        if moved and not any(found.aspect == "ids" for found in faults):
+            faults.append(moved_token(*sides, moved))
+        leftovers = [found for found in explained if found.parts == [TIE]]
+        leftovers += await by_cause(*sides, allowed, moved, folder)
+        return [*faults, *binding_settings.values()], [*leftovers, *allowed_settings.values()]
 
-    def _lacks_dropout_only(self, load: Load) -> bool:
-        """Only a frozen pipeline keeps dropout. Without it, a text splits in a way that training saw too."""
-        is_dropped = self.reference.held.about.is_random and not load.held.about.is_random
-        return is_dropped and load.build != self.reference.build and load.traits.needs_class
+    async def _mismatches(self, load: Load) -> tuple[list[Mismatch], list[Mismatch], Moved]:
+        """Those that break the promise, those that it allows, and the tokens whose ids differ."""
+        found, moved = await find_mismatches(self.reference.tokenizer, load.tokenizer, self.texts)
+        allowed = [mismatch for mismatch in found if self._allows(mismatch, load)]
+        return [mismatch for mismatch in found if not self._allows(mismatch, load)], allowed, moved
 
-    def _is_excused(self, mismatch: Mismatch, load: Load) -> bool:
-        """Under the reference's own build nothing is. Elsewhere, these are not worth a class."""
+    def _allows(self, mismatch: Mismatch, load: Load) -> bool:
+        """Some differences under another build than the reference's are not worth giving up the class."""
         trial, before, after = mismatch
         if load.build == self.reference.build:
             return False
@@ -116,34 +106,57 @@ class Standard:
             return not self.keeps_pairs
         return trial.aspect == "special tokens" and before.ids == []
 
-    def _other_settings(self, load: Load) -> tuple[list[Difference], list[Difference]]:
-        """Those that an edit has to mend, and those that were the same under this build before any edit."""
+    def _other_settings(self, load: Load) -> tuple[dict[str, Difference], dict[str, Difference]]:
+        """By key: those that break the promise, and those that this build had before any edit."""
         original = next(original for original in self.originals if original.build == load.build)
         wanted, found, earlier = (_settings(side) for side in (self.reference, load, original))
-        del wanted["clean_up_tokenization_spaces"]  # what it does shows in decoding
-        if load.build != self.reference.build:  # each release has its own idea of what else is special
+        is_other_build = load.build != self.reference.build
+        del wanted["clean_up_tokenization_spaces"]  # its effect shows in decoding
+        if is_other_build:  # releases disagree on which further tokens are special
             del wanted["all_special_tokens"]
-        new: list[Difference] = []
-        old: list[Difference] = []
+        binding: dict[str, Difference] = {}
+        allowed: dict[str, Difference] = {}
         for key in (key for key, value in wanted.items() if found[key] != value):
-            difference = Difference(
-                "setting", "class", f"another {key}", key, _shown(wanted[key]), _shown(found[key])
-            )
-            (new if original.trouble or found[key] != earlier[key] else old).append(difference)
-        return new, old
+            side = binding if original.error or found[key] != earlier[key] else allowed
+            before, after = _shown(wanted[key]), _shown(found[key])
+            side[key] = Difference("setting", "class", f"another {key}", key, before, after)
+        if (was_random := self.reference.tokenizer.about.is_random) != load.tokenizer.about.is_random:
+            # Only freezing keeps dropout, and Whisper cannot be frozen. Training saw the fixed split too.
+            side = allowed if was_random and is_other_build and load.traits.needs_class else binding
+            side["dropout"] = other_randomness(self.reference.tokenizer, load.tokenizer)
+        return binding, allowed
+
+
+async def vocabulary_texts(tokenizer: LoadedTokenizer) -> list[Text]:
+    """Texts made of its own pieces. The built-in ones hardly touch a vocabulary for proteins, say."""
+    size, draw = max(tokenizer.about.ordinary_tokens or 1, 1), random.Random(0)
+    runs = (tuple(draw.choices(range(size), k=_PIECES_A_TEXT)) for _ in range(_PIECE_TEXTS))
+    decoded = await tokenizer.run([Trial("decoding", "", "", ("decode", ids, True, True)) for ids in runs])
+    return [_CHARACTERS, *(Text("own pieces", result.text) for result in decoded if result.text)]
+
+
+def takes_pairs(files: Files) -> bool | None:
+    """Whether the model is given pairs of texts. None if config.json does not say, as for a bare encoder."""
+    with suppress(UnreadableError):
+        config = document(files, names.MODEL_CONFIG)
+        if architectures := as_list(config.get("architectures")):
+            if any(_TAKES_PAIRS.search(str(name)) for name in architectures):
+                return True
+            return False if read_model_file(config).may_generate else None
+    return None
 
 
 async def try_processors(
-    bench: TrialLoader, originals: Sequence[Load], loads: Sequence[Load]
-) -> tuple[list[str], list[Gap]]:
+    originals: Sequence[Load], loads: Sequence[Load]
+) -> tuple[list[str], list[BuildDifference]]:
     """Where AutoProcessor gives a processor, and where it did and no longer does."""
     kept, lost = [], []
     for original, load in zip(originals, loads, strict=True):
-        if after := await bench.processor(load):
+        if after := await processor_class(load):
             kept.append(f"{after} under {load.build.label}")
-        elif before := await bench.processor(original):
+        elif before := await processor_class(original):
             gone = Difference("processor", "class", "it no longer loads", "AutoProcessor", before, "none")
-            lost.append(_gap(load, gone))
+            lost.append(_under(load, gone))
     return kept, lost
 
 
@@ -162,5 +175,5 @@ def _shown(value: object) -> list[str] | str:
     return list(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _gap(load: Load, difference: Difference) -> Gap:
-    return Gap(**msgspec.structs.asdict(difference), transformers=load.build.label)
+def _under(load: Load, difference: Difference) -> BuildDifference:
+    return BuildDifference(**asdict(difference), transformers=load.build.label)

@@ -1,239 +1,264 @@
 """Repairs one tokenizer, and proves the repair by real loads."""
 
-import asyncio
-import json
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from tokcensus.builds.environments import Build
-from tokcensus.builds.workers import Limits, WorkerPool
+from tokcensus.check.result import CheckedTokenizer
 from tokcensus.compare.doubts import REMOTE_CODE, find_doubts
-from tokcensus.compare.loaded import CutOffError, Trial, encoding
-from tokcensus.compare.samples import PAIRS, texts_for
-from tokcensus.compare.texts import Text
+from tokcensus.compare.files import read_settings
+from tokcensus.compare.loaded import CutOffError
+from tokcensus.compare.results import FolderResult
+from tokcensus.compare.texts import texts_for
 from tokcensus.escaping import shortened
 from tokcensus.files import names
-from tokcensus.fix.choosing import Choice, choose_reference
-from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied
-from tokcensus.fix.examining import Examiner
-from tokcensus.fix.explaining import costs_of_freezing, why_it_does_not_load, why_no_edit_serves
-from tokcensus.fix.losses import lost_text, lost_tokens
-from tokcensus.fix.matching import CLEAN_UPS, Reference, keep_token_types
-from tokcensus.fix.outcome import Repair
-from tokcensus.fix.own_texts import own_texts
-from tokcensus.fix.pairs import takes_pairs
-from tokcensus.fix.proof import Standard, try_processors
+from tokcensus.fix.diffs import file_diff
+from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied, changed_names
+from tokcensus.fix.findings import FileFindings, edit_for
+from tokcensus.fix.losses import costs_of_freezing, lost_text, lost_tokens
+from tokcensus.fix.matching import CLEAN_UPS, keep_token_types
+from tokcensus.fix.proof import Baseline, takes_pairs, try_processors, vocabulary_texts
+from tokcensus.fix.reference import choose_reference
+from tokcensus.fix.result import (
+    BuildDifference,
+    EditSummary,
+    FixedTokenizer,
+    Proof,
+    ReferenceBuild,
+    Repair,
+    Status,
+)
 from tokcensus.fix.search import Search
-from tokcensus.fix.sources import Subject
-from tokcensus.fix.trial_loader import Load, TrialLoader, in_file
-from tokcensus.fix.unsafe_mends import GENERATION_CODES, RESTORES_TOKENS
+from tokcensus.fix.sources import SourceFolder
+from tokcensus.fix.trial_loader import Load, TrialLoader
+from tokcensus.fix.unsafe_edits import GENERATION_CODES, RESTORES_TOKENS
+
+_Outcome = tuple[FixedTokenizer, list[Edit]]
 
 
 @dataclass(frozen=True)
 class FixOptions:
+    # The builds that the promise is about, the older first.
+    pair: Sequence[Build]
+    reference: Build | None = None
     is_unsafe: bool = False
-    # The label of a build.
-    reference: str | None = None
     texts: Sequence[str] = ()
 
-
-def repair_all(subjects: Sequence[Subject], builds: Sequence[Build], wishes: FixOptions) -> Iterator[Repair]:
-    with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, asyncio.Runner() as runner:
-        crew = WorkerPool(Path(scratch), Limits())
-        try:
-            for subject in subjects:
-                bench = TrialLoader(crew, builds, subject)
-                yield runner.run(_Repairer(subject, bench, wishes).run())
-                bench.clear("default", "reference")
-        finally:
-            runner.run(crew.stop())
+    @property
+    def builds(self) -> list[Build]:
+        extra = [self.reference] if self.reference and self.reference not in self.pair else []
+        return [*extra, *self.pair]
 
 
-class _Repairer:
-    def __init__(self, subject: Subject, bench: TrialLoader, wishes: FixOptions) -> None:
-        self._subject, self._bench, self._wishes = subject, bench, wishes
-        self._examiner = Examiner(subject)
+def new_result(
+    source: SourceFolder, options: FixOptions, status: Status, reason: str | None
+) -> FixedTokenizer:
+    where, builds = source.where, options.builds
+    return FixedTokenizer(
+        repo_id=where.repo.repo_id,
+        subfolder=where.subfolder,
+        revision=where.repo.revision,
+        status=status,
+        reason=reason,
+        proof=Proof([build.label for build in builds], [build.tokenizers for build in builds]),
+    )
+
+
+class Repairer:
+    def __init__(
+        self, source: SourceFolder, checked: CheckedTokenizer, loader: TrialLoader, options: FixOptions
+    ) -> None:
+        """`checked` is what the rules that read files say of the folder as saved."""
+        self._source, self._loader, self._options = source, loader, options
+        self._findings = FileFindings(source, checked)
         self._as_saved: Sequence[Load] = ()
 
-    async def run(self) -> Repair:
+    async def run(self) -> tuple[Repair, FolderResult | None]:
+        """The repair, which has no findings yet, and the loads of its files for `check`."""
+        saved, loads = self._source.files, None
         try:
-            repair = await self._repair()
+            result, edits = await self._repair()
+            files = applied(saved, edits)
+            loads = await self._loader.observe(files, self._options.pair) if self._as_saved else None
         except CutOffError as error:
-            repair = Repair(self._subject, "failed", f"a load was cut off: {error}")
-        if self._examiner.parsed(repair.files).config.has_remote_code:
+            (result, edits), files = self._unedited("failed", f"a load was cut off: {error}"), saved
+        if read_settings(files).config.has_remote_code:
             remote = "The folder names code of its own, and fix neither runs it nor copies it."
-            repair.caveat = " ".join(filter(None, (repair.caveat, remote)))
-        repair.checked = self._examiner.check(repair.files)
-        return repair
+            result.caveat = " ".join(filter(None, (result.caveat, remote)))
+        result.edits = [EditSummary(edit.summary, edit.code, edit.is_unsafe) for edit in edits]
+        result.diffs = {n: file_diff(n, saved.get(n), files[n]) for n in changed_names(saved, files)}
+        return Repair(self._source, files, result), loads
 
-    async def _repair(self) -> Repair:
-        files = self._subject.files
+    async def _repair(self) -> _Outcome:
+        files = self._source.files
         if doubt := find_doubts(files, None, has_remote_code=False).always:
-            return Repair(self._subject, "unchecked", doubt)
-        originals = self._as_saved = await self._bench.load(files, "reference")
+            return self._unedited("unchecked", doubt)
+        loads = self._as_saved = await self._loader.load(files, form="reference")
         # It may well work there, so the other release must not become the reference.
-        if unknown := [load for load in originals if load.held.about.outcome == "unknown"]:
-            return Repair(self._subject, "unchecked", why_it_does_not_load(unknown))
-        choice = self._choose(originals, files)
-        standard = await self._standard(originals, choice, files) if choice else None
-        mends = self._examiner.safe_edits(is_provable=choice is not None)
-        if self._wishes.is_unsafe:
-            mends = await self._with_unsafe_edits(mends, standard)
-        if choice and standard and not any(edit.is_unsafe or edit.code == RESTORES_TOKENS for edit in mends):
-            return await self._keep(standard, choice, [], mends)
+        if unknown := [load for load in loads if load.tokenizer.about.outcome == "unknown"]:
+            return self._unedited("unchecked", _load_errors(unknown))
+        reference = self._choose(loads, files)
+        baseline = await self._baseline(files, loads, reference) if reference else None
+        edits = await self._with_config_edit(self._findings.safe_edits(has_reference=bool(reference)))
+        if self._options.is_unsafe:
+            edits = await self._with_unsafe_edits(edits, baseline)
+        if reference and baseline and not any(e.is_unsafe or e.code == RESTORES_TOKENS for e in edits):
+            return await self._match(baseline, reference, [], edits)
 
-        # There is nothing to keep, or a change is meant. So the mended folder sets the standard.
-        mended = applied(files, mends)
-        intended = (
-            (await standard.prove(await self._under_reference(standard, mended))).faults if standard else []
-        )
-        loads = await self._bench.load(mended, "reference") if mends else originals
-        new_choice = self._choose(loads, self._examiner.readable(mends), choice)
-        if new_choice is None:
+        # It does not work as saved, or the edits change it on purpose. So the edited folder is the baseline.
+        edited, intended = applied(files, edits), list[BuildDifference]()
+        if baseline:
+            intended, _ = await baseline.prove(await self._loader.load(edited, [baseline.reference.build]))
+        loads = await self._loader.load(edited, form="reference")
+        if reference is None and (reference := self._choose(loads, self._readable(edits))):
+            reference.reason += ", once edited. As saved it does not work there, so nothing came before"
+        if reference is None or reference.transformers not in _working(loads):
             return self._broken(loads)
-        if choice is None:
-            reason = (
-                f"{new_choice.reason}, once mended. As saved it does not work there, so nothing came before"
-            )
-            new_choice = new_choice._replace(reason=reason)
-        repair = await self._keep(await self._standard(loads, new_choice, mended), new_choice, mends, [])
-        if repair.status == "failed" and (edits := [edit for edit in mends if edit.code in GENERATION_CODES]):
-            return replace(repair, status="partial", edits=edits)
-        return replace(repair, intended=intended)
+        result, all_edits = await self._match(
+            await self._baseline(edited, loads, reference), reference, edits, []
+        )
+        if result.status == "failed" and (of_model := [e for e in edits if e.code in GENERATION_CODES]):
+            result.status = "partial"
+            return result, of_model
+        result.intended = intended
+        return result, all_edits
 
-    async def _under_reference(self, standard: Standard, files: Files) -> list[Load]:
-        return [load for load in await self._bench.load(files) if load.build == standard.reference.build]
-
-    async def _with_unsafe_edits(self, mends: list[Edit], standard: Standard | None) -> list[Edit]:
-        """An edit of tokenizer.json that the class passes over takes effect once the pipeline is frozen."""
-        edits = self._examiner.unsafe_edits(mends)
-        left = self._examiner.unsafe_codes(edits)
-        if not (left and standard and (reference := await self._describe(standard.reference)).can_freeze):
+    async def _with_config_edit(self, edits: list[Edit]) -> list[Edit]:
+        """Only a load shows which values of config.json a build refuses."""
+        if not any(load.error for load in self._as_saved):
             return edits
-        frozen = await Search(self._bench, standard, self._subject.files).frozen(mends, reference)
-        on_frozen = edits if frozen.proof.faults else self._examiner.unsafe_edits(frozen.edits)
+        loads = await self._loader.load(applied(self._source.files, edits))
+        refused = [value for load in loads for value in load.tokenizer.about.refused_values]
+        return [*edits, edit_for("BAD_CONFIG_VALUE", refused)] if refused else edits
+
+    async def _with_unsafe_edits(self, safe: list[Edit], baseline: Baseline | None) -> list[Edit]:
+        """Freezes the pipeline first, if the class would ignore an edit of tokenizer.json."""
+        edits = self._findings.unsafe_edits(safe)
+        left = self._findings.unsafe_codes(edits)
+        frozen = await self._search(baseline).frozen(safe) if left and baseline else None
+        on_frozen = self._findings.unsafe_edits(frozen.edits) if frozen and not frozen.faults else []
         return on_frozen if any(edit.code in left for edit in on_frozen) else edits
 
-    async def _keep(self, standard: Standard, choice: Choice, made: list[Edit], mends: list[Edit]) -> Repair:
-        """The standard's loads are of the folder with the edits that are `made`."""
-        reference = await self._describe(standard.reference)
-        types = keep_token_types(reference, standard.originals)
-        search = Search(self._bench, standard, applied(self._subject.files, made))
-        attempt = await search.run([*mends, types] if types and self._wishes.is_unsafe else mends, reference)
-        repair = Repair(self._subject, "sound", reference=choice, text_count=len(standard.texts))
-        repair.builds = [load.build.label for load in attempt.loads]
-        repair.libraries = [load.build.tokenizers for load in attempt.loads]
-        repair.faults, repair.leftovers = attempt.proof
-        repair.edits = [*made, *attempt.edits]
-        if not repair.faults and not self._wishes.is_unsafe:
-            repair.offers = [types.summary] if types and keep_token_types(reference, attempt.loads) else []
-            if len(repair.edits) == 1 and repair.edits[0] in CLEAN_UPS:
+    async def _match(
+        self, baseline: Baseline, reference: ReferenceBuild, made: list[Edit], to_try: list[Edit]
+    ) -> _Outcome:
+        """Finds the edits with which every build behaves as the baseline, whose files have those `made`."""
+        is_unsafe, traits = self._options.is_unsafe, baseline.reference.traits
+        types = keep_token_types(traits, baseline.originals)
+        attempt = await self._search(baseline).run([*to_try, types] if types and is_unsafe else to_try)
+        edits, loads, faults = [*made, *attempt.edits], attempt.loads, attempt.faults
+        result, _ = self._unedited("sound", None, reference)
+        result.leftovers, result.proof.texts = attempt.leftovers, len(baseline.texts)
+        if not faults and not is_unsafe:
+            result.offers = [types.summary] if types and keep_token_types(traits, loads) else []
+            if len(edits) == 1 and edits[0] in CLEAN_UPS:
                 # No id is at stake, and version 5 dropped that clean-up on purpose.
-                repair.offers.append(repair.edits.pop().summary)
-                repair.leftovers = [gap for gaps in await standard.prove(standard.originals) for gap in gaps]
-        if not (repair.faults or standard.keeps_pairs) and self._may_need_pairs(repair, reference):
-            return await self._keep(replace(standard, keeps_pairs=True), choice, made, mends)
-        if not repair.faults and repair.edits and self._may_have_processor():
-            repair.processors, repair.faults = await try_processors(
-                self._bench, self._as_saved, attempt.loads
-            )
-        if repair.faults:
-            others = [load.build.label for load in standard.originals if not load.trouble]
-            others.remove(choice.transformers)
-            reason = why_no_edit_serves(reference, attempt.loads, others)
-            return Repair(self._subject, "failed", reason, choice, faults=repair.faults)
-        if objection := await self._objection(repair, standard, attempt.loads):
-            return Repair(self._subject, "failed", objection, choice)
-        return self._with_costs(replace(repair, status="repaired"), attempt.loads) if repair.edits else repair
+                result.offers.append(edits.pop().summary)
+                result.leftovers = [
+                    found for kind in await baseline.prove(baseline.originals) for found in kind
+                ]
+        # Where config.json does not say, a BERT-like tokenizer that is edited anyway must keep its pairs.
+        may_take_pairs = traits.has_pair_types and takes_pairs(self._source.files) is None
+        has_other_pairs = any(found.aspect == "pair" for found in result.leftovers)
+        if edits and may_take_pairs and has_other_pairs and not (faults or baseline.keeps_pairs):
+            return await self._match(replace(baseline, keeps_pairs=True), reference, made, to_try)
+        if edits and not faults and any("processor_config" in name for name in self._source.files):
+            result.proof.processors, faults = await try_processors(self._as_saved, loads)
+        if faults:
+            result, _ = self._unedited("failed", _why_no_repair(baseline, loads, is_unsafe), reference)
+            result.faults = faults
+            return result, []
+        return await self._weigh_losses(result, edits, baseline, loads)
 
-    def _may_need_pairs(self, repair: Repair, reference: Reference) -> bool:
-        """A BERT-like tokenizer whose config does not say is held to its pairs, once it is edited at all."""
-        has_other_pairs = any(gap.aspect == "pair" for gap in repair.leftovers)
-        is_open = takes_pairs(self._subject.files) is None and reference.has_pair_types
-        return is_open and has_other_pairs and bool(repair.edits)
+    async def _weigh_losses(
+        self, result: FixedTokenizer, edits: list[Edit], baseline: Baseline, loads: Sequence[Load]
+    ) -> _Outcome:
+        """Refuses edits that pass the proof and still lose something, and lists what freezing costs."""
+        saved, readable = self._source.files, self._readable(edits)
+        changed = changed_names(saved, applied(saved, edits))
+        rows = self._findings.check(readable).model_vocab_size
+        refusal = await lost_tokens(read_settings(readable), rows, loads)
+        if not refusal and INDEX_ABOVE in changed and not self._source.is_index_in_target:
+            refusal = f"model_index.json must then name {GENERIC_CLASS}, so run fix on the pipeline's folder"
+        if edits and not refusal:
+            in_file = await self._loader.tokenizer_json(baseline.reference)
+            loss = await lost_text(baseline, in_file, is_file_edited=names.TOKENIZER_JSON in changed)
+            if loss and self._options.is_unsafe:
+                edits = [edit if edit.code else edit._replace(is_unsafe=True) for edit in edits]
+                result.caveat = f"{loss}, and so does every release after this repair."
+            elif loss:
+                refusal = (
+                    f"{loss}, and the repair would pass that on. If the model was trained so, pass --unsafe"
+                )
+        if refusal:
+            return self._unedited("failed", refusal, result.reference)
+        if edits:
+            result.status, result.costs = "repaired", costs_of_freezing(self._as_saved, loads)
+            result.keeps_class = not result.costs
+        return result, edits
 
-    async def _objection(self, repair: Repair, standard: Standard, loads: Sequence[Load]) -> str | None:
-        """Why a folder that keeps the promise is not to be called sound or repaired all the same."""
-        parsed = self._examiner.parsed(self._examiner.readable(repair.edits))
-        if lost := await lost_tokens(parsed, loads):
-            return lost
-        if INDEX_ABOVE in repair.changed_names and not self._subject.has_index_within:
-            return f"model_index.json must then name {GENERIC_CLASS}, so run fix on the pipeline's folder"
-        if not repair.edits or not (loss := await self._lost_text(repair, standard)):
-            return None
-        if self._wishes.is_unsafe:
-            repair.edits = [edit if edit.code else edit._replace(is_unsafe=True) for edit in repair.edits]
-            repair.caveat = f"{loss}, and so does every release after this repair."
-            return None
-        return f"{loss}, and the repair would pass that on. If the model was trained so, pass --unsafe"
+    def _readable(self, edits: list[Edit]) -> Files:
+        """The files with only those edits that let them be read, so that they still show what saved them."""
+        return applied(self._source.files, (edit for edit in edits if edit.code == "UNREADABLE"))
 
-    async def _lost_text(self, repair: Repair, standard: Standard) -> str | None:
-        """The files are shown to keep a text by tokenizer.json, or failing that by the other builds."""
-        reference = standard.reference
-        others = [load.held for load in standard.originals if load is not reference and not load.trouble]
-        if (file := await in_file(reference)).loads:
-            is_overwritten = names.TOKENIZER_JSON in repair.changed_names
-            witnesses = [[file]] if is_overwritten else [[file, other] for other in others]
-        else:
-            witnesses = [[other] for other in others]
-        for group in witnesses:
-            if found := await lost_text(reference.held, group, standard.texts):
-                text, back = (json.dumps(shortened(side, 60), ensure_ascii=False) for side in found)
-                return f"{reference.build.label} loses text that the files keep: {text} comes back as {back}"
-        return None
+    def _choose(self, loads: Sequence[Load], files: Files) -> ReferenceBuild | None:
+        options, save_era = self._options, self._findings.check(files).save_era
+        return choose_reference(_working(loads), options.pair, options.reference, save_era, files)
 
-    def _with_costs(self, repair: Repair, loads: Sequence[Load]) -> Repair:
-        losers = [
-            before
-            for before, after in zip(self._as_saved, loads, strict=True)
-            if not before.trouble and after.is_generic and not before.is_generic
+    async def _baseline(self, files: Files, loads: Sequence[Load], reference: ReferenceBuild) -> Baseline:
+        load = next(load for load in loads if load.build.label == reference.transformers)
+        texts = [
+            *texts_for(read_settings(files), self._options.texts),
+            *await vocabulary_texts(load.tokenizer),
         ]
-        if not losers:
-            return repair
-        methods = (method for load in losers for method in load.traits.own_methods)
-        costs = costs_of_freezing(losers[-1].held.about.loaded_class or "", methods)
-        return replace(repair, keeps_class=False, costs=costs)
+        return Baseline(files, loads, load, texts, keeps_pairs=takes_pairs(files) is True)
 
-    def _choose(self, loads: Sequence[Load], files: Files, earlier: Choice | None = None) -> Choice | None:
-        working = [load.build.label for load in loads if not load.trouble]
-        if earlier:
-            return earlier if earlier.transformers in working else None
-        era = self._examiner.check(files)["save_era"]
-        return choose_reference(working, era, files, self._wishes.reference)
+    def _search(self, baseline: Baseline) -> Search:
+        return Search(self._loader, baseline, self._source.component, self._options.is_unsafe)
 
-    async def _standard(self, loads: Sequence[Load], choice: Choice, files: Files) -> Standard:
-        reference = next(load for load in loads if load.build.label == choice.transformers)
-        texts = texts_for(self._examiner.parsed(files), self._wishes.texts)
-        return Standard(
-            reference, loads, [*texts, *await own_texts(reference.held)], takes_pairs(files) is True
+    def _broken(self, loads: Sequence[Load]) -> _Outcome:
+        reason, lookalikes = _load_errors(loads), self._source.lookalikes
+        if read_settings(self._source.files).config.has_remote_code:
+            return self._unedited("unchecked", f"{REMOTE_CODE}; {reason}")
+        hint = (
+            f". transformers may be misled by the name of {lookalikes[0]}; rename that" if lookalikes else ""
         )
+        return self._unedited("broken", reason + hint)
 
-    async def _describe(self, load: Load) -> Reference:
-        pair = Trial("pair", "pairs", "", ("encode", *PAIRS[0]))
-        empty, paired = await load.held.run([encoding(Text("empty", "")), pair])
-        pipeline, file_pipeline = await self._bench.pipelines(load)
-        return Reference(
-            loaded_class=load.held.about.loaded_class or "",
-            traits=load.traits,
-            frame=empty.tokens or [],
-            has_pair_types=len(empty.tokens or ()) > 1 and any(paired.types or ()),
-            pipeline=pipeline,
-            file_pipeline=file_pipeline,
-            may_fix_language=self._wishes.is_unsafe,
-            component=self._subject.component,
+    def _unedited(
+        self, status: Status, reason: str | None, reference: ReferenceBuild | None = None
+    ) -> _Outcome:
+        result = new_result(self._source, self._options, status, reason)
+        result.reference = reference
+        return result, []
+
+
+def _working(loads: Sequence[Load]) -> list[str]:
+    return [load.build.label for load in loads if not load.error]
+
+
+def _load_errors(loads: Sequence[Load]) -> str:
+    return "; ".join(
+        f"under {load.build.label}, {shortened(load.error, 160)}" for load in loads if load.error
+    )
+
+
+def _why_no_repair(baseline: Baseline, loads: Sequence[Load], is_unsafe: bool) -> str:
+    """`loads` are those of the last attempt."""
+    reference = baseline.reference
+    if reference.traits.needs_class:
+        obstacle = f"speech recognition does not run without {reference.class_name}"
+    elif reference.tokenizer.about.pipeline is None:
+        obstacle = f"{reference.class_name} has no pipeline to freeze"
+    elif reference.traits.switches_language and not is_unsafe:
+        obstacle = "a frozen pipeline would ignore src_lang. If one language is enough, pass --unsafe"
+    elif forced := next((load for load in loads if not (load.error or load.is_generic)), None):
+        obstacle = (
+            f"{forced.build.label} picks {forced.tokenizer.about.loaded_class} whatever the files say. "
+            f"Load it with {GENERIC_CLASS}, and not with AutoTokenizer"
         )
-
-    def _may_have_processor(self) -> bool:
-        return any("processor_config" in name for name in self._subject.files)
-
-    def _broken(self, loads: Sequence[Load]) -> Repair:
-        reason = why_it_does_not_load(loads)
-        if self._examiner.parsed(self._subject.files).config.has_remote_code:
-            return Repair(self._subject, "unchecked", f"{REMOTE_CODE}; {reason}")
-        if self._subject.lookalikes:
-            reason += (
-                f". transformers may be misled by the name of {self._subject.lookalikes[0]}; rename that"
-            )
-        return Repair(self._subject, "broken", reason)
+    else:
+        obstacle = "a frozen pipeline differs too"
+    if others := [label for label in _working(baseline.originals) if label != reference.build.label]:
+        obstacle += f". If the model does as well with the ids of {others[-1]}, try --reference {others[-1]}"
+    return f"no setting is enough, and {obstacle}"

@@ -33,14 +33,16 @@ _COMPANIONS = (
 _LEAVES_THE_FOLDER = re.compile(r"^/|(^|/)\.\.(/|$)|[\\:\0]")
 
 
-class Subject(NamedTuple):
+class SourceFolder(NamedTuple):
+    """A tokenizer's folder as it was saved."""
+
     where: Location
     files: Files
     # By their standard names: files that a browser saved under another, and the text encoder's config.
     misnamed: Files
     neighbours: Files
     lookalikes: tuple[str, ...] = ()
-    # Why it is not looked at.
+    # Why it cannot be checked.
     problem: str | None = None
 
     @property
@@ -49,27 +51,29 @@ class Subject(NamedTuple):
         return (self.where.on_disk or Path(self.where.subfolder)).name
 
     @property
-    def has_index_within(self) -> bool:
-        """Whether the folder above it is part of what the user named."""
+    def is_index_in_target(self) -> bool:
+        """Whether the folder above it, which has any model_index.json, is part of what the user named."""
         return bool(self.where.place.parts)
 
 
-def read_subjects(target: str, out: Path | None, *, in_place: bool) -> tuple[list[Subject], list[str]]:
-    """With notes on what was passed over. What an earlier run wrote to `out` is no input."""
+def read_sources(target: str, out: Path | None, *, in_place: bool) -> tuple[list[SourceFolder], list[str]]:
+    """The folders, and notes on what was skipped. What an earlier run wrote to `out` is left out."""
     if Path(target).is_file():
         raise TokcensusError(f"{target} is one file, and a repair needs its whole folder")
     read = read_target(target, exact=True, verb="fix")
-    subjects = [
-        _subject(read, where, folder)
+    sources = [
+        _source(read, where, folder)
         for where, folder in read.folders
         if folder.reading != "single" and not _is_output(where, target, out)
     ]
-    if not subjects:
+    if not sources:
         raise TokcensusError(f"cannot fix {target}: {'; '.join(read.notes) or 'it holds loose files only'}")
     if in_place:
-        subjects = [s._replace(problem=s.problem or _link_problem(s.where, target)) for s in subjects]
-    subjects += (Subject(read.whereabouts(repo, ""), {}, {}, {}, problem=repo.reason) for repo in read.unread)
-    return subjects, read.notes
+        sources = [s._replace(problem=s.problem or _link_problem(s.where, target)) for s in sources]
+    sources += (
+        SourceFolder(read.whereabouts(repo, ""), {}, {}, {}, problem=repo.reason) for repo in read.unread
+    )
+    return sources, read.notes
 
 
 def _link_problem(where: Location, target: str) -> str | None:
@@ -87,7 +91,7 @@ def _is_output(where: Location, target: str, out: Path | None) -> bool:
     return where.on_disk.resolve().is_relative_to(out.resolve())
 
 
-def _subject(read: Target, where: Location, folder: Folder) -> Subject:
+def _source(read: Target, where: Location, folder: Folder) -> SourceFolder:
     repo, files = where.repo, read.files(folder)
     if refused := next((ref for ref in folder.files if ref.refusal), None):
         raise TokcensusError(f"cannot fix {repo.repo_id}: {refused.name}: {refused.refusal}")
@@ -104,7 +108,7 @@ def _subject(read: Target, where: Location, folder: Folder) -> Subject:
     problem = why_class_is_unavailable(folder.pipeline_class)
     if any(ref.is_unread for ref in folder.files) and where.on_disk:
         problem = f"{LACKS_CONFIG}; fix it by its name, {where.hub_spec}"
-    return Subject(where, files, misnamed, neighbours, folder.lookalikes, problem)
+    return SourceFolder(where, files, misnamed, neighbours, folder.lookalikes, problem)
 
 
 def _further_names(folder: Folder) -> list[str]:
@@ -123,7 +127,7 @@ def _companions(on_disk: Path, folder: Folder) -> Files:
 
 
 async def _download(repo: Repo, folder: Folder, blobs: MemoryBlobs) -> Files:
-    """The files that `check` leaves unread, since no rule needs them."""
+    """Fetches the files that `check` leaves unread, since no rule needs them."""
     files: Files = {}
     refs = {ref.name: ref for ref in folder.files}
     async with HubClient() as client:

@@ -1,8 +1,9 @@
-"""Loads versions of one folder under real builds, in the workers of `verify`."""
+"""Loads versions of one folder under real builds."""
 
 import shutil
+import tempfile
 from collections.abc import Sequence
-from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,19 +11,16 @@ import msgspec
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder, lay_out, load_folder_of
 from tokcensus.builds.workers import WorkerPool
-from tokcensus.compare.loaded import CutOffError, Description, Form, LoadedTokenizer, ask, encoding
-from tokcensus.compare.texts import Text
+from tokcensus.compare.files import holds_own_vocabulary
+from tokcensus.compare.folder_loads import FolderLoads
+from tokcensus.compare.loaded import CutOffError, Description, Form, LoadedTokenizer, ask
+from tokcensus.compare.plan import LoadPlan
+from tokcensus.compare.results import FolderResult
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
 from tokcensus.fix.edits import GENERIC_CLASSES, Files, pipeline_class, without_index
-from tokcensus.fix.sources import Subject
+from tokcensus.fix.sources import SourceFolder
 from tokcensus.tasks import all_of
-from tokcensus.verify.case import trouble_of
-
-_PLAIN_TEXTS = (Text("prose", "fox"), Text("figures", "1"), Text("prose", "A"))
-# The method by which a translation class puts a language code on each text.
-SWITCHES_LANGUAGE = "set_src_lang_special_tokens"
-_folder_numbers = count()
 
 
 class Traits(msgspec.Struct):
@@ -31,11 +29,17 @@ class Traits(msgspec.Struct):
     # By their keys in tokenizer_config.json.
     settings: dict[str, Any] = {}
     named: dict[str, str | None] = {}
+    # The class's own arguments that are true or false, such as `legacy`.
+    switches: list[str] = []
     special: list[str] = []
     # As an added_tokens_decoder lists them.
     added: dict[str, JsonObject] = {}
-    # Those of a label, if they are not those of the same text as an input.
+    # The ids of a label, if they are not those of the same text as an input.
     target_ids: list[int] | None = None
+    # The tokens that it puts around an empty text.
+    frame: list[str] = []
+    # Like BERT, it frames a pair of texts and gives the second another token type.
+    has_pair_types: bool = False
     is_python: bool = False
     own_methods: list[str] = []
 
@@ -44,76 +48,115 @@ class Traits(msgspec.Struct):
         """Whisper's processor and pipeline call methods that only its class has."""
         return "get_decoder_prompt_ids" in self.own_methods
 
+    @property
+    def switches_language(self) -> bool:
+        """A translation class puts a language code on each text."""
+        return "set_src_lang_special_tokens" in self.own_methods
+
 
 class Load(NamedTuple):
     build: Build
-    held: LoadedTokenizer
+    tokenizer: LoadedTokenizer
     place: LoadFolder
     # Why it does not work.
-    trouble: str | None
+    error: str | None
     traits: Traits = Traits()
 
     @property
+    def class_name(self) -> str:
+        return (self.tokenizer.about.loaded_class or "").removesuffix("Fast")
+
+    @property
     def is_generic(self) -> bool:
-        return self.held.about.loaded_class in GENERIC_CLASSES
+        return self.tokenizer.about.loaded_class in GENERIC_CLASSES
 
 
-async def in_file(load: Load) -> LoadedTokenizer:
-    """Its tokenizer.json, as the `tokenizers` library reads it."""
-    return await LoadedTokenizer.load(load.held.worker, load.place, "file")
+class _Version(NamedTuple):
+    files: Files
+    form: Form
+    place: LoadFolder
+    # As `lay_out` gives them.
+    withheld_paths: list[str]
+    loads: dict[Build, Load]
 
 
 class TrialLoader:
-    def __init__(self, crew: WorkerPool, builds: Sequence[Build], subject: Subject) -> None:
-        self.builds = builds
-        self._crew, self._subject = crew, subject
-        self._places: list[tuple[Form, LoadFolder]] = []
+    """A worker has room for two versions of the folder: the `reference`, and the `default` one on trial."""
 
-    async def load(self, files: Files, form: Form = "default") -> list[Load]:
-        """One for each build. They take the place of the earlier loads of this form."""
-        self.clear("default")
-        where, class_name = self._subject.where, pipeline_class(files, self._subject.component)
-        place = load_folder_of(str(next(_folder_numbers)), where.hub_name, where.subfolder, class_name)
-        self._places.append((form, place))
-        own = without_index(files)
-        lay_out(self._crew.scratch(), place, own, self._subject.lookalikes, is_local=bool(where.on_disk))
-        return await all_of(self._load_under(build, place, form) for build in self.builds)
+    def __init__(self, pool: WorkerPool, builds: Sequence[Build], source: SourceFolder) -> None:
+        self._pool, self._builds, self._source = pool, builds, source
+        self._versions: dict[Form, _Version] = {}
+        self._folders: list[Path] = []
+        self._file: tuple[Load, LoadedTokenizer] | None = None
 
-    async def pipelines(self, load: Load) -> tuple[JsonObject | None, JsonObject | None]:
-        """The one that it runs, and the one in its tokenizer.json, as one library spells them both."""
-        return await self._saved(load.held, load.place), await self._saved(await in_file(load), load.place)
+    async def load(self, files: Files, builds: Sequence[Build] = (), form: Form = "default") -> list[Load]:
+        """Under these builds, or all. Other files take the place of the earlier ones of this form."""
+        version, builds = self._version(files, form), builds or self._builds
+        for load in await all_of(self._load(version, b) for b in builds if b not in version.loads):
+            version.loads[load.build] = load
+        return [version.loads[build] for build in builds]
 
-    async def processor(self, load: Load) -> str | None:
-        """The class that AutoProcessor gives."""
-        folder, name, subfolder, _ = load.place
-        reply = await ask(load.held.worker, "processor", folder, name=name, subfolder=subfolder)
-        return reply["name"] and str(reply["name"])
+    async def observe(self, files: Files, pair: Sequence[Build]) -> FolderResult:
+        """What the loads of `check` would give for these files."""
+        loaded = {load.build.id: load.tokenizer for load in await self.load(files, pair)}
+        version = self._version(files, "default")
 
-    def clear(self, *forms: Form) -> None:
-        """Removes the folders of those loads from the disk."""
-        for place in (place for form, place in self._places if form in forms):
-            shutil.rmtree(self._crew.scratch() / place.folder, ignore_errors=True)
+        async def laid_out() -> tuple[Files, list[str]]:
+            return without_index(files), version.withheld_paths
 
-    async def _load_under(self, build: Build, place: LoadFolder, form: Form) -> Load:
-        worker = self._crew.worker(build)
-        try:
-            held = await LoadedTokenizer.load(worker, place, form)
-        except CutOffError as error:
-            # Only a crash shows that it fails, and a later one takes the reference with it.
-            if error.outcome != "crash" or form != "reference":
-                raise
-            held = LoadedTokenizer(worker, form, Description("fails", str(error)))
-        if trouble := trouble_of(held.about):
-            return Load(build, held, place, trouble)
-        results = await held.run(list(map(encoding, _PLAIN_TEXTS)))
-        if all(result.ids is None for result in results):
-            return Load(
-                build, held, place, f"it loads, but raises an error on every text: {results[0].error}"
-            )
-        return Load(build, held, place, None, msgspec.convert(await ask(worker, "traits", form), Traits))
+        loads = FolderLoads(LoadPlan(pair), version.place, self._pool.worker, laid_out, loaded)
+        observations = await loads.observe({build.id: build for build in pair})
+        return FolderResult(observations, await loads.compare(observations[0], observations[-1]))
 
-    async def _saved(self, held: LoadedTokenizer, place: LoadFolder) -> JsonObject | None:
-        path = f"{place.folder}/{held.form}-{names.TOKENIZER_JSON}"
-        if not (held.loads and await held.save_pipeline(path)):
+    async def tokenizer_json(self, load: Load) -> LoadedTokenizer:
+        """The load's tokenizer.json, as the `tokenizers` library reads it."""
+        if self._file is None or self._file[0] is not load:
+            self._file = load, await LoadedTokenizer.load(load.tokenizer.worker, load.place, "file")
+        return self._file[1]
+
+    async def pipeline(self, tokenizer: LoadedTokenizer, place: LoadFolder) -> JsonObject | None:
+        """As its library would save it in tokenizer.json. None for a class that is written in Python."""
+        path = f"{place.folder}/{tokenizer.form}-{names.TOKENIZER_JSON}"
+        if not (tokenizer.loads and await tokenizer.save_pipeline(path)):
             return None
-        return dict(msgspec.json.decode((self._crew.scratch() / path).read_bytes()))
+        return dict(msgspec.json.decode((self._pool.scratch() / path).read_bytes()))
+
+    def delete_folders(self) -> None:
+        for folder in self._folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _version(self, files: Files, form: Form) -> _Version:
+        for known in (self._versions.get("reference"), self._versions.get(form)):
+            if known and known.files == files:
+                return known
+        scratch, source, where = self._pool.scratch(), self._source, self._source.where
+        if form == "default" and form in self._versions:  # a search may try dozens
+            shutil.rmtree(scratch / self._versions[form].place.folder, ignore_errors=True)
+        self._folders.append(folder := Path(tempfile.mkdtemp(dir=scratch)))
+        class_name = pipeline_class(files, source.component)
+        place = load_folder_of(folder.name, where.hub_name, where.subfolder, class_name)
+        paths = lay_out(scratch, place, without_index(files), source.lookalikes, is_local=bool(where.on_disk))
+        self._versions[form] = _Version(files, form, place, paths, {})
+        return self._versions[form]
+
+    async def _load(self, version: _Version, build: Build) -> Load:
+        worker, (files, form, place, *_) = self._pool.worker(build), version
+        try:
+            tokenizer = await LoadedTokenizer.load(worker, place, form)
+        except CutOffError as cut_off:
+            # A timeout does not show that the load fails, and a crash in a trial loses the reference too.
+            if cut_off.outcome != "crash" or form != "reference":
+                raise
+            tokenizer = LoadedTokenizer(worker, form, Description("crash", str(cut_off)))
+        error = tokenizer.about.why_not_working
+        if tokenizer.loads and (not error or holds_own_vocabulary(files, await tokenizer.vocabulary())):
+            error = await tokenizer.why_no_text_encodes()
+        traits = Traits() if error else msgspec.convert(await ask(worker, "traits", form), Traits)
+        return Load(build, tokenizer, place, error, traits)
+
+
+async def processor_class(load: Load) -> str | None:
+    """The class that AutoProcessor gives."""
+    folder, name, subfolder, _ = load.place
+    reply = await ask(load.tokenizer.worker, "processor", folder, name=name, subfolder=subfolder)
+    return reply["name"] and str(reply["name"])

@@ -12,7 +12,8 @@ import filelock
 
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
-from tokcensus.fix.edits import Files
+from tokcensus.fix.edits import INDEX_ABOVE, Files, changed_names, document, with_values, without_index
+from tokcensus.fix.result import Repair
 from tokcensus.sources.cache_layout import is_in_cache
 from tokcensus.store.parts import write_atomically
 
@@ -21,13 +22,31 @@ _OLD, _NEW = ".orig", ".new"
 _DRAFT, _LOCK = "draft", "lock"
 
 
+def by_folder(repairs: Iterable[tuple[Path, Repair]]) -> dict[Path, tuple[Files, Files]]:
+    """The old and new files of each folder. A pipeline's model_index.json comes after its tokenizers."""
+    folders: dict[Path, tuple[Files, Files]] = {}
+    indexes: list[tuple[Path, Repair]] = []
+    for folder, repair in repairs:
+        folders[folder] = without_index(repair.source.files), without_index(repair.files)
+        if INDEX_ABOVE in repair.files and repair.source.is_index_in_target:
+            indexes.append((Path(os.path.normpath(folder / "..")), repair))
+    for parent, (source, files, result) in indexes:
+        index = {names.MODEL_INDEX: source.files[INDEX_ABOVE]}
+        old, new = (index | side for side in folders.get(parent, ({}, {})))
+        if INDEX_ABOVE in result.diffs:
+            entry = {source.component: document(files, INDEX_ABOVE)[source.component]}
+            new = with_values(new, entry, names.MODEL_INDEX)
+        folders[parent] = old, new
+    return folders
+
+
 def refuse_cache(folder: Path, instead: str) -> None:
     if is_in_cache(folder):
         raise TokcensusError(f"{folder} is in a Hugging Face cache, which is never written to; {instead}")
 
 
 def write_out(folders: Mapping[Path, Files], on_written: Callable[[Path], None]) -> None:
-    """Nothing that is there is replaced, and no file of another tokenizer may stay to mix with these."""
+    """Replaces no file, and refuses a folder that has files of another tokenizer."""
     for folder, files in folders.items():
         refuse_cache(folder, "name another folder")
         for name in sorted(files.keys() | names.DEFINING_FILES):
@@ -50,7 +69,6 @@ def write_in_place(folder: Path, old: Files, new: Files) -> Path:
     root = folder / names.BACKUP_FOLDER
     if link := next((path for path in (root, root / _DRAFT, root / _LOCK) if path.is_symlink()), None):
         raise TokcensusError(f"{link} is a link, and backups are not written through one")
-    changed = {name: data for name, data in new.items() if old.get(name) != data}
     root.mkdir(exist_ok=True)
     with filelock.FileLock(root / _LOCK):
         if stale := next((name for name in new if _content(folder / name) != old.get(name)), None):
@@ -58,10 +76,10 @@ def write_in_place(folder: Path, old: Files, new: Files) -> Path:
         write_atomically(root / ".gitignore", b"*\n")
         shutil.rmtree(draft := root / _DRAFT, ignore_errors=True)
         draft.mkdir(mode=0o700)  # closed until each file in it has its mode
-        for name, data in changed.items():
+        for name in changed_names(old, new):
             # A new file is made from the others, so it is no more open than the most closed of them.
             models = [folder / name] if name in old else [folder / other for other in old]
-            for ending, content in {_NEW: data, _OLD: old.get(name)}.items():
+            for ending, content in {_NEW: new[name], _OLD: old.get(name)}.items():
                 if content is not None:
                     write_atomically(path := draft / f"{name}{ending}", content)
                     _make_like(path, models or [path])
@@ -75,7 +93,7 @@ def write_in_place(folder: Path, old: Files, new: Files) -> Path:
 
 
 def _make_like(path: Path, models: Sequence[Path]) -> None:
-    """With the owner of the first, and the permissions that all have."""
+    """Gives it the owner of the first model, and the permissions that all of them have."""
     mode = functools.reduce(operator.and_, (model.stat().st_mode for model in models))
     _give_owner(path, models[0])
     path.chmod(mode & 0o777)

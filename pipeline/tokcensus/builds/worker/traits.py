@@ -33,6 +33,8 @@ def traits(_: Any, form: str) -> dict[str, Any]:
         "special": list(map(str, tokenizer.all_special_tokens)),
         "added": _added_tokens(tokenizer),
         "target_ids": _target_ids(tokenizer),
+        **_framing(tokenizer),
+        "switches": _switches(tokenizer),
         "is_python": not tokenizer.is_fast,
         "own_methods": _own_methods(type(tokenizer)),
     }
@@ -76,8 +78,40 @@ def _target_ids(tokenizer: Any) -> list[int] | None:
         return None
 
 
+def _framing(tokenizer: Any) -> dict[str, Any]:
+    try:
+        frame = list(map(str, tokenizer.convert_ids_to_tokens(tokenizer("")["input_ids"])))
+    except Exception:
+        return {}
+    try:
+        types = tokenizer("a fox", "the dog").get("token_type_ids")
+    except Exception:
+        types = None
+    return {"frame": frame, "has_pair_types": len(frame) > 1 and any(types or ())}
+
+
+def _switches(tokenizer: Any) -> list[str]:
+    """The class's own arguments that are true or false, by their default, annotation or value."""
+    return sorted(
+        {
+            name
+            for base in _own_classes(type(tokenizer))
+            for name, parameter in inspect.signature(base).parameters.items()
+            if name not in _SETTINGS
+            and (
+                "bool" in str(parameter.annotation)
+                or bool in (type(parameter.default), type(vars(tokenizer).get(name)))
+            )
+        }
+    )
+
+
+def _own_classes(tokenizer_class: type) -> list[type]:
+    return [base for base in tokenizer_class.__mro__ if base.__module__.startswith("transformers.models.")]
+
+
 def _own_methods(tokenizer_class: type) -> list[str]:
-    own = (base for base in tokenizer_class.__mro__ if base.__module__.startswith("transformers.models."))
+    own = _own_classes(tokenizer_class)
     names = {name for base in own for name, member in vars(base).items() if inspect.isfunction(member)}
     return sorted(name for name in names - {"save_vocabulary"} if not name.startswith("_"))
 

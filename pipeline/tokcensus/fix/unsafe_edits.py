@@ -8,14 +8,13 @@ from typing import Any
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.fix.edits import GENERIC_CLASS, Files, content_of, document, with_document, with_values
-from tokcensus.fix.mends import Mend, set_expected_number
+from tokcensus.fix.safe_edits import EvidenceEdit, set_expected_number
 from tokcensus.parse.settings import OLD_LIST
 from tokcensus.parse.steps import PARTS, SEQUENCE_KEYS, steps_of
-from tokcensus.parse.values import as_name, sentinel_name
+from tokcensus.parse.values import Evidence, as_name, sentinel_name
 from tokcensus.profiles.predicted_loads import CLASS_OF_FILE
-from tokcensus.query.sql import Row
 
-# Their edits are of the model's configs alone.
+# The edits for these findings change only the model's configs.
 GENERATION_CODES = ("EOS_NOT_A_STOP_ID", "SPECIAL_ID_DIFFERS", "START_ID_NOT_IN_GENERATION")
 # Its edit is safe where the model has rows for just those tokens, although it changes ids.
 RESTORES_TOKENS = "TOKENS_ONLY_IN_ADDED_TOKENS"
@@ -29,34 +28,34 @@ _BYT5_FIRST_SENTINEL = 259
 _BYT5_SENTINELS = 125
 
 
-def _in_pipeline(change: Callable[[JsonObject, list[Row]], None]) -> Mend:
-    def mend(files: Files, evidence: list[Row]) -> Files:
+def _in_pipeline(change: Callable[[JsonObject, list[Evidence]], None]) -> EvidenceEdit:
+    def edit(files: Files, evidence: list[Evidence]) -> Files:
         if names.TOKENIZER_JSON not in files:
             return files
         change(pipeline := document(files, names.TOKENIZER_JSON), evidence)
         return with_document(files, names.TOKENIZER_JSON, pipeline)
 
-    return mend
+    return edit
 
 
-def _add_stop_id(files: Files, evidence: list[Row]) -> Files:
-    name, stop = evidence[0]["file"], int(evidence[0]["expected"])
-    stops = json.loads(evidence[0]["found"])
-    return with_values(files, {"eos_token_id": [*stops, stop]}, name)
+def _add_stop_id(files: Files, evidence: list[Evidence]) -> Files:
+    [seen] = evidence
+    stops = [*json.loads(str(seen.found)), int(str(seen.expected))]
+    return with_values(files, {"eos_token_id": stops}, str(seen.file))
 
 
-def _guess_class(files: Files, _: list[Row]) -> Files:
+def _guess_class(files: Files, _: list[Evidence]) -> Files:
     known = {names.TOKENIZER_JSON: GENERIC_CLASS} | CLASS_OF_FILE
     guess = next((known[name] for name in known if name in files), None)
     return with_values(files, {"tokenizer_class": guess}) if guess else files
 
 
 def _set_normalizing(
-    setting: str, flag: str, step_type: str, is_on: bool, files: Files, evidence: list[Row]
+    setting: str, flag: str, step_type: str, is_on: bool, files: Files, evidence: list[Evidence]
 ) -> Files:
     """BERT's classes go by the setting, and any other class by the steps of tokenizer.json."""
 
-    def change(pipeline: JsonObject, _: list[Row]) -> None:
+    def change(pipeline: JsonObject, _: list[Evidence]) -> None:
         steps = steps_of(pipeline.get("normalizer"))
         bert_steps = [step for step in steps if step.get("type") == "BertNormalizer"]
         for step in bert_steps:
@@ -66,7 +65,7 @@ def _set_normalizing(
         elif not bert_steps:
             pipeline["normalizer"] = {"type": "Sequence", "normalizers": [*steps[:1], {"type": step_type}]}
 
-    if evidence[0]["file"] == names.TOKENIZER_CONFIG or setting in document(files):
+    if evidence[0].file == names.TOKENIZER_CONFIG or setting in document(files):
         files = with_values(files, {setting: is_on})
     return _in_pipeline(change)(files, evidence)
 
@@ -80,15 +79,15 @@ def _without_step(part: Any, step_type: str) -> Any:
     return part
 
 
-def _as_regex(pipeline: JsonObject, evidence: list[Row]) -> None:
-    patterns = {seen["found"] for seen in evidence}
+def _as_regex(pipeline: JsonObject, evidence: list[Evidence]) -> None:
+    patterns = {seen.found for seen in evidence}
     for step in steps_of([pipeline.get(part) for part in PARTS]):
         if as_name(text := as_object(step.get("pattern")).get("String")) in patterns:
             step["pattern"] = {"Regex": text}
 
 
-def _correct_template(pipeline: JsonObject, evidence: list[Row]) -> None:
-    ids = {e["key"].partition(": ")[2]: int(e["expected"]) for e in evidence if e["expected"].isdecimal()}
+def _correct_template(pipeline: JsonObject, evidence: list[Evidence]) -> None:
+    ids = {seen.key: int(str(seen.expected)) for seen in evidence}
     for step in steps_of(pipeline.get("post_processor")):
         for entry in map(as_object, as_object(step.get("special_tokens")).values()):
             pairs = zip(as_list(entry.get("tokens")), as_list(entry.get("ids")), strict=False)
@@ -98,20 +97,20 @@ def _correct_template(pipeline: JsonObject, evidence: list[Row]) -> None:
                 pair[1] = ids.get(pair[0], pair[1])
 
 
-def _set_decoder(pipeline: JsonObject, evidence: list[Row]) -> None:
-    kind = evidence[0]["expected"]
+def _set_decoder(pipeline: JsonObject, evidence: list[Evidence]) -> None:
+    kind = str(evidence[0].expected)
     pipeline["decoder"] = {"type": kind} | _DECODERS[kind]
 
 
-def _fall_back_to_bytes(pipeline: JsonObject, _: list[Row]) -> None:
+def _fall_back_to_bytes(pipeline: JsonObject, _: list[Evidence]) -> None:
     as_object(pipeline.get("model"))["byte_fallback"] = True
     decoders = [step for step in steps_of(pipeline.get("decoder")) if step.get("type") != "Sequence"]
     if all(step.get("type") != "ByteFallback" for step in decoders):
         pipeline["decoder"] = {"type": "Sequence", "decoders": [{"type": "ByteFallback"}, *decoders]}
 
 
-def _stop_stripping(files: Files, evidence: list[Row]) -> Files:
-    tokens = {seen["key"] for seen in evidence}
+def _stop_stripping(files: Files, evidence: list[Evidence]) -> Files:
+    tokens = {seen.key for seen in evidence}
 
     def walk(value: Any) -> None:
         if as_name(as_object(value).get("content")) in tokens:
@@ -131,7 +130,7 @@ def _entry(content: str, is_special: bool) -> JsonObject:
     return {"content": content, **flags, "special": is_special}
 
 
-def _list_dropped_tokens(files: Files, _: list[Row]) -> Files:
+def _list_dropped_tokens(files: Files, _: list[Evidence]) -> Files:
     decoder = as_object(document(files).get("added_tokens_decoder"))
     listed = [as_object(entry).get("content") for entry in decoder.values()]
     numbered = sorted((number, token) for token, number in document(files, names.ADDED_TOKENS).items())
@@ -141,7 +140,7 @@ def _list_dropped_tokens(files: Files, _: list[Row]) -> Files:
     return with_values(files, {"added_tokens_decoder": decoder | new})
 
 
-def _number_byt5_tokens(files: Files, _: list[Row]) -> Files:
+def _number_byt5_tokens(files: Files, _: list[Evidence]) -> Files:
     """As releases before 4.34 did: the sentinels come first, and the added tokens keep their ids."""
     values = document(files)
     sentinels = list(map(sentinel_name, range(values.get("extra_ids", _BYT5_SENTINELS))))
@@ -153,7 +152,7 @@ def _number_byt5_tokens(files: Files, _: list[Row]) -> Files:
     return with_values(files, {"added_tokens_decoder": {str(n): entries[n] for n in sorted(entries)}})
 
 
-UNSAFE_MENDS: dict[str, tuple[str, Mend]] = {
+UNSAFE_EDITS: dict[str, tuple[str, EvidenceEdit]] = {
     "ACCENTS_STRIPPED": (
         "Keep accents",
         partial(_set_normalizing, "strip_accents", "strip_accents", "StripAccents", False),
@@ -167,11 +166,11 @@ UNSAFE_MENDS: dict[str, tuple[str, Mend]] = {
     ),
     "DECODER_MISMATCH": ("Use the decoder that undoes the pre-tokenizer", _in_pipeline(_set_decoder)),
     "EOS_NOT_A_STOP_ID": ("Stop generation at eos_token too", _add_stop_id),
-    "EXTRA_IDS_DIFFER": ("Set extra_ids to the number of sentinels held", set_expected_number),
+    "EXTRA_IDS_DIFFER": ("Set extra_ids to the number of sentinels in the vocabulary", set_expected_number),
     "NO_CLASS": ("Name the class that usually saves such files", _guess_class),
     "REGEX_AS_STRING": ("Match the pattern as a regex", _in_pipeline(_as_regex)),
     "SENTINELS_ALIAS_WORDS": ("Set extra_ids to the number of sentinels listed", set_expected_number),
-    "SENTINELS_INVENTED": ("Set extra_ids to the number of sentinels held", set_expected_number),
+    "SENTINELS_INVENTED": ("Set extra_ids to the number of sentinels in the vocabulary", set_expected_number),
     "SPECIAL_ID_DIFFERS": ("Give the model the tokenizer's special ids", set_expected_number),
     "STALE_TEMPLATE_ID": ("Give the post-processor the vocabulary's ids", _in_pipeline(_correct_template)),
     "START_ID_NOT_IN_GENERATION": ("Start generation from the task token", set_expected_number),

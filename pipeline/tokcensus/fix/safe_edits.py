@@ -18,29 +18,29 @@ from tokcensus.fix.edits import (
     without_keys,
 )
 from tokcensus.parse.settings import NAMED_TOKENS, NEW_LIST, OLD_LIST
-from tokcensus.query.sql import Row
+from tokcensus.parse.values import Evidence
 
-Mend = Callable[[Files, list[Row]], Files]
+EvidenceEdit = Callable[[Files, list[Evidence]], Files]
 _LIST_FILES = (names.TOKENIZER_CONFIG, names.SPECIAL_TOKENS_MAP)
 
 
-def set_expected_number(files: Files, evidence: list[Row]) -> Files:
+def set_expected_number(files: Files, evidence: list[Evidence]) -> Files:
     for seen in evidence:
-        files = with_values(files, {seen["key"]: int(seen["expected"])}, seen["file"])
+        files = with_values(files, {str(seen.key): int(str(seen.expected))}, str(seen.file))
     return files
 
 
-def _delete_keys(files: Files, evidence: list[Row]) -> Files:
-    return without_keys(files, (seen["key"] for seen in evidence))
+def _delete_keys(files: Files, evidence: list[Evidence]) -> Files:
+    return without_keys(files, (str(seen.key) for seen in evidence))
 
 
-def _name_generic_class(files: Files, evidence: list[Row]) -> Files:
-    """It is the same class under its older name. Any other that version 4 lacks has to be frozen."""
-    is_generic = evidence[0]["found"] in GENERIC_CLASSES
+def _name_generic_class(files: Files, evidence: list[Evidence]) -> Files:
+    """Only the generic class has a name in version 4 too. Any other has to be frozen."""
+    is_generic = evidence[0].found in GENERIC_CLASSES
     return with_values(files, {"tokenizer_class": GENERIC_CLASS}) if is_generic else files
 
 
-def _rename_list(files: Files, _: list[Row]) -> Files:
+def _rename_list(files: Files, _: list[Evidence]) -> Files:
     for name in _LIST_FILES:
         values = document(files, name)
         if isinstance(listed := values.get(NEW_LIST, {}), dict):
@@ -54,14 +54,14 @@ def _rename_list(files: Files, _: list[Row]) -> Files:
     return files
 
 
-def _list_as_strings(files: Files, _: list[Row]) -> Files:
+def _list_as_strings(files: Files, _: list[Evidence]) -> Files:
     entries = as_list(document(files, names.SPECIAL_TOKENS_MAP).get(OLD_LIST))
     return with_values(files, {OLD_LIST: list(map(content_of, entries))}, names.SPECIAL_TOKENS_MAP)
 
 
-def _retype(files: Files, evidence: list[Row]) -> Files:
+def _retype(files: Files, evidence: list[Evidence]) -> Files:
     values = document(files)
-    for key in {seen["key"] for seen in evidence} & values.keys():
+    for key in {str(seen.key) for seen in evidence} & values.keys():
         if values[key] is None:
             del values[key]
         elif key in NAMED_TOKENS:
@@ -73,12 +73,12 @@ def _retype(files: Files, evidence: list[Row]) -> Files:
     return with_document(files, names.TOKENIZER_CONFIG, values)
 
 
-def _whole_max_length(files: Files, _: list[Row]) -> Files:
+def _whole_max_length(files: Files, _: list[Evidence]) -> Files:
     values = document(files)
     key = "model_max_length" if "model_max_length" in values else "max_len"
     if isinstance(values.get(key), float) and math.isnan(values[key]):
         return without_keys(files, [key])
-    return _retype(files, [{"key": key}])
+    return _retype(files, [Evidence(names.TOKENIZER_CONFIG, key, None, None)])
 
 
 def _typed_token(token: Any) -> Any:
@@ -86,7 +86,7 @@ def _typed_token(token: Any) -> Any:
 
 
 def _whole_number(value: Any) -> Any:
-    """The value itself, unless it spells a whole number."""
+    """Turns 512.0 or "512" into 512, and leaves any other value as it is."""
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
@@ -94,23 +94,21 @@ def _whole_number(value: Any) -> Any:
     return int(number) if number.is_integer() else value
 
 
-def _retype_model_values(files: Files, evidence: list[Row]) -> Files:
+def _retype_model_values(files: Files, evidence: list[Evidence]) -> Files:
+    """Writes each refused float as a whole number, and each refused whole number as a float."""
     config = document(files, names.MODEL_CONFIG)
-    for seen in evidence:
-        *parents, key = seen["key"].split(".")
+    for path in {str(seen.key) for seen in evidence}:
+        *parents, key = path.split(".")
         part: JsonObject = config
         for parent in parents:
             part = as_object(part.get(parent))
-        accepted = seen["expected"].split(" or ")
-        if key in part and seen["found"] == "float" and "integer" in accepted:
-            part[key] = _whole_number(part[key])
-        elif key in part and seen["found"] == "integer" and "float" in accepted:
-            part[key] = float(part[key])
+        if type(value := part.get(key)) in (int, float):
+            part[key] = float(value) if isinstance(value, int) else _whole_number(value)
     return with_document(files, names.MODEL_CONFIG, config)
 
 
-def _resave(files: Files, evidence: list[Row]) -> Files:
-    for name in (seen["file"] for seen in evidence):
+def _resave(files: Files, evidence: list[Evidence]) -> Files:
+    for name in (str(seen.file) for seen in evidence):
         if name.endswith(".json") and name in files:
             text, repairs = mend(files[name])
             if repairs:
@@ -126,7 +124,7 @@ def _resave(files: Files, evidence: list[Row]) -> Files:
 
 
 # By rule code: what the edit does, and the edit.
-SAFE_MENDS: dict[str, tuple[str, Mend]] = {
+SAFE_EDITS: dict[str, tuple[str, EvidenceEdit]] = {
     "BAD_CONFIG_VALUE": (
         "Write each number in config.json in the type that version 5 takes",
         _retype_model_values,
