@@ -17,15 +17,17 @@ from huggingface_hub import constants
 
 import tokcensus
 from tokcensus import cli
+from tokcensus.builds.environments import cache_root
 from tokcensus.check.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
 from tokcensus.demo.builders import encode
+from tokcensus.derive.judge import reads_loads
 from tokcensus.facts.describe import Batch
 from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.hub.client import HubClient
 from tokcensus.parse.reader import FolderReader
-from tokcensus.query.catalog import questions
+from tokcensus.query.catalog import questions, rules
 from tokcensus.sources.local import find_inputs, read_input
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Scope
@@ -48,6 +50,7 @@ BERT = {CONFIG: {"tokenizer_class": "BertTokenizer"}, MODEL: {"model_type": "ber
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 791656\n"
 # Among a command's arguments, it lets the command make the real loads that it makes by default.
 LOADS = "with its default loads"
+LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
 PAIR = ("4.57.6", "5.27.1")
 # Root reads any folder, unless it starts a program so.
 WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
@@ -103,6 +106,23 @@ def all_checked(folders, reading="exact"):
     return msgspec.to_builtins(
         check_folders([in_memory(files, reading)[0] for files in folders], blobs.__getitem__)
     )
+
+
+def cache_without_results(folder):
+    """A value for TOKCENSUS_CACHE. It shares the installed builds, which take seconds to make."""
+    (installed := cache_root() / "environments").mkdir(parents=True, exist_ok=True)
+    (cache := folder / "cache").mkdir()
+    (cache / "environments").symlink_to(installed)
+    return str(cache)
+
+
+def all_loaded(folders, scratch, builds=PAIR):
+    """By name, as in the JSON of `check` with real loads."""
+    for name, files in folders.items():
+        write_folder(scratch / "folders" / name, files)
+    cache = cache_without_results(scratch)
+    result = call_json("check", scratch / "folders", "--transformers", *builds, code=1, TOKCENSUS_CACHE=cache)
+    return {one["repo_id"].partition("/")[0]: one for one in [result, *result["other_tokenizers"]]}
 
 
 def checked(files, reading="exact"):
