@@ -1,14 +1,20 @@
+import functools
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tokcensus.fix.choosing import current_versions
-
 from tests.helpers import cli_environment
-from tokcensus.builds.environments import prepare
+from tokcensus.builds.environments import DEFAULT_BUILDS, prepare_all
 
-OLD, NEW = current_versions()
+
+@functools.cache
+def builds():
+    return prepare_all(DEFAULT_BUILDS)
+
+
+def versions():
+    return [build.label for build in builds()]
 
 
 def by_name(result):
@@ -22,8 +28,8 @@ def contents(folder):
 def observed(folders):
     """By version, and then by folder: what plain transformers makes of it."""
 
-    def under(version):
-        command = [prepare(version).python, "-I", Path(__file__).with_name("observe.py")]
+    def under(build):
+        command = [build.python, "-I", Path(__file__).with_name("observe.py")]
         given = json.dumps(list(map(str, folders)))
         result = subprocess.run(
             command, input=given, env=cli_environment(), capture_output=True, text=True, check=True
@@ -31,4 +37,4 @@ def observed(folders):
         return dict(zip(folders, json.loads(result.stdout.splitlines()[-1]), strict=True))
 
     with ThreadPoolExecutor() as pool:
-        return dict(zip((OLD, NEW), pool.map(under, (OLD, NEW)), strict=True))
+        return dict(zip(versions(), pool.map(under, builds()), strict=True))

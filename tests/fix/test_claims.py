@@ -7,12 +7,13 @@ import tarfile
 import pytest
 
 from tests.compare.change_cases import METASPACE_ALONE, T5
-from tests.fix.helpers import NEW, OLD, by_name, contents
-from tests.fix.test_repairs import repaired
+from tests.fix.helpers import by_name, contents, versions
+from tests.fix.test_repairs import FORCED, repaired
 from tests.helpers import (
     ADDED,
     CONFIG,
     JSON,
+    LOADS,
     MODEL,
     SHARED,
     call_cli,
@@ -106,7 +107,7 @@ def test_pairs_are_kept_for_a_model_that_takes_them(tmp_path):
     }
     results = repaired(tmp_path, folders)
     found = {
-        name: (row["status"], [gap["aspect"] for gap in row["leftovers"]].count("pair"))
+        name: (row["status"], [found["aspect"] for found in row["leftovers"]].count("pair"))
         for name, row in results.items()
     }
     assert found == {"reranker": ("repaired", 0), "generator": ("repaired", 1), "not said": ("repaired", 0)}
@@ -130,7 +131,7 @@ def test_a_frozen_component_is_named_in_its_pipeline_s_index(tmp_path):
         assert json.loads((written / INDEX).read_text()) == index | dict.fromkeys(
             ("tokenizer", "tokenizer_2"), generic
         )
-    call_cli("verify", "--transformers", OLD, NEW, "--path", folder, "--fail-on-change")
+    call_cli("verify", "--transformers", *versions(), "--path", folder, "--fail-on-change")
 
 
 def test_what_could_not_be_loaded_here_is_not_checked(tmp_path):
@@ -148,6 +149,34 @@ def test_what_could_not_be_loaded_here_is_not_checked(tmp_path):
     (tmp_path / "in/gone").symlink_to("nowhere")
     statuses = {name: row["status"] for name, row in repaired(tmp_path, folders, code=2).items()}
     assert statuses == {"sound": "sound"} | dict.fromkeys(("package", "own", "gone"), "unchecked")
+
+
+def test_the_findings_that_remain_are_those_that_check_gives_with_real_loads(tmp_path):
+    folders = {
+        "frozen": METASPACE_ALONE,
+        "forced class": FORCED,
+        "refused value": edited(T5, MODEL, d_model=512.0),
+        "refused value behind a mark": T5 | {MODEL: b'\xef\xbb\xbf{"model_type": "t5", "d_model": 512.0}'},
+        "refused text": edited(T5, MODEL, d_model="wide"),
+    }
+    for name, files in folders.items():
+        write_folder(tmp_path / name, files)
+    fixed = by_name(call_json("fix", tmp_path, "--in-place", code=1))
+    checked = by_name(call_json("check", tmp_path, LOADS, code=1))
+    assert [fixed[name]["findings"] for name in folders] == [checked[name]["findings"] for name in folders]
+    errors = {
+        name: (row["status"], [found["code"] for found in row["findings"] if found["severity"] == "error"])
+        for name, row in fixed.items()
+    }
+    assert without(errors, "forced class") == {
+        "frozen": ("repaired", []),
+        "refused value": ("repaired", []),
+        "refused value behind a mark": ("repaired", []),
+        "refused text": ("failed", ["BAD_CONFIG_VALUE"]),
+    }
+    assert "STEPS_REBUILT" in [finding["code"] for finding in fixed["forced class"]["findings"]]
+    assert repr(json.loads((tmp_path / "refused value" / MODEL).read_text())["d_model"]) == "512"
+    assert [row["proof"]["builds"] for row in fixed.values()] == [versions()] * len(folders)
 
 
 @pytest.fixture

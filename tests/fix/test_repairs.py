@@ -3,8 +3,6 @@
 import json
 
 import pytest
-from tokcensus.fix.mends import SAFE_MENDS
-from tokcensus.fix.unsafe_mends import UNSAFE_MENDS
 
 from tests.compare.change_cases import (
     BYTES,
@@ -17,7 +15,7 @@ from tests.compare.change_cases import (
     TAGS,
     as_class,
 )
-from tests.fix.helpers import NEW, OLD, by_name, contents, observed
+from tests.fix.helpers import by_name, contents, observed, versions
 from tests.helpers import (
     CONFIG,
     JSON,
@@ -33,6 +31,8 @@ from tests.queries.pipelines import adding, with_model, word_pieces
 from tests.queries.rule_cases import CASES, PROMPTED
 from tests.queries.silent_cases import HARMS
 from tokcensus.demo.builders import encode, sentencepiece, t5, template, token_object
+from tokcensus.fix.safe_edits import SAFE_EDITS
+from tokcensus.fix.unsafe_edits import UNSAFE_EDITS
 from tokcensus.query.catalog import rules
 
 GENERATION = "generation_config.json"
@@ -87,7 +87,7 @@ def assert_promise_kept(tmp_path, results):
     seen = observed([tmp_path / side / name for name in names for side in ("in", "out")])
     for name in names:
         wanted = seen[results[name]["reference"]["transformers"]][tmp_path / "in" / name]
-        for version in (OLD, NEW):
+        for version in versions():
             found = seen[version][tmp_path / "out" / name]
             assert without(found, "class") == without(wanted, "class"), (name, version)
             assert (found["class"] == wanted["class"]) == results[name]["keeps_class"]
@@ -102,13 +102,14 @@ def test_each_folder_gets_the_smallest_repair_that_real_loads_prove(tmp_path):
         "forced class": FORCED,
         "wrong start": PROMPTED | {GENERATION: {}},
     }
+    old, new = versions()
     results = repaired(tmp_path, folders, code=1)
     assert {name: (row["status"], row["reference"]["transformers"]) for name, row in results.items()} == {
-        "sound": ("sound", OLD),
-        "saved by 5": ("repaired", NEW),
-        "donut": ("repaired", OLD),
-        "forced class": ("failed", OLD),
-        "wrong start": ("sound", OLD),
+        "sound": ("sound", old),
+        "saved by 5": ("repaired", new),
+        "donut": ("repaired", old),
+        "forced class": ("failed", old),
+        "wrong start": ("sound", old),
     }
     before, after = ({name: contents(tmp_path / side / name) for name in folders} for side in ("in", "out"))
     assert (after["sound"], after["wrong start"]) == (before["sound"], before["wrong start"])
@@ -123,7 +124,7 @@ def test_each_folder_gets_the_smallest_repair_that_real_loads_prove(tmp_path):
 
     assert without(after["donut"], CONFIG) == without(before["donut"], CONFIG, "model.safetensors")
     assert "not XLMRobertaTokenizer" in results["donut"]["costs"][0]
-    frozen = assert_promise_kept(tmp_path, results)[OLD][tmp_path / "out/donut"]
+    frozen = assert_promise_kept(tmp_path, results)[old][tmp_path / "out/donut"]
     assert (frozen["processor"], frozen["inputs"]) == ("DonutProcessor", ["attention_mask", "input_ids"])
 
 
@@ -147,7 +148,7 @@ def test_what_a_class_supplied_is_kept_and_a_second_run_changes_nothing(tmp_path
     )
     # These two are the generic class under one release already, and under another name.
     seen = assert_promise_kept(tmp_path, without(results, "no tokenizer.json", "generic of 5"))
-    assert seen[NEW][tmp_path / "out/early llama"]["padding_side"] == "left"
+    assert seen[versions()[-1]][tmp_path / "out/early llama"]["padding_side"] == "left"
 
     written = contents(tmp_path / "out")
     again = by_name(call_json("fix", tmp_path / "out", "--in-place"))
@@ -156,21 +157,22 @@ def test_what_a_class_supplied_is_kept_and_a_second_run_changes_nothing(tmp_path
 
 @pytest.mark.slow
 def test_another_reference_can_be_named(tmp_path):
+    old, new = versions()
     [result] = repaired(tmp_path, {"m": METASPACE_ALONE}, "--reference", "5").values()
     assert (result["reference"], result["keeps_class"]) == (
-        {"transformers": NEW, "reason": "you named it"},
+        {"transformers": new, "reason": "you named it"},
         True,
     )
     assert_promise_kept(tmp_path, {"m": result})
     only_5 = call_json("fix", write_folder(tmp_path / "new", t5("new", count=4)), "--reference", "4.57")
-    assert (only_5["status"], only_5["reference"]["transformers"]) == ("repaired", OLD)
+    assert (only_5["status"], only_5["reference"]["transformers"]) == ("repaired", old)
 
 
 @pytest.mark.slow
 def test_a_change_of_the_clean_up_alone_is_left_to_the_owner(tmp_path):
     folder = write_folder(tmp_path / "m", edited(GPT2, CONFIG, clean_up_tokenization_spaces=True))
     left = call_json("fix", folder)
-    assert (left["status"], [gap["aspect"] for gap in left["leftovers"]]) == ("sound", ["decoding"])
+    assert (left["status"], [found["aspect"] for found in left["leftovers"]]) == ("sound", ["decoding"])
     assert [edit["summary"] for edit in call_json("fix", folder, "--unsafe")["edits"]] == left["offers"]
 
 
@@ -221,25 +223,25 @@ def test_what_only_the_owner_can_weigh_is_offered_and_not_done(tmp_path):
 
 @pytest.mark.slow
 def test_a_save_by_version_5_keeps_its_decoded_text_behind_a_byte_order_mark(tmp_path):
+    old, new = versions()
     files = encode(edited(GPT2, CONFIG, backend="tokenizers", clean_up_tokenization_spaces=True))
     [result] = repaired(tmp_path, {"m": files | {CONFIG: b"\xef\xbb\xbf" + files[CONFIG]}}).values()
-    assert result["reference"]["transformers"] == NEW
+    assert result["reference"]["transformers"] == new
     seen = observed([tmp_path / "out/m"])
-    assert seen[OLD] == seen[NEW]
-    assert seen[OLD][tmp_path / "out/m"]["decoded"][0] == "Our 3 cats didn't eat , and it 's 10:45 ."
+    assert seen[old] == seen[new]
+    assert seen[old][tmp_path / "out/m"]["decoded"][0] == "Our 3 cats didn't eat , and it 's 10:45 ."
 
 
-def test_every_mend_belongs_to_a_rule_that_says_so():
-    assert {rules()[code].fix for code in SAFE_MENDS} == {"safe"}
-    assert {code for code, rule in rules().items() if rule.fix == "unsafe"} == UNSAFE_MENDS.keys() - {
+def test_every_edit_belongs_to_a_rule_that_says_so():
+    assert {rules()[code].fix for code in SAFE_EDITS} == {"safe"}
+    assert {code for code, rule in rules().items() if rule.fix == "unsafe"} == UNSAFE_EDITS.keys() - {
         "NO_CLASS"
     }
 
 
 @pytest.mark.slow
 def test_whatever_check_marks_as_fixable_is_gone_after_fix(tmp_path):
-    # Its case has no piece for a byte, so real loads rightly find nothing to mend.
-    cases = {code: case[0] for code, case in without(CASES, "V5_REBUILDS").items()}
+    cases = {code: case[0] for code, case in CASES.items()}
     marked = {
         code: files
         for (code, files), result in zip(cases.items(), all_checked(cases.values()), strict=True)

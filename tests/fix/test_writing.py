@@ -1,4 +1,4 @@
-"""What `fix` writes, and where. No real load is needed for that, so these run as if uv were missing."""
+"""What `fix` writes, and where. These need a package index."""
 
 import errno
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.compare.change_cases import METASPACE_ALONE
-from tests.fix.helpers import by_name, contents
+from tests.fix.helpers import by_name, contents, versions
 from tests.helpers import CONFIG, JSON, MAP, call_cli, call_json, edited, write_folder
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import encode, t5
@@ -24,24 +24,31 @@ BACKUP = ".tokcensus-backup"
 
 
 @pytest.fixture
-def fix(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setitem(sys.modules, "uv", None)
+def fix(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    settings = {"PATH": "", "TOKCENSUS_CACHE": str(tmp_path_factory.mktemp("no environments"))}
-    return lambda *arguments, run=call_cli, **options: run("fix", *arguments, **settings, **options)
+    return lambda *arguments, run=call_cli, **options: run("fix", *arguments, **options)
 
 
 def outside_backup(folder):
     return {name: data for name, data in contents(folder).items() if not name.startswith(BACKUP)}
 
 
-def test_without_real_loads_the_diff_is_shown_as_unproved_and_not_written(fix, tmp_path):
+def test_by_default_the_diff_is_shown_and_not_written(fix, tmp_path):
     folder = write_folder(tmp_path / "m", edited(METASPACE_ALONE, CONFIG, note="\x1b[2J"))
-    output = fix(folder, "--out", "out", code=1).stdout
-    assert "Unproved, since no real load could be made: real loads need the `verify` extra" in output
+    before, output = contents(tmp_path), fix(folder).stdout
     assert '+  "tokenizer_class": "PreTrainedTokenizerFast",' in output
+    assert " and ".join(versions()) in output
     assert "\x1b" not in output
-    assert not (tmp_path / "out").exists()
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("where", [["--in-place"], ["--out", "out"]])
+def test_where_no_build_installs_nothing_is_written(fix, tmp_path, tmp_path_factory, where):
+    write_folder(tmp_path / "m", SAVED_BY_5)
+    before, empty = contents(tmp_path), str(tmp_path_factory.mktemp("cache"))
+    output = fix("m", *where, "--unsafe", code=2, TOKCENSUS_CACHE=empty, UV_CACHE_DIR=empty, UV_OFFLINE="1")
+    [line] = output.stderr.splitlines()
+    assert ("cannot find transformers" in line, output.stdout, contents(tmp_path)) == (True, "", before)
 
 
 def test_in_place_keeps_a_backup_replaces_links_and_changes_nothing_the_second_time(fix, tmp_path):
@@ -51,19 +58,19 @@ def test_in_place_keeps_a_backup_replaces_links_and_changes_nothing_the_second_t
     (folder / CONFIG).symlink_to(blob)
     old = blob.read_bytes()
 
-    assert fix(folder, "--in-place", "--unsafe", run=call_json)["backup"] == str(folder / BACKUP / "1")
+    assert fix(folder, "--in-place", run=call_json)["backup"] == str(folder / BACKUP / "1")
     assert "additional_special_tokens" in json.loads((folder / CONFIG).read_text())
     assert blob.read_bytes() == (folder / BACKUP / "1" / f"{CONFIG}.orig").read_bytes() == old
     once = contents(folder)
-    again = fix(folder, "--in-place", "--unsafe", run=call_json)
+    again = fix(folder, "--in-place", run=call_json)
     assert (again["edits"], again["other_tokenizers"], contents(folder)) == ([], [], once)
 
 
 def test_the_output_of_one_run_is_no_input_of_the_next(fix, tmp_path):
     folder = write_folder(tmp_path / "m", SAVED_BY_5)
-    fix(folder, "--out", folder / "repaired", "--unsafe")
+    fix(folder, "--out", folder / "repaired")
     once = contents(folder)
-    fix(folder, "--out", folder / "repaired", "--unsafe")
+    fix(folder, "--out", folder / "repaired")
     assert contents(folder) == once
 
 
@@ -71,7 +78,7 @@ def test_files_as_people_save_them_come_out_as_loaders_need_them(fix, tmp_path):
     clean = encode(t5("old", count=4))
     saved = clean | {CONFIG: b"\xef\xbb\xbf" + clean[CONFIG], MAP: clean[MAP].decode().encode("utf-16")}
     saved["tokenizer (1).json"] = saved.pop(JSON)
-    fix(write_folder(tmp_path / "m", saved), "--out", "out", "--unsafe")
+    fix(write_folder(tmp_path / "m", saved), "--out", "out")
     assert contents(tmp_path / "out") == clean
 
 
@@ -95,7 +102,7 @@ def test_a_write_that_would_do_harm_is_refused(fix, tmp_path, arguments, cause):
     write_folder(tmp_path / "other", {"spiece.model": b"of another tokenizer"})
     (tmp_path / "link").symlink_to(write_folder(tmp_path / "hub/models--o--m/snapshots/1", SAVED_BY_5))
     before = contents(tmp_path)
-    assert cause in fix(*arguments, "--unsafe", code=2).stderr
+    assert cause in fix(*arguments, code=2).stderr
     assert contents(tmp_path) == before
 
 
@@ -143,11 +150,11 @@ def test_a_hub_repo_gets_an_upload_line_and_no_upload(fix, serve, tmp_path):
     in_repo = {f"a b/{name}": data for name, data in files.items()} | {"a b/model.safetensors": b"0"}
     hub = serve(FakeRepo("o/m", in_repo))
     assert "never uploads" in fix("o/m", "--in-place", hub=hub, code=2).stderr
-    [request] = fix("o/m", "--out", "out", "--unsafe", hub=hub, run=call_json)["pull_requests"]
+    [request] = fix("o/m", "--out", "out", hub=hub, run=call_json)["pull_requests"]
     assert shlex.split(request["command"])[:8] == [
         *("hf", "upload", "o/m", "out", ".", "--create-pr", "--include", f"a b/{CONFIG}")
     ]
-    assert "no real load has confirmed it" in request["description"]
+    assert f"Under transformers {' and '.join(versions())}," in request["description"]
     assert contents(tmp_path / "out/a b").keys() == files.keys()
     assert [seen for seen in hub.log if "safetensors" in seen.path or "commit" in seen.path] == []
 
@@ -163,13 +170,13 @@ def test_the_upload_goes_to_the_revision_that_was_repaired(fix, serve, tmp_path,
             tmp_path / f"hub/models--{name.replace('/', '--')}/snapshots/{repo.sha}", files
         )
         targets[name] = snapshot if source == "cache" else f"{name}@{repo.sha}"
-    [request] = fix(targets["o/m"], "--out", "out", "--unsafe", hub=hub, run=call_json)["pull_requests"]
+    [request] = fix(targets["o/m"], "--out", "out", hub=hub, run=call_json)["pull_requests"]
     branch = f"tokenizer-fix-{commit[:7]}"
     assert request["command"].startswith(
         f"hf repos branch create o/m {branch} --revision {commit} && hf upload o/m out . --revision {branch} "
     )
     assert contents(tmp_path / "out").items() >= templates.items()
-    output = fix(targets["t5-small"], "--unsafe", hub=hub)
+    output = fix(targets["t5-small"], hub=hub)
     assert ("hf upload" in output.stdout, "would create a new repo" in output.stderr) == (False, True)
 
 
@@ -192,7 +199,7 @@ def test_a_run_that_stops_halfway_says_what_it_wrote(fix, tmp_path, monkeypatch)
         return rename(path, target)
 
     monkeypatch.setattr(Path, "replace", failing)
-    errors = fix("m", "--in-place", "--unsafe", "--format", "json", code=2).stderr
+    errors = fix("m", "--in-place", "--format", "json", code=2).stderr
     assert f"Wrote the repair to {tmp_path / 'm/a'} ({JSON}, {CONFIG})" in errors
     assert f"m/b stopped (Read-only file system). It wrote {JSON}, and not {CONFIG}" in errors
 
@@ -219,10 +226,10 @@ def test_no_link_in_the_folder_leads_a_write_out_of_it(fix, tmp_path):
     (tmp_path / "m/linked").symlink_to("../mine")
     (tmp_path / "m/latest").symlink_to("own")
     before = contents(tmp_path / "mine")
-    results = by_name(fix("m", "--in-place", "--unsafe", run=call_json, code=2))
+    results = by_name(fix("m", "--in-place", run=call_json, code=2))
     assert (results["linked"]["status"], results["own"]["backup"] is not None) == ("unchecked", True)
 
     (write_folder(tmp_path / "n", SAVED_BY_5) / BACKUP).mkdir()
     (tmp_path / "n" / BACKUP / "draft").symlink_to(tmp_path / "mine")
-    assert "is a link" in fix("n", "--in-place", "--unsafe", code=2).stderr
+    assert "is a link" in fix("n", "--in-place", code=2).stderr
     assert contents(tmp_path / "mine") == before
