@@ -247,6 +247,8 @@ def test_whatever_check_marks_as_fixable_is_gone_after_fix(tmp_path):
         for (code, files), result in zip(cases.items(), all_checked(cases.values()), strict=True)
         if any(finding["code"] == code and finding["fix"] for finding in result["findings"])
     }
+    # Only real loads give these findings.
+    marked |= {change.code: change.faulty for change in CHANGES.values() if rules()[change.code].fix}
     results = repaired(tmp_path, marked, "--unsafe", code=1)  # ByT5's case also lacks a row
     assert len(results) > 35
     assert {code: row["status"] for code, row in results.items() if row["status"] != "repaired"} == {}
