@@ -90,7 +90,8 @@ def _against_script(case: str, root: Path, folders: list[Path], scratch: Path, t
     )
     assert first["tokenizers"] == again["tokenizers"]
     figure = (
-        f"{script.seconds / cold.seconds:.2f}x as fast ({cold.seconds:.0f} s against {script.seconds:.0f} s); "
+        f"{script.seconds / cold.seconds:.2f}x as fast "
+        f"({cold.seconds:.0f} s against {script.seconds:.0f} s); "
         f"{cold.cpu_seconds:.0f} CPU-seconds against {script.cpu_seconds:.0f}; "
         f"{first['loads_run']} loads against {2 * len(folders):,}"
     )
@@ -159,6 +160,8 @@ def census_with_loads(scratch: Path) -> None:
     assert unloaded == 0
     report(
         f"Crawl of {count:,} repos, with loads of {distinct:,} variants",
-        f"{run.seconds:,.0f} s, {run.cpu_seconds:,.0f} s of CPU, {run.peak_mib:.0f} MiB in the largest process, "
-        f"{folder_bytes(store) / 1e6:,.0f} MB on disk, of which {folder_bytes(store / 'observations') / 1e6:,.0f} MB are observations",
+        f"{run.seconds:,.0f} s, {run.cpu_seconds:,.0f} s of CPU, "
+        f"{run.peak_mib:.0f} MiB in the largest process, "
+        f"{folder_bytes(store) / 1e6:,.0f} MB on disk, "
+        f"of which {folder_bytes(store / 'observations') / 1e6:,.0f} MB are observations",
     )

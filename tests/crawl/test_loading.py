@@ -122,7 +122,8 @@ def test_with_no_build_the_survey_still_runs_and_says_so(serve, store, tmp_path)
 
 def test_a_real_load_overrules_a_predicted_failure_in_the_findings(serve, store, monkeypatch):
     """The rule stands in for a prediction that is wrong."""
-    columns = "input_id, release, true AS fires, release = '5.27' AS breaks, 'm' AS message, in_config('k', 1, 2) AS evidence"
+    columns = "input_id, release, true AS fires, release = '5.27' AS breaks, "
+    columns += "'m' AS message, in_config('k', 1, 2) AS evidence"
     wrong = Rule("WRONG", "", "error", "", "", f"SELECT {columns} FROM loads")
     monkeypatch.setattr("tokcensus.derive.judge.rules", lambda: rules() | {"WRONG": wrong})
     hub = serve(FakeRepo("o/m", T5))

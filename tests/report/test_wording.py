@@ -31,8 +31,8 @@ def title_of(name, counts):
         (
             "upgrade_effects",
             {"changes edge cases": 1, "differs by ties only": 2, "unknown": 1},
-            "From transformers 4.57.6 to 5.0.0, 0% of repos break. Ids silently change on ordinary text in 0%, "
-            "and on edge cases alone in 25.0%; unknown for 25.0%",
+            "From transformers 4.57.6 to 5.0.0, 0% of repos break. Ids silently change on ordinary text "
+            "in 0%, and on edge cases alone in 25.0%; unknown for 25.0%",
         ),
     ],
 )

@@ -40,7 +40,10 @@ _LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
 
 @dataclass(frozen=True)
 class Build:
-    """`label` is the version, with `+` and a hash of what is installed for anything but a release."""
+    """An installed transformers.
+
+    `label` is the version, with `+` and a hash of what is installed for anything but a release.
+    """
 
     label: str
     id: str
@@ -59,7 +62,7 @@ class _Installed(msgspec.Struct):
 
     @property
     def version(self) -> str:
-        """Of transformers. An editable install keeps, in its metadata, the version that it first had."""
+        """The version in transformers' source. The metadata of an editable install may be stale."""
         in_source = _VERSION_IN_SOURCE.search(Path(self.origins["transformers"]).read_bytes())
         return in_source[1].decode() if in_source else self.versions.get("transformers", "0")
 
@@ -106,9 +109,10 @@ def prepare_all(
 
 
 def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = False) -> Build:
-    """`packages` are installed beside transformers, unless the environment is one that exists.
+    """Installs a build, or finds it.
 
-    With `may_be_offline`, a spec such as `latest` that cannot be looked up stands for what it gave last time.
+    `packages` are installed beside transformers, unless the environment is one that exists. With
+    `may_be_offline`, a spec such as `latest` that cannot be looked up stands for what it gave last time.
     """
     wanted = requirement(spec)
     if isinstance(wanted, Path):
@@ -143,7 +147,7 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
 
 
 def last_prepared(spec: str, packages: Sequence[str], max_age_seconds: float) -> Build | None:
-    """The release that `prepare` gave for this spec lately. Its files are not checked, so load nothing with it."""
+    """What `prepare` gave for this spec lately. Its files are not checked, so load nothing with it."""
     path = _record_path(spec, packages)
     try:
         label, build_id, python, tokenizers = msgspec.json.decode(
@@ -160,7 +164,10 @@ def _record_path(spec: str, packages: Sequence[str]) -> Path:
 
 
 def _existing_python(path: str) -> Path | None:
-    """Links are not followed: a venv's Python is a link to one that lacks the venv's packages."""
+    """Finds an environment's Python.
+
+    Links are not followed: a venv's Python is a link to one that lacks the venv's packages.
+    """
     candidates = [str(Path(path).absolute() / place) for place in _PYTHON_PLACES]
     if Path(path).name.lower().startswith("python"):
         candidates.append(path)
@@ -187,7 +194,7 @@ def _reusable(home: Path, wanted: str) -> _Installed | None:
 
 
 def _install(spec: str, requirements: list[str], home: Path) -> _Installed:
-    """It is made under another name and then renamed, so that a kill leaves nothing that looks ready."""
+    """Makes an environment under another name and renames it, so that a kill leaves none half made."""
     goal, wanted = f"install transformers {spec}", requirements[0]
     for abandoned in home.parent.glob(f"{home.name}.draft-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
@@ -225,7 +232,7 @@ def _build(python: Path, installed: _Installed, is_release: bool) -> Build:
 
 
 def _installed(python: Path, *, checks_files: bool = False) -> _Installed:
-    """As an isolated worker will see it."""
+    """Lists what a Python has installed, as an isolated worker will see it."""
     command = [str(python), "-I", "-B", str(_LIST_INSTALLED), *["--check-files"] * checks_files]
     try:
         result = subprocess.run(

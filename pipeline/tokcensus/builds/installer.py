@@ -40,7 +40,7 @@ _PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 
 def run_uv(goal: str, *arguments: str, given: str = "") -> str:
-    """Gives its output. `goal` completes the error message "cannot ..."."""
+    """Runs uv and gives its output. `goal` completes the error message "cannot ..."."""
     # A package that is built from source runs code, which has no use for the Hub's token.
     variables = {
         name: value
@@ -70,7 +70,7 @@ def run_uv(goal: str, *arguments: str, given: str = "") -> str:
 
 
 def _uv_settings() -> dict[str, Any]:
-    """From the system's uv.toml and the user's own. A project's is never read."""
+    """Reads the system's uv.toml and the user's own. A project's is never read."""
     home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
     named = os.environ.get("UV_CONFIG_FILE")
     paths = [Path(named)] if named else [Path("/etc/uv/uv.toml"), home / "uv/uv.toml"]
@@ -91,7 +91,7 @@ def _names_default_index(settings: dict[str, Any]) -> bool:
 
 
 def _pip_settings(folder: str) -> dict[str, str]:
-    """pip merges its own files and variables, and prints lines such as `global.index-url='...'`."""
+    """Asks pip for its merged settings, which it prints as `global.index-url='...'`."""
     command = [sys.executable, "-m", "pip", "config", "list"]
     result = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False, cwd=folder
@@ -106,7 +106,7 @@ def _pip_settings(folder: str) -> dict[str, str]:
 
 
 def _usable_links(links: list[str]) -> list[str]:
-    """uv runs in another folder, and stops at a folder that does not exist, which pip passes over."""
+    """Makes local links absolute and drops missing ones, at which uv would stop."""
     return [
         link if "://" in link else str(Path(link).expanduser().absolute())
         for link in filter(None, links)

@@ -54,9 +54,9 @@ def lay_out(
     *,
     is_local: bool = False,
 ) -> list[str]:
-    """The callers pass only the known names, and none of those is code.
+    """Writes the files for a load, and gives the config keys whose paths were withheld from it.
 
-    Gives the keys whose path a local load would open and this one will not.
+    The callers pass only the known file names, and none of those is code.
     """
     root, withheld = scratch / place.folder / place.name, []
 
@@ -87,7 +87,7 @@ def _has_content(path: Path, data: bytes) -> bool:
 
 
 def _without_paths(config: bytes, stand_in: Callable[[str, str], str]) -> bytes:
-    """A class opens whatever path its config names."""
+    """Replaces each path in a config, since a class opens whatever its config names."""
 
     def replaced(value: Any, key: str) -> Any:
         if isinstance(value, dict):

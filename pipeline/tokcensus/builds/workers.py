@@ -31,7 +31,7 @@ class Limits:
 
 
 class Worker:
-    """Importing transformers takes seconds, so one process serves many loads."""
+    """One process of a build. It serves many loads, since importing transformers takes seconds."""
 
     def __init__(self, build: Build, scratch: Path, limits: Limits) -> None:
         self._build, self._scratch, self._limits = build, scratch, limits
@@ -39,7 +39,7 @@ class Worker:
         self._log = scratch / f"worker-{id(self)}.log"
 
     async def ask(self, question: str, subject: str, **arguments: object) -> dict[str, Any]:
-        """`subject` is a folder, relative to the scratch folder, or the form of a tokenizer that is held."""
+        """Sends one question. `subject` is a folder in the scratch folder, or a loaded tokenizer's form."""
         process = self._process or await self._start()
         assert process.stdin is not None
         process.stdin.write(json.dumps([question, subject, arguments]).encode() + b"\n")
@@ -61,7 +61,7 @@ class Worker:
             self._process = None
 
     def _ending(self, status: int) -> dict[str, Any]:
-        """Rust and C++ abort when they get no memory, and the system kills a process that takes too much."""
+        """Tells a crash from a lack of memory, at which Rust and C++ abort or the system kills."""
         with self._log.open("rb") as log:
             log.seek(max(self._log.stat().st_size - _LAST_WORDS_BYTES, 0))
             if status == _KILLED or _NO_MEMORY.search(log.read()):

@@ -76,7 +76,7 @@ def _named_bases(repo: Repo, files: Mapping[str, bytes]) -> list[Donor]:
 
 
 def _repo_id(value: object) -> str | None:
-    """These keys hold a local path as often as a name on the Hub."""
+    """The Hub name in a config's value, unless that is a local path."""
     if not isinstance(value, str):
         return None
     name = cached[1].replace("--", "/") if (cached := _IN_CACHE.search(value)) else value

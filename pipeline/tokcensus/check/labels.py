@@ -65,7 +65,7 @@ def read_labels(path: Path) -> Labels:
 
 
 def coverage(labels: Labels, fields: list[str]) -> LabelCoverage:
-    """Donut makes a tag of each key letter by letter, so one that is spelled otherwise does not count."""
+    """Finds the keys that have no tags. Donut matches a key letter by letter."""
     held, alike = set(fields), {_plain(field): field for field in fields}
     missing = [
         MissingKey(key, count, alike.get(_plain(key)))
@@ -88,7 +88,7 @@ def _text(data: bytes) -> str:
 
 
 def _keys_by_label(text: str, bad_lines: list[int]) -> Iterator[list[str]]:
-    """A bad line, or a bad label in a list, is noted in `bad_lines` and passed over."""
+    """Gives each label's keys. A bad line or label is noted in `bad_lines` and passed over."""
     decoder, at = json.JSONDecoder(), 0
 
     def note(start: int, error: ValueError) -> None:

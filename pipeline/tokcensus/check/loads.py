@@ -1,4 +1,4 @@
-"""Loads the folders that `check` was given. The results stay in the user's cache, so a repeat loads nothing."""
+"""Loads the folders that `check` was given. The user's cache keeps the results for a repeat."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _LOOKUP_HOLDS_SECONDS = 24 * 3600
 
 
 class RealLoads:
-    """With no `specs`, it loads nothing."""
+    """Loads folders for `check_folders`. With no `specs`, it loads nothing."""
 
     def __init__(self, target: Target, specs: Sequence[str], packages: Sequence[str]) -> None:
         self._target, self._specs, self._packages = target, specs, packages

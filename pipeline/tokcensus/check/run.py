@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def check_target(
     target: Target, load_folders: LoadFolders, labels: Labels | None, open_survey: Callable[[], Survey | None]
 ) -> CheckResult:
-    """`open_survey` is called only if there is a finding to look up."""
+    """Checks every tokenizer of the target. `open_survey` is called only if there is a finding."""
     located = target.folders
     hub_names = [where.hub_name for where, _ in located]
     checked = check_folders([folder for _, folder in located], target.blobs.get, hub_names, load_folders)

@@ -30,7 +30,7 @@ def crawl_inputs(
     every_commit: bool = False,
     builds: tuple[str, ...] = (),
 ) -> Survey:
-    """Prints nothing on stdout, and names on stderr what could not be read.
+    """Crawls named inputs, and says on stderr what could not be read.
 
     Paths go with caches, and repos with authors. One crawl cannot be both local and of the Hub.
     """

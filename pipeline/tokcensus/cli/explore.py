@@ -4,7 +4,7 @@ import sys
 from dataclasses import asdict
 from enum import StrEnum
 from itertools import chain, groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Annotated
 
 import typer
@@ -135,21 +135,25 @@ def impact(
         print_json(result)
         return
     say(f"Crawl {survey.manifest.summary}")
-    for noun in ("repo", "owner", "download"):
-        say(f"  {noun + 's':<10}{part_of(result[f'{noun}s'], result[f'{noun}_total'])}")
-    if result["unchecked_repos"]:
-        say(f"  Not checked for {result['unchecked_repos']:,} more repos, which may match too.")
-    for release, outcomes in groupby(result["outcomes"], itemgetter("release")):
-        counts = ", ".join(f"{row['outcome'] or 'unknown'} {row['repos']:,}" for row in outcomes)
+    say(f"  repos     {part_of(result.repos, result.repo_total)}")
+    say(f"  owners    {part_of(result.owners, result.owner_total)}")
+    say(f"  downloads {part_of(result.downloads, result.download_total)}")
+    if result.unchecked_repos:
+        say(f"  Not checked for {result.unchecked_repos:,} more repos, which may match too.")
+    for release, outcomes in groupby(result.outcomes, attrgetter("release")):
+        counts = ", ".join(f"{row.outcome or 'unknown'} {row.repos:,}" for row in outcomes)
         say(f"  Repos under transformers {release}: {counts}")
     say()
-    say(f"{len(result['representatives']):,} of the {result['variants']:,} variants among them:")
+    say(f"{len(result.representatives):,} of the {result.variants:,} variants among them:")
     rows = [
         (
-            "@".join(filter(None, (row["repo_id"], row["revision"]))),
-            *(row["subfolder"], row["repos"], row["downloads"], percent(row["covered_share"])),
+            "@".join(filter(None, (row.repo_id, row.revision))),
+            row.subfolder,
+            row.repos,
+            row.downloads,
+            percent(row.covered_share),
         )
-        for row in result["representatives"]
+        for row in result.representatives
     ]
     print_rows(
         ["representative", "subfolder", "repos", "downloads", "covered so far"], rows, TableFormat.table

@@ -31,7 +31,7 @@ NoVerify = Annotated[bool, typer.Option("--no-verify", help="Make no real loads.
 
 
 def check_specs(specs: Sequence[str] | None, packages: Sequence[str] | None, no_verify: bool = False) -> None:
-    """A typo in the last must not wait for a crawl, or for the first to install."""
+    """Refuses a mistyped build or package at once, before a crawl or an install."""
     if not (specs or packages):
         return
     from tokcensus.builds.environments import check_package, requirement
@@ -55,7 +55,7 @@ def prepare_builds(
 
 
 class CrawlLoads:
-    """A build that does not install or import never costs the crawl, or its report."""
+    """Prepares and runs a crawl's loads. A build that fails costs neither crawl nor report."""
 
     def __init__(
         self,
@@ -97,7 +97,7 @@ class CrawlLoads:
             raise typer.Exit(1)
 
     def _make_plan(self, specs: list[str] | None, packages: list[str] | None) -> LoadPlan:
-        """A single build is compared with the newest release before it that the store has seen."""
+        """Installs the builds. A single one follows the newest earlier release that the store has seen."""
         from tokcensus.builds.environments import DEFAULT_BUILDS
         from tokcensus.compare.plan import LoadPlan
         from tokcensus.query.survey import Survey

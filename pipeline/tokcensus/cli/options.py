@@ -79,7 +79,7 @@ def parse_share(text: str) -> float:
 
 
 def shield_sql(arguments: list[str]) -> list[str]:
-    """SQL that opens with a comment would pass for an option."""
+    """Puts a space before SQL that opens with a comment, which would pass for an option."""
     return [f" {argument}" if _OPENING_COMMENT.match(argument) else argument for argument in arguments]
 
 

@@ -22,7 +22,7 @@ def say(text: str = "") -> None:
 
 
 def say_wrapped(lead: str, text: str, indent: int | None = None) -> None:
-    """A word is never cut, since it may be a link or a name to copy."""
+    """Prints wrapped text. A word is never cut, since it may be a link or a name to copy."""
     margin = " " * (len(lead) if indent is None else indent)
     wrapper = textwrap.TextWrapper(100, lead, margin, break_on_hyphens=False, break_long_words=False)
     for line in wrapper.wrap(visible(text)):
@@ -38,7 +38,7 @@ def print_json(value: object) -> None:
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[object]], form: TableFormat) -> None:
-    """Holds only a batch of rows at a time. An error in the first batch comes before any output."""
+    """Prints rows as they come. An error in the first batch comes before any output."""
     rest = iter(rows)
     first = list(islice(rest, _BATCH_ROWS))
     if form is TableFormat.json:
@@ -50,7 +50,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[object]], form: T
 
 
 def print_records(records: Sequence[Mapping[str, object]], columns: Sequence[str], form: TableFormat) -> None:
-    """JSON gets every key; a table or CSV gets `columns`."""
+    """Prints every key as JSON, or `columns` as a table or CSV."""
     if form is TableFormat.json:
         print_json(records)
     else:
@@ -85,7 +85,7 @@ def _plain(value: object) -> object:
 def _print_table(
     columns: Sequence[str], first: list[Sequence[object]], rest: Iterable[Sequence[object]]
 ) -> None:
-    """One line a row however wide, so that the output can be piped to grep or `less -S`."""
+    """Prints one line a row however wide, so that it can be piped to grep or `less -S`."""
     from rich.cells import cell_len
 
     lines = [_table_cells(row) for row in [columns, *first]]

@@ -1,13 +1,16 @@
 """The command that finds a checkpoint by its fields."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tokcensus.cli.options import DEFAULT_STORE, SnapshotOption, StoreOption, TextFormat, TextFormatOption
 from tokcensus.cli.output import print_json, say, say_wrapped, warn
 from tokcensus.report.formats import location, percent
+
+if TYPE_CHECKING:
+    from tokcensus.query.search import Match
 
 _MOST_FIELDS_SHOWN = 60
 
@@ -40,38 +43,34 @@ def search(
         say(f"No checkpoint has any of these fields in crawl {survey.manifest.summary}")
     for rank, row in enumerate(rows, 1):
         _print_match(rank, row)
-    if usable := next((row for row in rows if row["usage"]), None):
+    if usable := next((row for row in rows if row.usage), None):
         say()
-        say(f"To use {location(usable['repo_id'], usable['subfolder'])}:")
-        for line in usable["usage"].split("\n"):
+        say(f"To use {location(usable.repo_id, usable.subfolder)}:")
+        for line in (usable.usage or "").split("\n"):
             say(f"    {line}".rstrip())
 
 
-def _print_match(rank: int, row: dict[str, Any]) -> None:
-    share = f"{percent(row['coverage'])} of the wanted fields, among its {row['field_count']}"
-    say(
-        f"{rank}. {location(row['repo_id'], row['subfolder'])}: {'broken, though it has ' if row['is_broken'] else ''}{share}"
-    )
-    matched = (
-        a if a == b else f"{a} (as {b})" for a, b in zip(row["matched"], row["matched_as"], strict=True)
-    )
-    unshown = row["field_count"] - _MOST_FIELDS_SHOWN
-    prompt = row["task_prompt"] or "unknown"
-    details = {
+def _print_match(rank: int, row: "Match") -> None:
+    share = f"{percent(row.coverage)} of the wanted fields, among its {row.field_count}"
+    name = location(row.repo_id, row.subfolder)
+    say(f"{rank}. {name}: {'broken, though it has ' if row.is_broken else ''}{share}")
+    matched = (a if a == b else f"{a} (as {b})" for a, b in zip(row.matched, row.matched_as, strict=True))
+    unshown = row.field_count - _MOST_FIELDS_SHOWN
+    prompt = row.task_prompt or "unknown"
+    details: dict[str, object] = {
         "matched": ", ".join(matched),
-        "missing": ", ".join(row["missing"]),
-        "fields": ", ".join(row["fields"][:_MOST_FIELDS_SHOWN]) + f" and {unshown:,} more" * (unshown > 0),
+        "missing": ", ".join(row.missing),
+        "fields": ", ".join(row.fields[:_MOST_FIELDS_SHOWN]) + f" and {unshown:,} more" * (unshown > 0),
         "prompt": f"{prompt}, which is only the start token and names no task"
-        if row["is_prompt_bare"]
+        if row.is_prompt_bare
         else prompt,
-        "outcome": ", ".join(f"{o['outcome'] or 'unknown'} under {o['release']}" for o in row["outcomes"]),
-        "errors": ", ".join(row["errors"]),
-        "licence": row["license"] or "not stated",
-        "downloads": "" if row["downloads"] is None else f"{row['downloads']:,}",
-        "link": row["link"],
-        "same tags": row["repos"] > 1
-        and f"{row['repos'] - 1:,} more, such as {', '.join(row['same_schema'][:2])}",
+        "outcome": ", ".join(f"{o.outcome or 'unknown'} under {o.transformers}" for o in row.outcomes),
+        "errors": ", ".join(row.errors),
+        "licence": row.license or "not stated",
+        "downloads": "" if row.downloads is None else f"{row.downloads:,}",
+        "link": row.link,
+        "same tags": row.repos > 1 and f"{row.repos - 1:,} more, such as {', '.join(row.same_schema[:2])}",
     }
     for label, text in details.items():
         if text:
-            say_wrapped(f"   {label:<11}", text)
+            say_wrapped(f"   {label:<11}", str(text))

@@ -100,7 +100,7 @@ async def _swap(
 async def _library_causes(
     before: LoadedTokenizer, after: LoadedTokenizer, calls: Calls, folder: str
 ) -> dict[int, Cause]:
-    """For the calls that one and the same pipeline answers otherwise under each build."""
+    """Blames `tokenizers` for the calls that one pipeline answers otherwise under each build."""
     if not calls or before.about.library == after.about.library:
         return {}
     old, new = [
@@ -136,7 +136,7 @@ def _pipeline_call(mismatch: Mismatch) -> tuple[Any, ...] | None:
 
 
 def _token_met(mismatch: Mismatch, odd: set[str]) -> str | None:
-    """One of the `odd` tokens that the mismatch shows. One that the text and a result share is the best."""
+    """Picks the `odd` token that best explains a mismatch: one in both its text and its result."""
     trial, old, new = mismatch
     given = odd.intersection([*(old.tokens or ()), *(new.tokens or ())])
     written = {token for token in odd if token in trial.text}
@@ -145,7 +145,7 @@ def _token_met(mismatch: Mismatch, odd: set[str]) -> str | None:
 
 
 def _is_due_to(mismatch: Mismatch, token: str, moved: Moved) -> bool:
-    """With no pipeline to experiment on: whether that token accounts for the difference."""
+    """Whether that token explains the difference, for a class with no pipeline to experiment on."""
     trial, old, new = mismatch
     if old.tokens == new.tokens and trial.aspect != "decoding":
         return token in moved and old.ids != new.ids
@@ -153,7 +153,7 @@ def _is_due_to(mismatch: Mismatch, token: str, moved: Moved) -> bool:
 
 
 async def _class_change(before: LoadedTokenizer, after: LoadedTokenizer, mismatch: Mismatch) -> str:
-    """The pipelines do not account for it, so the code around them does."""
+    """Describes a difference that comes from the class's own code and not from its pipeline."""
     trial, first, second = mismatch
     old, new = before.about, after.about
     names = " → ".join(dict.fromkeys(str(side.loaded_class) for side in (old, new)))

@@ -25,7 +25,7 @@ _MOST_ODD_TOKENS = 12
 
 
 def shared_aspects(before: LoadedTokenizer, after: LoadedTokenizer) -> list[str]:
-    """A chat counts even if one side has lost its template, so long as both could render one."""
+    """The aspects to compare. A chat counts even if one side has lost its template."""
     sides = before.about, after.about
     has_chat = any(side.chat_templates for side in sides) and all(side.renders_chat for side in sides)
     return [aspect for aspect in before.aspects if aspect != "chat"] + ["chat"] * has_chat
@@ -118,7 +118,7 @@ async def _moved_tokens(before: LoadedTokenizer, after: LoadedTokenizer) -> Move
 
 
 def _odd_tokens(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -> list[str]:
-    """One added token for each way in which their ids or flags differ. Texts then show whether it matters."""
+    """Picks one added token for each way in which ids or flags differ, to be tried in texts."""
     old, new = before.about.flags, after.about.flags
     by_change: dict[str, str] = {}
     for token in sorted(old.keys() | new.keys(), key=lambda token: (len(token), token)):
@@ -128,7 +128,7 @@ def _odd_tokens(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -
 
 
 def moved_token(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -> Difference:
-    """For a change in the vocabulary that no text has met."""
+    """Reports a change in the vocabulary that no text has met."""
     token, ids = next(iter(moved.items()))
     cause = token_cause(before, after, token, moved)
     old, new = ([token_id] if token_id is not None else [] for token_id in ids)

@@ -13,7 +13,7 @@ REMOTE_CODE = "it names tokenizer code of its own, and remote code is never run"
 
 
 class Doubts(NamedTuple):
-    """Each is the reason for `unknown`, or None."""
+    """Reasons why a load here says nothing, each None if there is none."""
 
     # Whatever a load gives.
     always: str | None
@@ -27,7 +27,7 @@ def find_doubts(
     has_remote_code: bool,
     withheld_paths: Sequence[str] = (),
 ) -> Doubts:
-    """`withheld_paths` are the keys that `lay_out` gave."""
+    """Looks for them in the files. `withheld_paths` are the keys that `lay_out` gave."""
     pointers = [name for name, data in sorted(files.items()) if is_lfs_pointer(data)]
     # A pointer is no JSON and no SentencePiece model, so a load that works has done without it.
     # But it does pass for a template, a list of words or merges.

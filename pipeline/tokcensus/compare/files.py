@@ -51,7 +51,7 @@ def _parsed(blobs: dict[str, Blob]) -> ParsedFolder:
 
 
 def _added_tokens_only(tokenizer_json: bytes) -> bytes:
-    """To parse the vocabulary as well would take as long as a load."""
+    """Cuts tokenizer.json down to its added tokens, since parsing the rest is as slow as a load."""
     try:
         return msgspec.json.encode(
             {

@@ -23,7 +23,7 @@ LayOut = Callable[[], Awaitable[tuple[dict[str, bytes], list[str]]]]
 
 
 class FolderLoads:
-    """Files are laid out, and a build loads them, only once something needs that."""
+    """The loads of one folder. Its files are written, and loaded, only once they are needed."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class FolderLoads:
         return await all_of(observe_under(*item) for item in wanted.items())
 
     async def compare(self, first: Observation, last: Observation) -> Comparison:
-        """With a single build, `first` and `last` are the same observation."""
+        """Compares two observations, which with a single build are the same one."""
         before_id, before = (first.observation_id, first.transformers)
         comparison = Comparison(
             before_id=TOKENIZER_JSON if self._plan.is_against_file else before_id,
@@ -236,7 +236,7 @@ def _judge(comparison: Comparison, differences: list[Difference], aspects: list[
 
 
 def _doubt_a_pass(comparison: Comparison, first: Observation, last: Observation) -> None:
-    """Where a part could not be compared, finding no difference does not show that there is none."""
+    """Turns a pass into `unknown` where a part could not be compared."""
     gap = next((side.error for side in (last, first) if side.outcome == "loads" and side.error), None)
     if gap and comparison.ids_change in ("none", "ties"):
         comparison.ids_change, comparison.ids_change_reason = None, gap

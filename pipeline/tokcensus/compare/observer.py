@@ -36,7 +36,10 @@ _Ids = tuple[str, ...]
 
 
 class Observer:
-    """`is_local` says that the folders lie on this machine. `fetch_files` may add what `blobs` lacks."""
+    """Gives each folder's result under a plan, from the store or from new loads.
+
+    `is_local` says that the folders lie on this machine. `fetch_files` may add what `blobs` lacks.
+    """
 
     def __init__(
         self,
@@ -55,7 +58,7 @@ class Observer:
         self.load_count = 0
 
     def stored_results(self, folders: Sequence[FolderToLoad]) -> list[FolderResult | None]:
-        """Starts no worker."""
+        """Gives the results that are stored already, and starts no worker."""
         stored = self._store.observation_ids([folder.id for folder in folders], self._plan.setup_ids.values())
         ids = [tuple(stored.get(self._key(f, build), "") for build in self._plan.builds) for f in folders]
         self._read(ids)

@@ -26,7 +26,7 @@ class LoadPlan:
 
     @property
     def distinct_builds(self) -> list[Build]:
-        """Two copies of one build are compared like any two, but one load speaks for both."""
+        """The builds without repeats, since one load speaks for two copies of a build."""
         return list({build.id: build for build in self.builds}.values())
 
     @property
@@ -35,7 +35,7 @@ class LoadPlan:
 
     @property
     def tries_slow(self) -> bool:
-        """From version 5 on, AutoTokenizer has no slow classes to give."""
+        """Whether use_fast=False is compared too. From version 5 on there are no slow classes."""
         ends = self.builds[0], self.builds[-1]
         return not self.is_against_file and all(build.label.startswith(("3.", "4.")) for build in ends)
 

@@ -112,7 +112,7 @@ def _least_length(language: str, token_count: int) -> float:
 
 
 def _share_kept(language: str, decoded: str, form: Literal["NFC", "NFKD"]) -> float:
-    """Of its letters. In the form NFKD, a letter counts as kept without its accent."""
+    """The share of a language's letters that survive. With NFKD, one may lose its accent."""
     written, read = (
         Counter(filter(str.isalpha, unicodedata.normalize(form, text.casefold())))
         for text in ("".join(LANGUAGES[language].sentences), decoded)

@@ -47,7 +47,7 @@ def _config_key(folder: FolderToLoad) -> str | None:
 
 
 def _has_special_name(folder: FolderToLoad, patterns: list[str]) -> bool:
-    """By a pattern that no profile has, and that so did not make it another variant."""
+    """Whether the build treats its name specially, by a pattern that its variant does not heed."""
     name = (folder.hub_name or "").lower()
     matched = {pattern for pattern in patterns if name and fnmatchcase(name, pattern)}
     return not matched.issubset(name_patterns(name))

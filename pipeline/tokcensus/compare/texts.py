@@ -104,7 +104,7 @@ def texts_around(token: str, kind: str) -> list[Text]:
 
 
 def _one_of_each_sort(tokens: Iterable[Token]) -> list[str]:
-    """Tokens with the same flags and shape are matched alike."""
+    """Picks one token for each combination of flags and shape, since those are matched alike."""
     by_sort: dict[object, str] = {}
     for token in tokens:
         content = token.content

@@ -14,7 +14,7 @@ _COLUMN = "text"
 
 
 def read_texts(path: Path) -> list[str]:
-    """By its ending: a table, JSON or JSON Lines; or else one text a line."""
+    """Reads a table, JSON or JSON Lines, by the file's ending; or else one text a line."""
     try:
         refuse_lfs_pointer(data := path.expanduser().read_bytes())
         content, _ = decode(data)
@@ -66,7 +66,10 @@ def _text_of(entry: object, place: str) -> str:
 
 
 def _from_table(content: str) -> list[str]:
-    """The header that has the column settles the delimiter. A spreadsheet may put a title above it."""
+    """Reads the column `text`.
+
+    The header that has the column settles the delimiter. A spreadsheet may put a title above it.
+    """
     csv.field_size_limit(max(len(content), csv.field_size_limit()))
     lines = io.StringIO(content).readlines()
     for start, line in enumerate(lines[:5]):

@@ -67,7 +67,7 @@ def folders_to_load(survey: Survey, wanted: str) -> Iterator[FolderToLoad]:
 async def loading_while_waiting(
     plan: LoadPlan | None, store: Store, client: HubClient, journal: Journal, blobs: StagedBlobs
 ) -> AsyncIterator[None]:
-    """Loads what has been fetched whenever the quota is spent. What it leaves undone, `load_crawl` takes up."""
+    """Loads what has been fetched whenever the quota is spent. `load_crawl` takes up the rest."""
     tasks = [asyncio.create_task(_load_in_each_wait(plan, store, client, journal, blobs))] if plan else []
     try:
         yield

@@ -20,12 +20,12 @@ _TABLES = "tables-"
 
 
 def crawl_folder(manifest: Manifest) -> Path:
-    """Named after the whole manifest, since an id can come round again after a prune."""
+    """A crawl's folder under derived/, named after its whole manifest since an id can recur."""
     return Path(f"crawls-{tables_version()}", digest(manifest))
 
 
 def tables_name(store: Store) -> str:
-    """A crawl's tables hold the results of real loads, so each further load gives them a new name."""
+    """The folder name for a crawl's tables, which changes with each further stored load."""
     return f"{_TABLES}{digest(sorted(path.name for path in store.observations.glob('*/[!.]*')))}"
 
 
@@ -52,12 +52,12 @@ def crawl_tables(store: Store, manifest: Manifest) -> Path:
 
 
 def crawl_traits(store: Store, manifest: Manifest) -> Path:
-    """Its rows for the trend. Once they are kept, nothing else of the crawl is needed."""
+    """The file with a crawl's rows for the trend."""
     return table_path(_tables_of_any_age(store, manifest, "yearly_traits"), "yearly_traits")
 
 
 def _tables_of_any_age(store: Store, manifest: Manifest, table: str | None = None) -> Path:
-    """For the columns that come from the files alone, which no later load changes."""
+    """A crawl's tables, perhaps from before later loads. Use only what comes from the files."""
     whole = (
         folder for folder in all_tables(store.derived / crawl_folder(manifest)) if is_whole(folder, table)
     )
@@ -87,7 +87,7 @@ def changes(store: Store, old: Manifest, new: Manifest) -> Path:
 
 @contextlib.contextmanager
 def naming_failures(root: Path) -> Iterator[None]:
-    """DuckDB's own words name the file, or the full disk."""
+    """Turns DuckDB's errors about a file or a full disk into our own."""
     try:
         yield
     except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:

@@ -15,8 +15,9 @@ _LOAD_TABLES = ("real_loads", "id_changes")
 
 
 def judge(connection: Connection) -> None:
-    """Runs the rules that read only files. From `facts`, `release_rows` and `token_sets` it makes the tables
-    of queries/judge/.
+    """Runs the rules that read only files.
+
+    From `facts`, `release_rows` and `token_sets` it makes the tables of queries/judge/.
     """
     connection.execute("CREATE TEMPORARY TABLE loads AS FROM release_rows JOIN facts USING (input_id)")
     *preparation, predictions, verdicts = scripts("judge")
@@ -48,9 +49,9 @@ def _run_all(connection: Connection, *, on_loads: bool) -> str:
 
 
 def _run(connection: Connection, rule: Rule) -> set[str]:
-    """Into a table of its own, whose columns are returned.
+    """Runs one rule into a table of its own, checks its columns, and gives their names.
 
-    A slip in a name must not pass for a rule that never breaks a load.
+    A misspelled column must not pass for a rule that never breaks a load.
     """
 
     def refusal(problem: str) -> TokcensusError:

@@ -1,4 +1,4 @@
-"""Folders of derived tables. Each is whole, by its receipt, or else it is as good as absent."""
+"""Caches a step's output in a folder. A folder whose checksums do not match is rebuilt."""
 
 import atexit
 import contextlib
@@ -18,7 +18,7 @@ _RECEIPT = "checksums.json"
 
 
 def is_whole(folder: Path, table: str | None = None) -> bool:
-    """With `table`, the folder's other tables are not looked at."""
+    """Whether a folder's tables match their checksums; with `table`, whether that one does."""
     try:
         receipt = _receipt(folder)
         wanted = [table] if table else receipt
@@ -40,7 +40,7 @@ def _receipt(folder: Path) -> dict[str, str]:
 
 
 def whole_folders(step: Path) -> list[Path]:
-    """Clears away the rest, so the caller holds the lock."""
+    """Gives a step's sound folders and deletes the rest. The caller holds the lock."""
     whole = []
     for folder in sorted(step.glob("*/")):
         if not folder.name.startswith(".") and is_whole(folder):
@@ -78,7 +78,7 @@ def kept(store: Store, name: Path, make: Callable[[Path, Path], None]) -> Path:
 
 @contextlib.contextmanager
 def locked(store: Store) -> Iterator[Path]:
-    """derived/, or a temporary stand-in if the store is read-only."""
+    """Locks derived/ and gives it, or a temporary stand-in if the store is read-only."""
     import filelock  # slow to import, and a store that is up to date never needs it
 
     root = store.derived

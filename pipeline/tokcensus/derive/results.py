@@ -32,7 +32,7 @@ Work = TypeVar("Work")
 
 
 class Results:
-    """Each step is a folder of batches. The caller holds the lock on `root`."""
+    """Parses and judges inputs in batches, one folder each. The caller holds the lock on `root`."""
 
     def __init__(self, store: Store, root: Path) -> None:
         self._store, self._root = store, root
@@ -40,7 +40,7 @@ class Results:
         self.verdicts = root / f"verdicts-{rules_version()}"
 
     def filesets(self, manifest: Manifest) -> Path:
-        """A fileset says less if its crawl looked for fewer file names."""
+        """The folder that maps filesets to inputs, one for each list of file names that a crawl sought."""
         return self._root / f"filesets-{digest([facts_version(), manifest.file_names])}"
 
     def describe(self, manifest: Manifest, fileset_ids: set[str]) -> None:
@@ -87,7 +87,7 @@ class Results:
         size: int,
         is_needed: Callable[[str], bool],
     ) -> Iterator[Job]:
-        """At least one, so that a table with no rows still has its columns."""
+        """Cuts the work into jobs. There is at least one, so that an empty table still has its columns."""
         blobs = BlobStore(self._store.blobs)
         remaining = read_filesets(self._store, manifest, fileset_ids)
         for _ in range(0, max(len(fileset_ids), 1), size):

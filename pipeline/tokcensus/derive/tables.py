@@ -35,7 +35,7 @@ class _SetAside(msgspec.Struct):
 
 
 def write_tables(connection: Connection, folder: Path) -> None:
-    """All that are not temporary."""
+    """Writes every table that is not temporary as Parquet."""
     for (table,) in connection.execute(
         "SELECT table_name FROM duckdb_tables() WHERE NOT temporary"
     ).fetchall():
@@ -45,7 +45,7 @@ def write_tables(connection: Connection, folder: Path) -> None:
 
 
 def create_crawl_views(connection: Connection, store: Store, manifest: Manifest) -> None:
-    """`crawl_repos` and `crawl_folders`. The table `set_aside` must exist."""
+    """Creates `crawl_repos` and `crawl_folders`. The table `set_aside` must exist."""
     create_repos_view(connection, parquet(store.parts(manifest, "repos")))
     _create_stored_folders(connection, store, manifest)
     connection.execute(
@@ -54,7 +54,7 @@ def create_crawl_views(connection: Connection, store: Store, manifest: Manifest)
 
 
 def create_repos_view(connection: Connection, source: str) -> None:
-    """Over a snapshot's repos, or an export's, of any format."""
+    """Creates `crawl_repos` over a snapshot or an export of any format."""
     connection.execute(
         f"CREATE VIEW stored_repos AS {with_later_columns(connection, source, LATER_REPO_COLUMNS)}"
     )
@@ -68,7 +68,7 @@ def _create_stored_folders(connection: Connection, store: Store, manifest: Manif
 
 
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
-    """An input that breaks an invariant is set aside, and the tables are made again without it."""
+    """Makes a crawl's tables, and makes them again without any input that breaks an invariant."""
     connection = _make_tables(store, manifest, known, [])
     if set_aside := _check_invariants(connection, store, manifest, may_set_aside=True):
         connection = _make_tables(store, manifest, known, set_aside)
@@ -120,7 +120,7 @@ def _check_invariants(
 
 
 def make_changes(store: Store, old: tuple[Manifest, Path], new: tuple[Manifest, Path]) -> Connection:
-    """Each side is a crawl and the folder of its tables."""
+    """Makes the table of changes. Each side is a crawl and the folder of its tables."""
     connection = connect(is_small=old[0].repo_count + new[0].repo_count < _FEW_REPOS)
     for side, (manifest, folder) in {"old": old, "new": new}.items():
         create_table(connection, f"{side}_manifest", ManifestRow, [manifest_row(manifest)])

@@ -90,7 +90,7 @@ def rules() -> dict[str, Rule]:
 
 @functools.cache
 def questions() -> dict[str, Question]:
-    """In the report's order."""
+    """The named queries, in the report's order."""
     found = []
     for path in _files("questions"):
         header, sql = _read(path)

@@ -110,7 +110,7 @@ def add_traits(connection: Connection, store: Store, shown: Manifest) -> None:
 
 
 def _refuse_garbled(store: Store, since: str, shown: Manifest) -> None:
-    """A crawl whose manifest cannot be read may be one to compare with."""
+    """Raises if a crawl that might be compared with has a manifest that cannot be read."""
     for snapshot_id, error in store.garbled_manifests().items():
         if since < snapshot_id < shown.snapshot_id:
             raise error

@@ -5,18 +5,48 @@ from collections.abc import Sequence
 from functools import partial
 
 import duckdb
+import msgspec
 
 from tokcensus.errors import TokcensusError
 from tokcensus.query.catalog import lookup, rules
-from tokcensus.query.sql import Row, short_message
+from tokcensus.query.sql import short_message
 from tokcensus.query.survey import Survey
 
 
-def select(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> dict[str, str]:
-    """Queries for the tables that lookups may be given: `where_matches`, `matches` and `chosen`."""
-    given = match(survey, where, findings)
-    choose(survey, given["matches"], cover, "chosen_few")
-    return given | {"chosen": "FROM chosen_few"}
+class OutcomeCount(msgspec.Struct):
+    release: str
+    outcome: str | None
+    repos: int
+    downloads: int
+
+
+class Representative(msgspec.Struct):
+    """The most downloaded member of a variant, with the counts of all its members."""
+
+    repo_id: str
+    subfolder: str
+    revision: str | None
+    variant_id: str
+    repos: int
+    downloads: int
+    covered_share: float | None
+
+
+class Impact(msgspec.Struct):
+    snapshot_id: str
+    repos: int
+    repo_total: int
+    repo_share: float | None
+    owners: int
+    owner_total: int
+    owner_share: float | None
+    downloads: int
+    download_total: int
+    download_share: float | None
+    variants: int
+    unchecked_repos: int
+    outcomes: list[OutcomeCount]
+    representatives: list[Representative]
 
 
 def choose(survey: Survey, matches: str, cover: float, table: str) -> None:
@@ -50,15 +80,17 @@ def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[st
     }
 
 
-def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Row:
-    given = select(survey, where, findings, cover)
-    return {
+def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: float) -> Impact:
+    given = match(survey, where, findings)
+    choose(survey, given["matches"], cover, "chosen_few")
+    found = {
         "snapshot_id": survey.manifest.snapshot_id,
         **survey.lookup("impact_totals", given)[0],
         **survey.lookup("impact_unchecked", given, codes=[_known_code(code) for code in findings])[0],
         "outcomes": survey.lookup("impact_outcomes", given),
-        "representatives": survey.rows(given["chosen"]),
+        "representatives": survey.rows("FROM chosen_few"),
     }
+    return msgspec.convert(found, Impact)
 
 
 def _known_code(code: str) -> str:

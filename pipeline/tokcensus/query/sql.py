@@ -20,7 +20,7 @@ Row = dict[str, Any]
 
 
 def open_database(*, is_small: bool = False) -> Connection:
-    """In memory, so that an open notebook holds no lock on the store. Small work is quicker on one thread."""
+    """Opens DuckDB in memory, so that it holds no lock. Small work is quicker on one thread."""
     return duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
@@ -69,7 +69,7 @@ def fetch_rows(connection: Connection, sql: str, parameters: dict[str, Any] | No
 def create_table(
     connection: Connection, name: str, record: type[msgspec.Struct], rows: Sequence[object]
 ) -> None:
-    """By way of JSON, so that `check` need not import polars."""
+    """Creates a table of records. It goes by way of JSON, so that `check` need not import polars."""
     connection.execute(
         f"CREATE OR REPLACE TEMPORARY TABLE {name} AS "
         "SELECT record.* FROM (SELECT unnest(from_json(?, ?)) AS record)",
@@ -88,5 +88,5 @@ def parquet(paths: Sequence[Path], *, by_name: bool = False) -> str:
 
 
 def short_message(error: duckdb.Error) -> str:
-    """DuckDB's first lines name the cause; the rest quotes SQL that the user may not have written."""
+    """The first lines of DuckDB's error. The rest quotes SQL that the user may not have written."""
     return " ".join(str(error).split("\n\n")[0].splitlines()[:2]).split(" LINE ")[0]

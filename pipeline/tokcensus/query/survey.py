@@ -46,7 +46,7 @@ class Survey:
 
     @property
     def store(self) -> Store:
-        """For work that needs raw files, or writes."""
+        """The store, for work that needs raw files or writes. It raises for an export."""
         if isinstance(self.source, Export):
             raise TokcensusError(f"{self.source.root} {ONLY_READ}")
         return self.source
@@ -65,7 +65,10 @@ class Survey:
             del self._waiting[view]
 
     def with_named_queries(self, bind: Callable[[], Bound]) -> Bound:
-        """A named query becomes a table only once `bind` misses it, and so takes no name of the user's."""
+        """Calls `bind`, and creates the view of each named query that it misses.
+
+        Creating them only then leaves their names free for the user's own tables.
+        """
         while True:
             try:
                 return bind()
@@ -85,7 +88,7 @@ class Survey:
             return fetch_rows(self.connection, sql, parameters)
 
     def lookup(self, name: str, given: dict[str, str] | None = None, **parameters: Any) -> list[Row]:
-        """`given` has a query for each table that the lookup's header asks for."""
+        """Runs a lookup. `given` has a query for each table that its header asks for."""
         return self.rows(lookup(name).over(given or {}), parameters or None)
 
     def changes_since(self, older: Manifest) -> list[Row]:

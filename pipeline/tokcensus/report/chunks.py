@@ -14,7 +14,7 @@ _MOST_REPOS_IN_A_PAGE = 50_000
 
 
 class Chunks:
-    """The files are scripts, since a page that is opened from disk can load nothing else."""
+    """Collects the lookup's data. Its files are scripts, which a page on disk can load."""
 
     def __init__(self, manifest: Manifest, out: Path) -> None:
         self.is_in_page = manifest.repo_count <= _MOST_REPOS_IN_A_PAGE
@@ -33,7 +33,7 @@ class Chunks:
             self._running.popleft().result()
 
     def finish(self) -> dict[str, str]:
-        """Those that go into the page."""
+        """Gives the chunks that go into the page itself."""
         with self._pool:
             for packing in self._running:
                 packing.result()

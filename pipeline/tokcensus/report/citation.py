@@ -31,5 +31,5 @@ def citation(manifest: Manifest, version: str, address: str | None = None) -> Ci
 
 
 def _tex(text: str) -> str:
-    """What is left can neither run in TeX nor close a fence in Markdown."""
+    """Drops the characters that could run in TeX or close a fence in Markdown."""
     return re.sub(r"[_%&#]", r"\\\g<0>", re.sub(r"[^\w ,.:;/()%&#+-]", " ", text))

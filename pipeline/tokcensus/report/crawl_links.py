@@ -13,7 +13,7 @@ _PLACES = {
 
 
 def link_reports(reports: Path, snapshot_ids: list[str]) -> None:
-    """The ids come oldest first. Only a report whose links change is written again."""
+    """Updates the links between reports, whose ids come oldest first."""
     for place, snapshot_id in enumerate(snapshot_ids):
         neighbours = {
             "Earlier crawl": snapshot_ids[:place][-1:],

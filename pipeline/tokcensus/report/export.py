@@ -62,7 +62,7 @@ def export_snapshot(survey: Survey, out: Path, audience: Audience) -> Exported:
 
 @contextlib.contextmanager
 def as_seen_by(audience: Audience, survey: Survey) -> Iterator[Survey]:
-    """For a report. What it may not show is left out as from an export, so that no figure can hold it."""
+    """The crawl without what this audience may not see, so that no figure can hold any of that."""
     if not find_withheld(survey, audience):
         yield survey
         return
@@ -85,7 +85,7 @@ def _write_store(survey: Survey, shared: Shareable, out: Path) -> Export:
 
 @contextlib.contextmanager
 def _all_or_nothing(out: Path) -> Iterator[None]:
-    """Half an export would pass for a whole one, and would stand in the way of the next."""
+    """Removes a half-written export, which would pass for a whole one."""
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
@@ -107,7 +107,7 @@ def _write_table(connection: Connection, name: str, out: Path) -> Table:
 
 
 def _write_for_people(export: Export) -> dict[str, int]:
-    """The flat files come from the export's own tables, so they cannot say more than those."""
+    """Writes the flat files from the export's own tables, so that they cannot say more than those."""
     counts, out, manifest = {}, export.root, export.manifest()
     with open_export_views(export) as connection:
         for view, keys in _SORT_KEYS.items():

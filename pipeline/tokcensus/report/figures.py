@@ -37,7 +37,7 @@ class Answer:
 
     @property
     def is_drawable(self) -> bool:
-        """A query that a user adds need not have the columns that the plots draw."""
+        """Whether it has rows, and the columns that the plots draw."""
         return bool(self.rows) and set(_DRAWN_COLUMNS) <= set(self.columns)
 
     @property
@@ -47,7 +47,7 @@ class Answer:
         return self.rows[0][column] if column and self.rows else self.row_count
 
     def led_by(self, weight: str) -> "Answer":
-        """For a plot by another weight than repos, of which the finding and the ranking would not hold."""
+        """The same answer ranked by another weight than repos, and without its finding."""
         by_repos = [row["repos"] for row in self.all_rows]
         if self.question.plot in _WHOLE_PLOTS or by_repos != sorted(by_repos, reverse=True):
             return replace(self, title=self.question.question)
@@ -56,7 +56,7 @@ class Answer:
         return replace(self, title=self.question.question, rows=rows, subject=rows[0])
 
     def with_fewer_rows(self, count: int) -> "Answer":
-        """The subject is the last row to go, and "unknown" the last but one."""
+        """Keeps so many rows, among them the subject and then "unknown"."""
         ranked = sorted(
             range(len(self.rows)),
             key=lambda at: (self.rows[at] != self.subject, self.rows[at]["answer"] != "unknown"),

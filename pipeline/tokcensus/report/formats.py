@@ -11,7 +11,7 @@ _NESTED = (list, tuple, dict)
 
 
 def percent(share: float | None) -> str:
-    """Never rounds to all or to none."""
+    """A share as a percentage, which is never rounded to all or to none."""
     if share is None:
         return "n/a"
     if share in (0, 1):

@@ -34,7 +34,7 @@ class Headline(NamedTuple):
 
 
 class Pictures(NamedTuple):
-    """As SVG for the page. Only the first screen's figures have a small one."""
+    """A figure as SVG. Only those on the first screen have a small one."""
 
     whole: str
     small: str
@@ -128,5 +128,5 @@ def _crawl_facts(survey: Survey, *, is_in_page: bool) -> Row:
 
 
 def _script_data(data: Row) -> Markup:
-    """With no "<" left, nothing in it can end the script element that holds it."""
+    """JSON with no "<" in it, so that nothing can end the script element that holds it."""
     return Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode())

@@ -21,7 +21,7 @@ _SUMMARY = "summary.json"
 
 
 class _Summary(msgspec.Struct):
-    """Kept beside each report, so that the index outlives pruned snapshots."""
+    """What the index shows of a report. It lies beside the report, and outlives a prune."""
 
     snapshot_id: str
     finished_at: str
@@ -32,7 +32,7 @@ class _Summary(msgspec.Struct):
 
 @contextlib.contextmanager
 def only_run(lock: Path) -> Iterator[None]:
-    """The system drops the lock when the process dies, however it dies."""
+    """Holds a lock that the system drops when the process dies, however it dies."""
     lock.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = filelock.FileLock(lock).acquire(timeout=0)
@@ -49,7 +49,7 @@ def reported_crawls(reports: Path) -> set[str]:
 
 
 def publish_report(survey: Survey, reports: Path) -> list[Headline]:
-    """The link moves last, so a failure at any step leaves it on the last good report."""
+    """Writes a dated report. The link moves last, so a failure leaves it on the last good one."""
     manifest = survey.manifest
     draft = reports / ".draft"
     shutil.rmtree(draft, ignore_errors=True)

@@ -83,7 +83,7 @@ def select_shareable(survey: Survey, audience: Audience) -> Shareable:
 
 
 def _select_history(survey: Survey, includes_private: bool) -> Manifest | None:
-    """Gives the crawl that the exported changes are held against. A damaged old crawl is done without."""
+    """Exports the changes and the trend, and gives the crawl that the changes are held against."""
     shown, previous, connection = survey.manifest, survey.previous, survey.connection
 
     def may_share(*crawls: Manifest) -> bool:
@@ -106,7 +106,7 @@ def _select_history(survey: Survey, includes_private: bool) -> Manifest | None:
 
 
 def _is_related(previous: Manifest, shown: Manifest) -> bool:
-    """Changes name the repos of both crawls, and the earlier one may be of the user's own choosing."""
+    """Whether one scope covers the other. Otherwise the changes could name the user's own repos."""
     return shown.scope.covers(previous.scope) or previous.scope.covers(shown.scope)
 
 
@@ -118,7 +118,7 @@ def _without_places(manifest: Manifest) -> Manifest:
 
 
 def _public_part(survey: Survey, owners: list[Row]) -> Manifest:
-    """Any figure in a caveat or a reason may count private repos."""
+    """The manifest without its private repos, and without any figure that may count them."""
     manifest, scope = survey.manifest, survey.manifest.scope
     hidden = {owner["owner"].lower() for owner in owners if not owner["public_repos"]}
     authors = tuple(author for author in scope.authors if author.lower() not in hidden)

@@ -14,7 +14,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 def template(name: str) -> jinja2.Template:
-    """Every value is escaped for the kind of page, unless it is marked safe."""
+    """Loads a template. It escapes every value for its kind of page, unless that is marked safe."""
     is_html = name.endswith(".html")
 
     def finalize(value: object) -> object:
@@ -41,7 +41,7 @@ def template(name: str) -> jinja2.Template:
 
 
 def _breakable(name: str) -> Markup:
-    """A name may break after a slash or an underscore, and so need not break inside a word."""
+    """Lets a long name break after a slash or an underscore."""
     return Markup("<wbr>").join(re.split(r"(?<=[/_])", visible(name)))
 
 
@@ -63,6 +63,6 @@ def _markdown_rule_links(context: Context, text: str) -> Markup:
 
 
 def _split_at_codes(context: Context, text: str) -> list[tuple[str, bool]]:
-    """Only a rule that the page lists can be linked to."""
+    """Splits a text at the codes of the rules that the page lists, to link those."""
     codes = {rule.code for rule in context["rules"]}
     return [(part, part in codes) for part in re.split(r"(?<![!\w])([A-Z][A-Z0-9_]+)\b", text)]

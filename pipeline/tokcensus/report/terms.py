@@ -11,7 +11,7 @@ _WELL_KNOWN = {
 
 
 def definitions(survey: Survey) -> dict[str, str]:
-    """By the name of a question."""
+    """The text that explains each headline's terms, by the name of its question."""
     examples = _WELL_KNOWN | {
         row["term"]: (shortened(row["tokenizer"], 60), [shortened(text, 40) for text in row["shown"]])
         for row in survey.lookup("term_examples")
@@ -24,7 +24,7 @@ def definitions(survey: Survey) -> dict[str, str]:
         f"In {t5}, <extra_id_0> is {first_id} and the last sentinel is {last_id}.",
         "tag_fields": f"A paired tag is two added tokens that enclose a value, such as {opener} and {closer} "
         f"in {tagged}. In Donut, each pair is a field to extract.",
-        "upgrade_effects": "A tokenizer breaks if it works under the first release and not under the second. "
+        "upgrade_effects": "A tokenizer breaks if it works under the first release and not the second. "
         "Ordinary text is plain prose, in English or in a language that its vocabulary serves. Edge cases are "
         "white space, code, rare characters and the text around added tokens. A tie between two equally good "
         "splits does not count.",

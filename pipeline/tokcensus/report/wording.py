@@ -53,7 +53,7 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
 
 
 def observed_sentence(observed: Row) -> str:
-    """From the row of the lookup `observed_share`."""
+    """Says how much was observed, from the row of the lookup `observed_share`."""
     if observed["basis"] == "predicted":
         return "An earlier tokcensus predicted this from the files, except where it had made real loads."
     downloads = (

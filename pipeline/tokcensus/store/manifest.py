@@ -80,7 +80,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     private_count: int = 0
     # Local inputs that are models of a Hub cache.
     cached_count: int = 0
-    # The exact builds of transformers that the crawl loads under. Its report compares the first with the last.
+    # The exact builds that the crawl loads under. Its report compares the first with the last.
     builds: tuple[str, ...] = ()
 
     @property

@@ -55,7 +55,7 @@ def markdown_comment(result: VerifyResult, *, is_from_hub: bool, includes_privat
 
 
 def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool) -> list[str]:
-    """A cause may be an error message that quotes a file, so it is shown only if an open repo has it."""
+    """Lists one verdict's causes. A cause may quote a file, so it needs an open repo that has it."""
     shown: list[Group] = []
     withheld: list[Group] = []
     for group in found:
@@ -80,7 +80,7 @@ def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool
 
 
 def _is_public(row: VerifiedTokenizer) -> bool:
-    """Of a model in a cache it is not known."""
+    """Whether it is known to be public, which a cached model is not."""
     return row.is_private is False
 
 

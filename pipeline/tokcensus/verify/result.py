@@ -27,7 +27,7 @@ class VerifiedTokenizer(msgspec.Struct, kw_only=True):
 
 
 class Totals(msgspec.Struct):
-    """Of one verdict, or of one of its causes."""
+    """The counts of one verdict, or of one of its causes."""
 
     verdict: Verdict
     cause: str | None

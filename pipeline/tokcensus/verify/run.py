@@ -84,7 +84,7 @@ def select(survey: Survey, wanted: TokenizerFilter) -> list[FolderToLoad]:
 def verify(
     survey: Survey, folders: list[FolderToLoad], plan: LoadPlan, store: ObservationStore
 ) -> VerifyResult:
-    """`folders` are those that `select` gave."""
+    """Loads the `folders` that `select` gave, and counts the verdicts."""
     found, loads_run = asyncio.run(_load(survey, folders, plan, store))
     rows = survey.rows("FROM verify_selection ORDER BY downloads DESC NULLS LAST, repo_id, subfolder")
     results = [found.get((row["repo_id"], row["subfolder"])) for row in rows]
@@ -145,7 +145,7 @@ def _tokenizer(row: Row, result: FolderResult | None) -> VerifiedTokenizer:
 
 
 def _totals(survey: Survey, tokenizers: list[VerifiedTokenizer]) -> tuple[list[Totals], list[Totals]]:
-    """By verdict, and by verdict and cause."""
+    """The counts by verdict, and those by verdict and cause."""
     rows = msgspec.convert(tokenizers, list[_VerdictRow], from_attributes=True)
     create_table(survey.connection, "verdict_rows", _VerdictRow, rows)
     totals = msgspec.convert(survey.lookup("verify_totals"), list[Totals])

@@ -26,7 +26,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def weights(row: Totals, *, is_from_hub: bool) -> str:
-    """Local folders have neither owners nor downloads."""
+    """Counts as words. Local folders have neither owners nor downloads."""
     if not is_from_hub:
         return counted(row.tokenizers, "tokenizer")
     parts = [counted(row.repos, "repo"), counted(row.owners, "owner")]
@@ -49,7 +49,7 @@ def what_was_compared(result: VerifyResult) -> str:
 
 
 def what_was_not_compared(result: VerifyResult) -> str:
-    """Empty if all that was asked for was compared."""
+    """Says how much was not compared; empty if all was."""
     sentences = []
     if count := result.unchecked:
         sentences.append(f"Not compared: {count:,} of {counted(len(result.tokenizers), 'tokenizer')}.")
@@ -75,7 +75,7 @@ def which_libraries(result: VerifyResult) -> str:
 
 
 def main_differences(tokenizer: VerifiedTokenizer) -> list[Difference]:
-    """One for each aspect, and one for the user's own texts."""
+    """Picks one difference for each aspect, and one for the user's own texts."""
     shown: dict[object, Difference] = {}
     for found in tokenizer.differences:
         shown.setdefault((found.aspect, USER_TEXTS in found.kinds), found)
