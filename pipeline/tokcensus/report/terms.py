@@ -25,7 +25,7 @@ def definitions(survey: Survey) -> dict[str, str]:
         "tag_fields": f"A paired tag is two added tokens that enclose a value, such as {opener} and {closer} "
         f"in {tagged}. In Donut, each pair is a field to extract.",
         "upgrade_effects": "A tokenizer breaks if it works under the first release and not the second. "
-        "Ordinary text is plain prose, in English or in a language that its vocabulary serves. Edge cases are "
+        "Ordinary text is plain prose, in English or a language that its vocabulary serves. Edge cases are "
         "white space, code, rare characters and the text around added tokens. A tie between two equally good "
         "splits does not count.",
     }

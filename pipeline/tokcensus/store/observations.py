@@ -88,12 +88,14 @@ class ObservationStore:
 
     def keep_only(self, fileset_ids: set[str]) -> None:
         """Drops the results that speak for none of these files."""
+        # Listed first, so that a part which is added meanwhile stays.
+        parts = {record: self.parts(record) for record in TABLES}
         create_observation_views(self._connection, self._root)
         set_variables(self._connection, filesets=json.dumps(sorted(fileset_ids)))
         self._connection.execute(script("prune_observations"))
         for record, table in TABLES.items():
-            if parts := self.parts(record):
-                self._replace(record, parts, f"FROM kept_{table}")
+            if len(self._connection.table(f"kept_{table}")) < len(self._connection.view(f"stored_{table}")):
+                self._replace(record, parts[record], f"FROM kept_{table}")
 
     def _replace(self, record: type[msgspec.Struct], parts: list[Path], query: str) -> None:
         self._add_part(record, query)

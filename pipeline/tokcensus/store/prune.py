@@ -41,11 +41,8 @@ def prune(store: Store, keep: int) -> list[Manifest]:
             if not any(store.work.glob("*.sqlite")):
                 used = {name for manifest in staying for name in read_content_ids(store, manifest)}
                 BlobStore(store.blobs).keep_only(used)
-                if removed:
-                    filesets = {
-                        name.partition("@")[0] for m in staying for name in read_fileset_ids(store, m)
-                    }
-                    ObservationStore(store.observations).keep_only(filesets)
+                filesets = {name.partition("@")[0] for m in staying for name in read_fileset_ids(store, m)}
+                ObservationStore(store.observations).keep_only(filesets)
     return removed
 
 
