@@ -21,10 +21,10 @@ CREATE MACRO spaced_words(name) AS ' ' || array_to_string(
     regexp_extract_all(lower(regexp_replace(name, '(\p{Ll})(\p{Lu})', '\1 \2', 'g')), '[\pL\pM]+|\pN+'), ' '
 ) || ' ';
 
--- Keeps the last part of each absolute path. One that is quoted may hold spaces.
+-- Keeps the last part of each absolute path. Its folders may have a space in their names, or any if it is quoted.
 CREATE MACRO without_paths(message) AS regexp_replace(
     regexp_replace(message, '(["''])(~?/|[A-Za-z]:[\\/])[^"'']*[\\/]', '\1…/', 'g'),
-    '(^|[\s(=])(~?/\w|[A-Za-z]:[\\/])\S*[\\/]', '\1…/', 'g'
+    '(^|[\s(=])(~?/\w|[A-Za-z]:[\\/])((\S* [^\s\\/]+[\\/])+(\S*[\\/])?|\S*[\\/])', '\1…/', 'g'
 );
 
 CREATE MACRO owner_of(repo_id) AS split_part(repo_id, '/', 1);

@@ -87,12 +87,12 @@ def test_impact_counts_the_matches_and_names_one_repo_for_each_variant(shop):
 
 @pytest.mark.parametrize(("cover", "count"), [(0.5, 1), (0.9, 1), (0.91, 2), (1, 2)])
 def test_impact_stops_at_a_share_of_downloads(shop, cover, count):
-    assert len(impact(Survey(shop), None, ["extra_special_list"], cover)["representatives"]) == count
+    assert len(impact(Survey(shop), None, ["extra_special_list"], cover).representatives) == count
 
 
 def test_impact_with_no_match(shop):
     result = impact(Survey(shop), "false -- nothing", [], 1)
-    assert (result["repos"], result["representatives"]) == (0, [])
+    assert (result.repos, result.representatives) == (0, [])
 
 
 def test_search_forgives_case_separators_and_typos_but_not_numbers(shop):
@@ -123,12 +123,12 @@ def test_search_goes_by_word_and_puts_what_works_first(serve, store):
     )
     crawl(hub, store)
     items, bare, last = search(Survey(store), ["quantity", "price", "tax"], 10)
-    assert (items["repo_id"], items["same_schema"]) == ("o/items", ["o/broken-twin"])
-    assert items["matched_as"] == items["fields"] == ["item_quantity", "unitPrice"]
-    assert """prompt = "<s_it's>"\n""" in items["usage"]
-    compile(items["usage"], "usage", "exec")
-    assert (bare["matched"], bare["is_prompt_bare"], items["is_prompt_bare"]) == (["tax"], True, False)
-    assert (last["repo_id"], last["coverage"], last["is_broken"], last["usage"]) == (
+    assert (items.repo_id, items.same_schema) == ("o/items", ["o/broken-twin"])
+    assert items.matched_as == items.fields == ["item_quantity", "unitPrice"]
+    assert """prompt = "<s_it's>"\n""" in items.usage
+    compile(items.usage, "usage", "exec")
+    assert (bare.matched, bare.is_prompt_bare, items.is_prompt_bare) == (["tax"], True, False)
+    assert (last.repo_id, last.coverage, last.is_broken, last.usage) == (
         "o/broken",
         1,
         True,

@@ -138,7 +138,7 @@ def test_an_export_in_format_2_opens_whole():
             "none": 1,
             "unknown": 1,
         }
-        assert census.sql("FROM verified WHERE encodings LIKE '%fox%'").height == 6
+        assert census.sql("FROM verified WHERE encodings LIKE '%fox%'").height == 7
 
 
 @pytest.mark.parametrize("target", [SAMPLE, "hf://datasets/o/census"])
