@@ -65,13 +65,15 @@ def test_a_store_in_format_5_opens_whole(store):
     ) == [
         ("example/gated", "loads", "T5TokenizerFast"),
         ("example/japanese", "unknown", None),
+        ("example/large", "loads", "T5TokenizerFast"),
         ("example/lookalike", "fails", None),
         ("example/pipeline", "loads", "T5Tokenizer"),
+        ("example/spaces", "loads", "T5TokenizerFast"),
     ]
     assert rows(
         store, "SELECT repo_id FROM tokenizers WHERE 'additional_chat_templates/rag.jinja' IN files"
     ) == [("example/gated",)]
-    assert rows(store, "SELECT loads_v4 FROM tokenizers WHERE repo_id = 'example/lookalike'") == [(None,)]
+    assert rows(store, "SELECT loads_v4 FROM tokenizers WHERE repo_id = 'example/lookalike'") == [(False,)]
 
 
 def test_a_missing_package_in_an_older_result_is_no_failure(store):

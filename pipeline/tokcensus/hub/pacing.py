@@ -88,6 +88,11 @@ class Limiter:
         return self.remaining - self._in_flight > reserved
 
     @property
+    def may_have_reset(self) -> bool:
+        """The Hub rounds the time to a reset up to whole seconds, so it may have come already."""
+        return self._reset_at - time.monotonic() < 1
+
+    @property
     def seconds_blocked(self) -> float:
         now = time.monotonic()
         is_spent = self.remaining is not None and self.remaining <= self._headroom

@@ -50,7 +50,7 @@ class RepoFetcher:
         self._client, self._blobs, self._recall = client, blobs, recall
         self._tree_refusals = 0 if use_trees else _TREE_REFUSALS_TO_GIVE_UP
         self._skips_config, self._reading = skips_config, reading
-        # For each repo that is being fetched without its tree: the resolver units that it needs at least.
+        # For each repo that is being fetched without its tree: the resolver units that it may need.
         self._promised_units: dict[str, int] = {}
         self._choosing = asyncio.Lock()
         self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
@@ -150,7 +150,7 @@ class RepoFetcher:
                 self._tree_refusals += getattr(error, "status", "failed") == "failed"
         return files
 
-    async def _can_afford_tree(self, repo: Repo, units_without: int) -> bool:
+    async def _can_afford_tree(self, repo: Repo, file_count: int) -> bool:
         """Waits until one of the two ways has quota.
 
         A repo that chose the costlier way and then waited would use up the next window ahead of the trees.
@@ -158,8 +158,9 @@ class RepoFetcher:
         api, resolvers = self._client.limiters["api"], self._client.limiters["resolvers"]
         async with self._choosing:
             while not api.has_spare(API_RESERVE):
-                if resolvers.has_spare(reserved_units=sum(self._promised_units.values())):
-                    self._promised_units[repo.repo_id] = units_without
+                promised = sum(self._promised_units.values())
+                if not api.may_have_reset and resolvers.has_spare(reserved_units=promised):
+                    self._promised_units[repo.repo_id] = 2 * file_count  # a new file takes two hops
                     return False
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS_AT_QUOTA)
         return True
