@@ -25,7 +25,9 @@ async def lost_tokens(parsed: ParsedFolder, rows: int | None, loads: Sequence[Lo
     ]
     recorded = {token.content: token.id for token in parsed.added_tokens}
     for load in loads:
-        ids = await load.tokenizer.vocabulary() if listed else {}
+        ids = {entry["content"]: int(token_id) for token_id, entry in load.traits.added.items()}
+        if not ids.keys() >= {*listed, *recorded}:  # the whole vocabulary is slow to fetch
+            ids = await load.tokenizer.vocabulary()
         if missing := [token for token in listed if token not in ids]:
             more = f" and {len(missing) - 5:,} more" if len(missing) > 5 else ""
             shown = shortened(", ".join(missing[:5]), 200) + more
