@@ -1,5 +1,6 @@
 """The crawler against the baseline, and at scale."""
 
+import compileall
 import random
 import statistics
 import subprocess
@@ -74,6 +75,7 @@ def reference_folders(scratch: Path) -> None:
         return report(case, f"skipped: this checkout lacks the commit {EARLIER_RELEASE}")
     with tarfile.open(source) as archive:
         archive.extractall(scratch / "release", filter="data")
+    compileall.compile_dir(scratch / "release/pipeline", quiet=1)
     paths = ["--path", folders]
     rounds = []
     for number in range(3):

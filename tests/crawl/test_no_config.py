@@ -11,7 +11,6 @@ from tests.helpers import (
     edited,
     rows,
     unset,
-    without,
 )
 from tests.hub_server import FakeRepo
 from tests.hub_server.population import population
@@ -26,12 +25,12 @@ def config_requests(hub):
     return [seen.path for seen in hub.requests("resolve") if seen.path.endswith(f"/{MODEL}")]
 
 
-def test_the_census_is_exact_without_a_single_config(serve, store):
+def test_the_census_is_exact_without_the_config_of_any_t5(serve, store):
     repos, truths = population(150, vocabulary_size=60)
     hub = serve(*repos)
     output = call_cli("crawl", "--store", store, "--limit", "all", "--no-config", hub=hub).stdout
     assert "skipped config.json" in output
-    assert config_requests(hub) == []
+    assert len(config_requests(hub)) == sum(truth.family == "donut" for truth in truths.values())
     assert {row[0]: row[1:] for row in rows(store, TRUTH)} == truths
 
 
@@ -42,11 +41,11 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
     crawl(hub, store, options=NO_CONFIG)
     assert rows(store, "findings") == []
     assert {("ID_BEYOND_VOCAB",), ("UNREADABLE",)} <= set(rows(store, "SELECT code FROM unchecked"))
-    assert rows(store, "SELECT DISTINCT loads_v4, loads_v5 FROM tokenizers") == [(True, None)]
+    assert rows(store, "SELECT loads_v4, loads_v5 FROM tokenizers WHERE repo_id = 'o/m'") == [(True, None)]
 
     hub.log.clear()
     crawl(hub, store)
-    assert {seen.path.rpartition("/")[2] for seen in hub.file_requests} == {MODEL, "generation_config.json"}
+    assert {seen.path.rpartition("/")[2] for seen in hub.file_requests} == {MODEL}
     assert (hub.requests("tree"), changes(store)) == ([], {})
     assert rows(store, "SELECT repo_id, code FROM findings") == [("o/m", "ID_BEYOND_VOCAB")]
     crawl(hub, tmp_path / "full")
@@ -100,16 +99,17 @@ def test_the_config_is_fetched_where_only_it_can_tell(serve, store):
     hub = serve(
         FakeRepo("o/roberta-donut", roberta | donut_model),
         FakeRepo("o/t5-donut", edited(t5() | donut_model, MODEL, note="a file of its own")),
-        FakeRepo("o/classless", without(class_in_config, "spiece.model")),
+        FakeRepo("o/classless", edited(class_in_config, MODEL, note="a file of its own")),
+        FakeRepo("o/nested", {f"final/{name}": file for name, file in class_in_config.items()}),
         FakeRepo("o/codet5", roberta | {MODEL: {"model_type": "t5"}}),
-        FakeRepo("o/old-t5", unset(t5("old"), "tokenizer_class")),
         FakeRepo("o/roberta", roberta | {MODEL: {"model_type": "roberta"}}),
     )
     crawl(hub, store, options=NO_CONFIG)
-    assert {path.split("/")[2] for path in config_requests(hub)} == {"roberta-donut", "t5-donut", "classless"}
+    fetched = {path.split("/")[2] for path in config_requests(hub)}
+    assert fetched == {"roberta-donut", "t5-donut", "classless", "nested"}
     assert dict(rows(store, "SELECT repo_id[3:], variant FROM tokenizers")) == {
-        **{"roberta-donut": "donut", "t5-donut": "donut", "classless": "byt5"},
-        **{"codet5": "codet5", "old-t5": "t5", "roberta": "roberta"},
+        **{"roberta-donut": "donut", "t5-donut": "donut", "nested": "byt5"},
+        **{"codet5": "codet5", "classless": "byt5", "roberta": "roberta"},
     }
 
 
