@@ -17,6 +17,7 @@ from tests.compare.change_cases import (
 )
 from tests.fix.helpers import by_name, contents, observed, versions
 from tests.helpers import (
+    BERT,
     CONFIG,
     JSON,
     MODEL,
@@ -153,6 +154,25 @@ def test_what_a_class_supplied_is_kept_and_a_second_run_changes_nothing(tmp_path
     written = contents(tmp_path / "out")
     again = by_name(call_json("fix", tmp_path / "out", "--in-place"))
     assert ({row["status"] for row in again.values()}, contents(tmp_path / "out")) == ({"sound"}, written)
+
+
+@pytest.mark.slow
+def test_a_switch_of_the_loaded_class_is_tried_and_a_tiny_vocabulary_is_no_stub(tmp_path):
+    llama = {
+        CONFIG: {"tokenizer_class": "LlamaTokenizer", "backend": "tokenizers"},
+        "tokenizer.model": sentencepiece(["<unk>", "<s>", "</s>", *PIECES, "re", "▁r", "ed", "▁re"], 2),
+    }
+    dna = BERT | {"vocab.txt": b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nc\ng\nt\n"}
+    results = repaired(tmp_path, {"llama": llama, "dna": dna})
+    assert [(results[name]["status"], results[name]["keeps_class"]) for name in ("llama", "dna")] == [
+        ("repaired", True),
+        ("sound", True),
+    ]
+    assert json.loads((tmp_path / "out/llama" / CONFIG).read_text())["add_bos_token"] is False
+    assert [results[name]["reference"]["reason"] for name in ("llama", "dna")] == [
+        "version 5 saved it",
+        "version 4 saved it",
+    ]
 
 
 @pytest.mark.slow

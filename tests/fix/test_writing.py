@@ -48,7 +48,7 @@ def test_where_no_build_installs_nothing_is_written(fix, tmp_path, tmp_path_fact
     before, empty = contents(tmp_path), str(tmp_path_factory.mktemp("cache"))
     output = fix("m", *where, "--unsafe", code=2, TOKCENSUS_CACHE=empty, UV_CACHE_DIR=empty, UV_OFFLINE="1")
     [line] = output.stderr.splitlines()
-    assert ("cannot find transformers" in line, output.stdout, contents(tmp_path)) == (True, "", before)
+    assert ("transformers 4.57" in line, output.stdout, contents(tmp_path)) == (True, "", before)
 
 
 def test_in_place_keeps_a_backup_replaces_links_and_changes_nothing_the_second_time(fix, tmp_path):

@@ -111,7 +111,7 @@ def _print_findings(result: FixedTokenizer) -> None:
     for finding in _left(result):
         say(f"{finding.severity} {finding.code}: {finding.message}")
         if finding.fix == "safe" and result.is_proved:
-            _row("not edited", "The proof holds without an edit for it.")
+            _row("not edited", "The proof holds without an edit for it, and check will go on reporting it.")
         elif finding.fix and result.status in ("failed", "partial") and finding.code not in UNSAFE_EDITS:
             continue  # its remedy is what was just tried
         elif finding.fix == "unsafe":

@@ -25,7 +25,7 @@ _ALWAYS_KEPT = ("UNREADABLE", "STALE_PATH")
 def check_versions(
     versions: Sequence[tuple[SourceFolder, Files]], loads: Sequence[FolderResult | None] = ()
 ) -> list[CheckedTokenizer]:
-    """Checks each folder as if it held those files. With no `loads`, only the rules that read files run."""
+    """Checks each folder as if it had those files. With no `loads`, only the rules that read files run."""
     blobs, folders = MemoryBlobs(), []
     for source, files in versions:
         by_name = {name: whole_blob(data) for name, data in (files | source.neighbours).items()}

@@ -12,7 +12,9 @@ from tokcensus.fix.result import ReferenceBuild
 
 def build_named(spec: str, builds: Sequence[Build]) -> Build | None:
     """The one whose version is `spec`, or begins with it as 4.57.6 does with `4` and `4.57`."""
-    return next((build for build in builds if f"{build.label}.".startswith(f"{spec.lstrip('v')}.")), None)
+    return next(
+        (build for build in builds if f"{build.label}.".startswith(f"{spec.removeprefix('v')}.")), None
+    )
 
 
 def choose_reference(
@@ -25,8 +27,10 @@ def choose_reference(
     if older not in working or newer not in working:
         only = next((label for label in (older, newer) if label in working), None)
         return ReferenceBuild(only, "it works under no other") if only else None
+    if save_era == "5":
+        return ReferenceBuild(newer, "version 5 saved it")
     if save_era != "unknown":
-        return ReferenceBuild(newer if save_era == "5" else older, f"version {save_era} saved it")
+        return ReferenceBuild(older, "version 4 saved it")
     version = ""
     with suppress(UnreadableError):
         version = str(document(files, names.MODEL_CONFIG).get("transformers_version") or "")[:20]
