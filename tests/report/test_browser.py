@@ -160,7 +160,7 @@ def test_a_page_shows_how_ids_change(tab, store):
     shutil.copytree(ROOT / "tests/store/export-2", store)
     call_cli("analyze", "--store", store, figures=["upgrade_effects"])
     tab.goto((store / "report/report.html").as_uri())
-    expect(tab.locator("body")).to_contain_text("Observed by real loads: 4 of 5 repos")
+    expect(tab.locator(".headlines")).to_contain_text("Observed by real loads: 4 of 5 repos")
     shown = visit(tab, "repo=example/spaces")
     assert "Ids from 4.57.6 to 5.27.1 Edge cases get other ids" in shown
     assert "] under 4.57.6 and [" in shown

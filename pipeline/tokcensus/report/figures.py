@@ -34,6 +34,8 @@ class Answer:
     # What the figure shows: the top rows, and always "unknown" and the row that the title is about.
     rows: list[Row] = field(default_factory=list)
     subject: Row | None = None
+    # How many repos real loads were made for. Empty if the question needs none.
+    observed: str = ""
 
     @property
     def is_drawable(self) -> bool:
@@ -83,8 +85,8 @@ def answer(survey: Survey, question: Question) -> Answer:
     rows = [dict(zip(columns, record, strict=True)) for record in records]
     found = _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
     if question.needs_loads and rows:
-        observed = observed_sentence(survey.lookup("observed_share")[0])
-        found.sentence = f"{observed} {found.sentence}" if found.subject else observed
+        found.observed = observed_sentence(survey.lookup("observed_share")[0])
+        found.sentence = f"{found.observed} {found.sentence}" if found.subject else found.observed
         found.title = (
             found.title if found.subject else f"{question.question} Unknown, with no real load to show it"
         )

@@ -31,6 +31,7 @@ class Headline(NamedTuple):
     # Of the terms that it is the first to use.
     definition: str
     out_of: str
+    observed: str
 
 
 class Pictures(NamedTuple):
@@ -49,6 +50,7 @@ def headlines(survey: Survey, answers: list[Answer]) -> list[Headline]:
             found.sentence,
             defined.get(found.question.name, ""),
             f"Of {found.rows[0]['repo_total']:,} {found.question.population}",
+            found.observed,
         )
         for found in answers
         if found.question.is_headline and (found.subject or (found.question.needs_loads and found.rows))

@@ -24,8 +24,7 @@ def definitions(survey: Survey) -> dict[str, str]:
         f"In {t5}, <extra_id_0> is {first_id} and the last sentinel is {last_id}.",
         "tag_fields": f"A paired tag is two added tokens that enclose a value, such as {opener} and {closer} "
         f"in {tagged}. In Donut, each pair is a field to extract.",
-        "upgrade_effects": "A tokenizer breaks if it works under the first release and not the second. "
-        "Ordinary text is plain prose, in English or a language that its vocabulary serves. Edge cases are "
-        "white space, code, rare characters and the text around added tokens. A tie between two equally good "
-        "splits does not count.",
+        "upgrade_effects": "To break is to work under the first release only. Ordinary text is prose in a "
+        "language that the vocabulary serves. Edge cases are white space, code, rare characters and added "
+        "tokens. A tie is a choice between equally good splits.",
     }
