@@ -68,8 +68,9 @@ CREATE MACRO folder_id(fileset_id, hub_name, subfolder) AS
 
 CREATE MACRO did_load(outcome) AS CASE WHEN outcome = 'loads' THEN true WHEN outcome IN ('fails', 'crash') THEN false END;
 
-CREATE MACRO real_outcome(loads, ordinary_tokens) AS CASE
+CREATE MACRO real_outcome(loads, ordinary_tokens, is_tiny) AS CASE
     WHEN NOT loads THEN 'fails'
+    WHEN loads AND is_tiny THEN 'works'
     WHEN loads AND ordinary_tokens IS NOT NULL THEN if(ordinary_tokens > getvariable('stub_tokens'), 'works', 'stub')
 END;
 
@@ -89,7 +90,8 @@ CREATE MACRO why_not_compared(verdict, cause, before, after) AS CASE verdict
     ELSE cause
 END;
 
-CREATE MACRO why_not_loaded(is_single_file, has_unread_config) AS CASE
+CREATE MACRO why_no_comparison(is_single_file, has_unread_config, was_loaded) AS CASE
+    WHEN was_loaded THEN 'it has been loaded, but not compared under a pair of builds, or not under this pair'
     WHEN is_single_file THEN 'it was not loaded, since the rest of its folder is not at hand'
     WHEN has_unread_config THEN 'it was not loaded, since its config.json was not downloaded'
     ELSE 'it was not loaded'

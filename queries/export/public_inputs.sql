@@ -36,8 +36,23 @@ SELECT whole.* REPLACE (
 FROM main.inputs AS whole
 JOIN public_keys USING (input_key);
 
+-- A finding under a checkout or an environment can quote unreleased code, as their errors in verified.sql can.
 CREATE TABLE rule_results AS
-SELECT whole.* REPLACE (new_key AS input_key) FROM main.rule_results AS whole JOIN public_keys USING (input_key);
+WITH unreleased AS (
+    SELECT DISTINCT input_key, code, true AS is_unreleased
+    FROM main.rule_results
+    JOIN main.input_observations USING (input_key)
+    WHERE release_version(transformers) IS NULL AND contains(message, transformers)
+)
+
+SELECT whole.* REPLACE (
+    new_key AS input_key,
+    if(is_unreleased, 'under a build that is no release; left out of the export', message) AS message,
+    if(is_unreleased, [], evidence) AS evidence
+)
+FROM main.rule_results AS whole
+JOIN public_keys USING (input_key)
+LEFT JOIN unreleased USING (input_key, code);
 
 CREATE TABLE predictions AS
 SELECT whole.* REPLACE (new_key AS input_key) FROM main.predictions AS whole JOIN public_keys USING (input_key);

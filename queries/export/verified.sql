@@ -11,6 +11,14 @@ JOIN public_keys USING (input_key);
 CREATE TABLE exported.observation_texts AS FROM main.observation_texts SEMI JOIN exported.input_observations USING (observation_id);
 
 CREATE TABLE exported.input_comparisons AS
-SELECT whole.* REPLACE (new_key AS input_key) FROM main.input_comparisons AS whole JOIN public_keys USING (input_key);
+SELECT whole.* REPLACE (
+    new_key AS input_key,
+    if(is_unreleased AND verdict != 'changed' AND cause IS NOT NULL, 'left out of the export', cause) AS cause,
+    if(is_unreleased, NULL, differences) AS differences,
+    if(is_unreleased AND ids_change_reason IS NOT NULL, 'left out of the export', ids_change_reason) AS ids_change_reason
+)
+FROM main.input_comparisons AS whole
+JOIN public_keys USING (input_key),
+LATERAL (SELECT contains(concat(before, after), '+') AS is_unreleased);
 
 CREATE TABLE exported.compared_builds AS FROM main.compared_builds;

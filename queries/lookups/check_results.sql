@@ -36,10 +36,10 @@ SELECT
     outcomes,
     before AS compared_before,
     after AS compared_after,
-    coalesce(verdict != 'unknown', false) AS is_compared,
+    coalesce(verdict IN ('broken', 'fixed') OR ids_change IS NOT NULL, false) AS is_compared,
     coalesce(list_sort(list_distinct(differences ->> '$[*].aspect')), []) AS changed_aspects,
     ids_change,
-    if(ids_change IS NULL, coalesce(ids_change_reason, why_not_loaded(is_single_file, has_unread_config)), NULL)
+    if(ids_change IS NULL, coalesce(ids_change_reason, why_no_comparison(is_single_file, has_unread_config, false)), NULL)
         AS ids_change_reason,
     coalesce(findings, []) AS findings,
     coalesce(not_checked, []) AS not_checked

@@ -11,7 +11,7 @@ SELECT
     first(if(fires AND (fix = 'safe' OR severity != 'info'), fix, NULL) ORDER BY fires IS NULL, release) AS fix,
     string_agg(message, '; ' ORDER BY release) AS message,
     first(evidence ORDER BY fires IS NULL, release) AS evidence,
-    coalesce(list_sort(list(DISTINCT release) FILTER (load_rule_rows.breaks)), []) AS breaks,
+    coalesce(list_sort(list(DISTINCT release) FILTER (load_rule_rows.breaks AND release IS NOT NULL)), []) AS breaks,
     []::VARCHAR[] AS may_break
 FROM load_rule_rows
 GROUP BY input_id, code;

@@ -1,7 +1,7 @@
 -- One row for each input and release. A real load outranks a prediction, which speaks for its own release alone.
 CREATE OR REPLACE VIEW input_outcomes AS
 WITH newest_loads AS (
-    SELECT input_key, release_of(transformers) AS release, transformers, loads, error, ordinary_tokens
+    SELECT input_key, release_of(transformers) AS release, transformers, loads, error, ordinary_tokens, is_tiny
     FROM input_observations
     WHERE release_version(transformers) IS NOT NULL AND loads IS NOT NULL AND decides_outcome
     QUALIFY row_number() OVER (PARTITION BY input_key, release ORDER BY release_version(transformers) DESC) = 1
@@ -9,7 +9,7 @@ WITH newest_loads AS (
 
 both_kinds AS (
     -- A result of store format 1 says only that it loads.
-    SELECT *, coalesce(real_outcome(loads, ordinary_tokens), if(loads, nullif(outcome, 'fails'), NULL)) AS seen_outcome
+    SELECT *, coalesce(real_outcome(loads, ordinary_tokens, is_tiny), if(loads, nullif(outcome, 'fails'), NULL)) AS seen_outcome
     FROM predictions
     FULL JOIN newest_loads USING (input_key, release)
     LEFT JOIN releases USING (release)

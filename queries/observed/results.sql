@@ -14,8 +14,13 @@ SELECT
     without_paths(error) AS error, -- it may quote a path from a config, or one of the environment
     loaded_class,
     ordinary_tokens,
+    is_tiny,
     true AS decides_outcome
 FROM observed;
+
+-- What a build gave for a text, as JSON: its tokens, a decoded text, or an error, which may quote a path.
+CREATE MACRO without_error_paths(shown) AS
+    if(regexp_matches(shown, '^"\w*(Error|Exception)\b'), to_json(without_paths(shown ->> '$')), shown);
 
 -- One row for each input that was compared under `compared_builds`.
 CREATE TABLE input_comparisons AS
@@ -25,7 +30,11 @@ SELECT
     after,
     verdict,
     without_paths(cause) AS cause,
-    to_json(differences)::VARCHAR AS differences,
+    to_json([
+        struct_update(d, before := without_error_paths(d.before), after := without_error_paths(d.after)) FOR d IN differences
+    ])::VARCHAR AS differences,
+    is_settled,
+    false AS is_english_only, -- see older/store.sql
     upgrade_effect(verdict, ids_change) AS effect,
     ids_change,
     if(ids_change IS NULL, NULL, 'verified') AS ids_change_basis,
@@ -39,7 +48,7 @@ WITH seen AS (
     SELECT
         input_key,
         list(release_of(transformers)) AS loads_under,
-        list(release_of(transformers)) FILTER (ordinary_tokens > getvariable('stub_tokens')) AS works_under
+        list(release_of(transformers)) FILTER (real_outcome(loads, ordinary_tokens, is_tiny) = 'works') AS works_under
     FROM input_observations
     WHERE loads AND release_version(transformers) IS NOT NULL
     GROUP BY input_key
@@ -88,7 +97,7 @@ WITH asked AS (
         input_key,
         transformers,
         release_of(transformers) AS release,
-        real_outcome(did_load(outcome), if(is_tiny, 'Infinity'::DOUBLE, ordinary_tokens)) AS outcome,
+        real_outcome(did_load(outcome), ordinary_tokens, is_tiny) AS outcome,
         without_paths(error) AS error,
         loaded_class,
         refused_values
@@ -97,21 +106,24 @@ WITH asked AS (
 ),
 
 explained AS (
-    SELECT input_key, flatten(list(breaks)) AS broken_under
-    FROM file_results
-    WHERE fires AND severity != 'info'
-    GROUP BY input_key
+    -- A warning may account for a failure under the build that is left behind, and under no other.
+    SELECT input_key, transformers, flatten(list(breaks)) AS broken_under
+    FROM asked
+    JOIN file_results USING (input_key)
+    WHERE fires AND (severity = 'error' OR (severity = 'warning' AND transformers IN (SELECT before FROM compared_builds)))
+    GROUP BY ALL
 )
 
 SELECT
     input_id,
-    asked.* EXCLUDE (input_key),
-    coalesce(release IN broken_under OR (broken_under IS NOT NULL AND asked.outcome = predictions.outcome), false)
+    -- A checkout says nothing of the release whose number it has.
+    asked.* EXCLUDE (input_key) REPLACE (if(release_version(transformers) IS NULL, NULL, asked.release) AS release),
+    coalesce(asked.release IN broken_under OR (broken_under IS NOT NULL AND asked.outcome = predictions.outcome), false)
         AS is_explained
 FROM loadable
 LEFT JOIN asked USING (input_key)
 LEFT JOIN predictions USING (input_key, release)
-LEFT JOIN explained USING (input_key);
+LEFT JOIN explained USING (input_key, transformers);
 
 -- A JSON list of tokens. A long one is shown from just before the place where it parts from the other.
 CREATE MACRO window_of(own, other) AS
@@ -136,7 +148,7 @@ WITH gravest AS (
         coalesce(verdict IN ('broken', 'fails') OR ids_change IS NOT NULL OR differences_from_file IS NOT NULL, false)
             AS is_compared,
         list_sort([
-            {'rank': (d.extent != 'ordinary text', 'markers' NOT IN d.kinds, len(d.parts)), 'difference': d}
+            {'rank': (d.extent != 'ordinary text', 'markers' NOT IN d.kinds, d.aspect = 'ids', len(d.parts)), 'difference': d}
             FOR d IN coalesce(differences_from_file, differences)
             IF d.extent IN ('edge cases', 'ordinary text') AND list_has_any(d.parts, parts)
                 AND (verdict != 'fixed' OR blamed IN ('steps', 'model'))
@@ -155,7 +167,7 @@ SELECT
     checked_if(is_compared, change IS NOT NULL) AS fires,
     CASE
         WHEN change IS NULL OR change.extent = 'ordinary text' THEN 'error'
-        WHEN 'markers' IN change.kinds OR change.aspect = 'chat' THEN 'warning'
+        WHEN 'markers' IN change.kinds OR change.aspect IN ('pair', 'chat') THEN 'warning'
         ELSE 'info'
     END AS severity,
     -- Only a frozen pipeline brings back version 4's steps and model.
@@ -174,7 +186,7 @@ FROM (
     -- Where the tokens are the same, it is their ids that differ.
     SELECT
         *,
-        if(change.before = change.after, to_json(change.before_ids), change.before) AS shown_before,
-        if(change.before = change.after, to_json(change.after_ids), change.after) AS shown_after
+        if(change.before = change.after, to_json(change.before_ids), without_error_paths(change.before)) AS shown_before,
+        if(change.before = change.after, to_json(change.after_ids), without_error_paths(change.after)) AS shown_after
     FROM gravest
 );

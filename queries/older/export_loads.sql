@@ -40,6 +40,8 @@ SELECT
         ids_change
     ) AS effect,
     ids_change,
+    true AS is_settled,
+    ids_change IS NOT NULL AS is_english_only,
     CASE WHEN ids_change IS NOT NULL THEN if(real_change IS NULL, 'predicted', 'verified') END AS ids_change_basis,
     CASE WHEN NOT worked OR NOT works THEN 'it does not work under both releases' WHEN ids_change IS NULL THEN ids_change_doubt END
         AS ids_change_reason

@@ -66,6 +66,7 @@ SELECT
     without_paths(error) AS error,
     loaded_class,
     ordinary_tokens,
+    false AS is_tiny,
     variant_id NOT IN (FROM mixed) AS decides_outcome
 FROM older_input_loads
 JOIN inputs USING (input_key);
@@ -83,22 +84,35 @@ ORDER BY release_version(after) DESC, release_version(before) DESC
 LIMIT 1;
 
 CREATE VIEW older_verdicts AS
-SELECT input_key, before, after, verdict, without_paths(cause) AS cause, differences
+WITH silent AS (SELECT input_key, list(transformers) AS silent_builds FROM older_observations WHERE loads IS NULL GROUP BY ALL)
+
+SELECT
+    input_key,
+    before,
+    after,
+    if(list_has_any(silent_builds, [before, after]), 'unknown', verdict) AS verdict,
+    without_paths(cause) AS cause,
+    differences
 FROM older_results('older_pairs')
+LEFT JOIN silent USING (input_key)
 QUALIFY row_number() OVER (PARTITION BY input_key, before, after ORDER BY verified_at DESC) = 1;
 
 -- Those loads kept a hash of the ids of their English prose, and one of the rest.
 CREATE VIEW older_ids_changes AS
 SELECT
-    input_key,
+    first.input_key,
     first.transformers AS before,
     last.transformers AS after,
     CASE
         WHEN first.ordinary_ids_id != last.ordinary_ids_id THEN 'ordinary text'
-        WHEN first.edge_ids_id != last.edge_ids_id THEN 'edge cases'
-        ELSE 'none'
+        WHEN first.edge_ids_id = last.edge_ids_id THEN 'none'
+        WHEN list_distinct([d ->> 'cause' FOR d IN differences::JSON::JSON[] IF (d ->> 'aspect') = 'ids']) = ['model''s rounding']
+            THEN 'ties'
+        ELSE 'edge cases'
     END AS ids_change
 FROM older_input_loads AS first
 JOIN older_input_loads AS last USING (input_key, method_id)
+LEFT JOIN older_verdicts AS verdicts
+    ON (verdicts.input_key, verdicts.before, verdicts.after) = (first.input_key, first.transformers, last.transformers)
 WHERE least(first.ordinary_tokens, last.ordinary_tokens) > getvariable('stub_tokens')
     AND first.ordinary_ids_id IS NOT NULL AND last.ordinary_ids_id IS NOT NULL;

@@ -15,8 +15,8 @@ CREATE VIEW input_comparisons AS
 WITH older AS (
     SELECT
         * EXCLUDE (ids_change),
-        [d ->> 'cause' FOR d IN differences::JSON::JSON[] IF (d ->> 'aspect') = 'ids'] AS causes,
-        if(ids_change = 'edge cases' AND list_distinct(causes) = ['model''s rounding'], 'ties', ids_change) AS extent
+        -- Those loads tried English prose alone, so they understate a change in another language. A newer crawl goes without.
+        if(getvariable('is_older_crawl') OR ids_change = 'ordinary text', ids_change, NULL) AS extent
     FROM older_verdicts
     SEMI JOIN compared_builds USING (before, after)
     ANTI JOIN kept_comparisons USING (input_key)
@@ -26,9 +26,10 @@ WITH older AS (
 FROM kept_comparisons
 UNION ALL BY NAME
 SELECT
-    * EXCLUDE (causes, extent),
+    * EXCLUDE (extent),
+    extent IS NOT NULL AS is_english_only,
     upgrade_effect(verdict, extent) AS effect,
     extent AS ids_change,
     if(extent IS NULL, NULL, 'verified') AS ids_change_basis,
-    if(extent IS NULL, why_not_compared(verdict, cause, before, after), NULL) AS ids_change_reason
+    if(extent IS NULL, why_not_compared(verdict, if(verdict = 'unknown', cause, NULL), before, after), NULL) AS ids_change_reason
 FROM older;

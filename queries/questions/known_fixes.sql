@@ -19,8 +19,8 @@ WITH by_input AS (
 ),
 
 answers AS (
-    SELECT coalesce(answer, if('LOAD_FAILS' IN unchecked_codes, 'unknown', 'no fault found')) AS answer, input_key
-    FROM counted_inputs
+    SELECT coalesce(answer, if(is_unloaded, 'unknown', 'no fault found')) AS answer, input_key
+    FROM (SELECT *, list_has_any(unchecked_codes, ['LOAD_FAILS', 'STEPS_REBUILT']) AS is_unloaded FROM counted_inputs)
     LEFT JOIN by_input USING (input_key)
 )
 

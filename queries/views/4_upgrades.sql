@@ -10,9 +10,11 @@ SELECT
     effect,
     ids_change,
     ids_change_basis,
-    if(ids_change IS NULL, coalesce(ids_change_reason, why_not_loaded(is_single_file, has_unread_config)), NULL)
+    is_english_only,
+    if(ids_change IS NULL, coalesce(ids_change_reason, why_no_comparison(is_single_file, has_unread_config, was_loaded)), NULL)
         AS ids_change_reason
 FROM inputs
+LEFT JOIN (SELECT DISTINCT input_key, true AS was_loaded FROM input_observations) USING (input_key)
 LEFT JOIN input_comparisons USING (input_key);
 
 -- Whether it loaded under the newest 4.57 release, and the newest of version 5, that were tried.

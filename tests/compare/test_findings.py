@@ -7,6 +7,7 @@ import pytest
 from tests.compare.change_cases import (
     CHANGES,
     DIGITS_APART,
+    GPT2,
     GPT2_MERGING_DIGITS,
     METASPACE_ALONE,
     PIECES,
@@ -25,6 +26,7 @@ from tests.helpers import (
     call_json,
     edited,
     made_once,
+    rows,
     without,
     write_folder,
 )
@@ -45,6 +47,11 @@ def with_scores(files, scores):
 
 KOREAN = {f"▁{word}" for sentence in LANGUAGES["Korean"].sentences for word in sentence.rstrip(".").split()}
 OWN_SPLIT = as_class(CHANGES["a dropped pre-tokenizer"].faulty, "Qwen2Tokenizer")
+WITHOUT_SEPARATOR = [{"Sequence": {"id": name, "type_id": 0}} for name in "AB"]
+DNA = {
+    CONFIG: {"tokenizer_class": "BertTokenizer"},
+    "vocab.txt": b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nc\ng\nt\n",
+}
 OTHERS = {
     "Korean": decomposing(*sorted(KOREAN)),
     "not Korean": decomposing("▁학교에"),
@@ -64,6 +71,12 @@ OTHERS = {
     "float": edited(T5, MODEL, d_ff=2048.0, num_heads="8"),
     "nested float": edited(donut(), MODEL, decoder=donut()[MODEL]["decoder"] | {"d_model": 16.0}),
     "own split": OWN_SPLIT,
+    "pair": edited(T5, JSON, post_processor=T5[JSON]["post_processor"] | {"pair": WITHOUT_SEPARATOR}),
+    "remote, decoded otherwise": edited(
+        GPT2, CONFIG, auto_map={"AutoTokenizer": ["a.Own", None]}, clean_up_tokenization_spaces=True
+    ),
+    "tiny": DNA,
+    "tiny and refused": DNA | {MODEL: {"model_type": "llama", "max_position_embeddings": 2048.0}},
     "forced class": OWN_SPLIT | {MODEL: {"model_type": "qwen2"}},
     "refused value": edited(T5, MODEL, feed_forward_proj="a-b-c"),
 }
@@ -157,6 +170,49 @@ def test_a_refused_config_is_a_finding_whatever_was_predicted(loaded):
     assert refused("nested float") == ("safe", [("decoder.d_model", "float", "integer")])
     assert (loaded["float"]["loads_v4"], loaded["float"]["loads_v5"]) == (True, False)
     assert on_loads(loaded["refused value"])["LOAD_FAILS"]["breaks"] == ["5.27"]
+
+
+def test_other_ids_for_a_pair_are_a_change(loaded):
+    severities = {code: found["severity"] for code, found in on_loads(loaded["pair"]).items()}
+    assert (loaded["pair"]["ids_change"], severities) == ("edge cases", {"BOS_EOS_CHANGE": "warning"})
+
+
+def test_another_difference_does_not_stand_in_for_a_comparison_of_ids(loaded):
+    result = loaded["remote, decoded otherwise"]
+    assert (result["changed_aspects"], result["is_compared"]) == (["decoding"], False)
+
+
+def test_a_tiny_vocabulary_works_and_can_break(loaded):
+    assert [one["outcome"] for one in loaded["tiny"]["outcomes"][-2:]] == ["works", "works"]
+    assert loaded["tiny and refused"]["ids_change_reason"] == "it does not work under 5.27.1"
+
+
+def test_a_failure_under_the_last_build_is_an_error(own_cache, tmp_path):
+    folder = write_folder(tmp_path / "m", as_class(without(T5, MODEL), "TokenizersBackend"))
+    call_cli("check", folder, "--transformers", "4.57.6", "5.27.1")
+    assert "LOAD_FAILS" in on_loads(call_json("check", folder, "--transformers", "4.57.6", code=1))
+    three = call_cli("check", folder, "--transformers", "4.57.6", "5.0.0", "5.27.1", code=2)
+    assert "compares two builds" in three.stderr
+
+
+def test_no_result_is_reused_for_a_folder_that_names_a_path(own_cache, tmp_path, store):
+    outside = write_folder(tmp_path / "outside", {JSON: GPT2[JSON]}) / JSON
+    folder = write_folder(tmp_path / "m", edited(generic(GPT2), CONFIG, tokenizer_file=str(outside)))
+
+    def loads(code):
+        call_cli("crawl", "--path", folder, "--store", store, LOADS)
+        checked = call_json("check", folder, LOADS, code=code)["loads_v4"]
+        return checked, rows(store, "SELECT verified_v4 FROM tokenizers")[0][0]
+
+    assert loads(0) == (True, True)
+    outside.unlink()
+    assert loads(1) == (False, False)
+
+
+def test_a_cache_that_cannot_be_made_costs_only_the_loads(tmp_path):
+    folder, file = write_folder(tmp_path / "m", T5), tmp_path / "file"
+    file.touch()
+    assert "nothing was loaded" in call_cli("check", folder, LOADS, TOKCENSUS_CACHE=str(file)).stderr
 
 
 def test_a_load_under_a_release_with_no_profile_is_not_guessed(own_cache, tmp_path):

@@ -72,7 +72,7 @@ def test_a_crawl_loads_each_distinct_tokenizer_once_and_the_report_says_so(serve
 def test_the_budget_goes_to_the_most_downloaded_and_the_next_run_goes_on(serve, store, monkeypatch):
     hub = serve(*(FakeRepo(f"o/{count}", t5(count=count), downloads=count) for count in (1, 3, 2)))
     options = ("crawl", "--store", store, "--verify", *PAIR)
-    assert "3 tokenizers wait for the next run" in call_cli(*options, "--verify-budget", "0", hub=hub).stdout
+    assert "wait for the next run: 3." in call_cli(*options, "--verify-budget", "0", hub=hub).stdout
     assert "Unknown, with no real load to show it" in headline(store)
     assert rows(store, "SELECT DISTINCT ids_change_reason FROM tokenizers") == [("it was not loaded",)]
 

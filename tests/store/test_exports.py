@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import tokcensus
-from tests.helpers import call_cli, call_json, cli_environment, crawl, made_once, run_cli, write_folder
+from tests.helpers import call_cli, call_json, cli_environment, crawl, made_once, rows, run_cli, write_folder
 from tests.hub_server import FakeRepo
 from tokcensus.builds.installer import run_uv
 from tokcensus.demo.builders import t5
@@ -96,6 +96,34 @@ def test_an_unrelated_earlier_crawl_stays_out(serve, store, tmp_path):
     )
     assert "secret" not in (tmp_path / "out/store.json").read_text()
     assert pl.read_parquet(tmp_path / "out/store-kept_changes.parquet").is_empty()
+
+
+def test_nor_does_it_go_out_in_a_finding_or_a_comparison(store, tmp_path):
+    shutil.copytree(HERE / "format-5", store)
+    checkout, error = pl.lit("5.27.1+abc"), pl.lit("RuntimeError: secret")
+    is_new = pl.col("transformers") == "5.27.1"
+    edits = {
+        "observations": lambda old: pl.concat(
+            [
+                old.filter(~is_new),
+                old.filter(is_new).with_columns(transformers=checkout, outcome=pl.lit("fails"), error=error),
+            ]
+        ),
+        "comparisons": lambda old: old.with_columns(after=checkout, verdict=pl.lit("broken"), cause=error),
+    }
+    for table, edit in edits.items():
+        for path in list(store.glob(f"observations/{table}/*.parquet")):
+            path.with_suffix(".json").unlink()
+            write_part(path, edit(pl.read_parquet(path, glob=False)))
+    (manifest,) = store.glob("snapshots/*/manifest.json")
+    manifest.write_text(manifest.read_text().replace('"5.27.1"', '"5.27.1+abc"'))
+    failures = "SELECT DISTINCT message LIKE '%secret%', breaks_v5 FROM findings WHERE code = 'LOAD_FAILS'"
+    assert rows(store, failures) == [(True, False)]  # a checkout says nothing of the release
+
+    call_cli("export", tmp_path / "out", "--store", store)
+
+    tables = "".join(pl.read_parquet(path).write_json() for path in tmp_path.glob("out/*.parquet"))
+    assert ("LOAD_FAILS" in tables, "secret" in tables) == (True, False)
 
 
 def test_an_export_in_format_1_opens_whole():

@@ -116,12 +116,12 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
     """
     wanted = requirement(spec)
     if isinstance(wanted, Path):
-        installed = _installed(wanted)
-        if "transformers" not in installed.origins:
+        existing = _installed(wanted)
+        if "transformers" not in existing.origins:
             raise TokcensusError(
                 f"the environment {spec} has no transformers: install it there, or name a version"
             )
-        return _build(wanted, installed, is_release=False)
+        return _build(wanted, existing, is_release=False)
     if spec == LATEST or wanted.endswith(".*"):
         try:
             wanted = _newest_release(spec, wanted)
@@ -131,12 +131,20 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
             return prepare(last.label, packages)
     requirements = [wanted, *_COMPANIONS, *sorted(set(packages))]
     home = cache_root() / "environments" / digest([requirements, sys.version])
-    home.parent.mkdir(parents=True, exist_ok=True)
+    # A checkout or a branch may have moved since last time; a release has not.
     is_release = wanted.startswith("transformers==")
-    with filelock.FileLock(f"{home}.lock"):
-        # A checkout or a branch may have moved since last time; a release has not.
-        reused = _reusable(home, wanted) if is_release else None
-        build = _build(_python_in(home), reused or _install(spec, requirements, home), is_release)
+    installed = _reusable(home, wanted) if is_release else None  # with no lock, as the cache may be read-only
+    try:
+        if not installed:
+            home.parent.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(f"{home}.lock"):
+                made_meanwhile = _reusable(home, wanted) if is_release else None
+                installed = made_meanwhile or _install(spec, requirements, home)
+    except OSError as error:
+        raise TokcensusError(
+            f"cannot install transformers {spec}: {error}. Set TOKCENSUS_CACHE to a writable folder"
+        ) from None
+    build = _build(_python_in(home), installed, is_release)
     if is_release:
         with contextlib.suppress(OSError):
             write_atomically(

@@ -90,7 +90,7 @@ class CheckedTokenizer(ShownFacts, kw_only=True):
     # The exact builds. With only one, `compared_before` is tokenizer.json; with no load, both are None.
     compared_before: str | None
     compared_after: str | None
-    # Real loads gave a verdict other than `unknown`.
+    # Real loads compared its ids, or showed that it works under one build only.
     is_compared: bool
     ids_change: IdsChange | None
     ids_change_reason: str | None

@@ -51,6 +51,8 @@ def check(
     from tokcensus.sources.target import read_target
 
     check_specs(specs, packages, no_verify)
+    if specs and len(specs) > 2:
+        raise TokcensusError(f"check compares two builds, not {len(specs)}: run it once for each pair")
     labels = read_labels(like) if like else None
     read = read_target(target, exact=strict)
     for note in filter(None, [*read.notes, labels and labels.note]):

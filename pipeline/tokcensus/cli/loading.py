@@ -90,7 +90,7 @@ class CrawlLoads:
                 self._problem = str(error)
         if self._problem or not self.plan:
             cause = self._problem or "--no-verify was given"
-            warn(f"Note: no tokenizer was loaded, so only the rules that read files were checked: {cause}")
+            warn(f"Note: no tokenizer was loaded, so the results are from files and earlier loads: {cause}")
 
     def exit_if_named_builds_failed(self) -> None:
         if self._problem and self._is_named:
@@ -126,4 +126,4 @@ class CrawlLoads:
         if len(plan.builds) > 1:
             say(observed_sentence(Survey(self._store.root, manifest.snapshot_id).lookup("observed_share")[0]))
         if counts.waiting:
-            say(f"The time budget ran out; {counts.waiting:,} tokenizers wait for the next run.")
+            say(f"The time budget ran out. Tokenizers that wait for the next run: {counts.waiting:,}.")

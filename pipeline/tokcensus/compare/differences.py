@@ -141,7 +141,8 @@ def moved_token(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -
 
 def _extent(mismatch: Mismatch, cause: Cause, ordinary: Collection[str]) -> IdsChange:
     trial, old, new = mismatch
-    if trial.aspect not in ("ids", "chat") or (old.ids, old.error is None) == (new.ids, new.error is None):
+    has_same_ids = (old.ids, old.error is None) == (new.ids, new.error is None)
+    if trial.aspect not in ("ids", "pair", "chat") or has_same_ids:
         return "none"
     if cause.parts == (TIE,):
         return "ties"

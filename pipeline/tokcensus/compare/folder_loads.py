@@ -220,9 +220,10 @@ def _by_outcome(first: Observation, last: Observation) -> tuple[Verdict, str | N
             return "unknown", result.error
         if result.outcome in ("timeout", "memory", "not_fetched"):
             return "unknown", f"{result.outcome.replace('_', ' ')}: {result.error}"
-    if first.is_tiny and last.is_tiny:  # as one for DNA is
-        return None
-    old, new = (why_not_working(side.outcome, side.error, side.ordinary_tokens) for side in (first, last))
+    old, new = (
+        None if side.is_tiny else why_not_working(side.outcome, side.error, side.ordinary_tokens)
+        for side in (first, last)
+    )
     if new:
         return "fails" if old else "broken", new
     return ("fixed", old) if old else None

@@ -61,7 +61,7 @@ class Observer:
         """Gives the results that are stored already, and starts no worker."""
         stored = self._store.observation_ids([folder.id for folder in folders], self._plan.setup_ids.values())
         ids = [tuple(stored.get(self._key(f, build), "") for build in self._plan.builds) for f in folders]
-        self._read(ids)
+        self._read(folders, ids)
         return list(map(self._result, ids))
 
     def observe_all(self, folders: Sequence[FolderToLoad]) -> list[FolderResult | None]:
@@ -78,7 +78,7 @@ class Observer:
         async with self._workers() as pool:
             while not is_time_up() and (batch := list(islice(remaining, batch_size))):
                 ids = await self._assign(batch, pool)
-                self._read(ids)
+                self._read(batch, ids)
                 pending: dict[_Ids, FolderToLoad] = {}
                 for folder, its_ids in zip(batch, ids, strict=True):
                     if self._result(its_ids) is None:
@@ -114,8 +114,9 @@ class Observer:
             tuple(assigned[self._key(folder, build)] for build in self._plan.builds) for folder in folders
         ]
 
-    def _read(self, ids: Sequence[_Ids]) -> None:
+    def _read(self, folders: Sequence[FolderToLoad], ids: Sequence[_Ids]) -> None:
         """Takes from the store what is settled. A crash, a timeout or a failed fetch is tried again."""
+        ids = [its_ids for folder, its_ids in zip(folders, ids, strict=True) if not folder.may_open_paths]
         wanted = {one for its_ids in ids for one in its_ids if one and one not in self._observations}
         self._observations |= {o.observation_id: o for o in self._store.observations(wanted) if o.is_settled}
         pairs = {pair for pair in map(self._pair, ids) if all(pair) and pair not in self._comparisons}

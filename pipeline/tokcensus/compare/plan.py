@@ -56,6 +56,8 @@ class FolderToLoad(NamedTuple):
     has_hub_name: bool
     # By its files alone, it may load unlike the rest of its variant.
     needs_own_load: bool
+    # Its config names a file on this machine, which may come or go, so no stored result holds for it.
+    may_open_paths: bool
 
     @property
     def hub_name(self) -> str | None:
@@ -85,6 +87,5 @@ def folder_to_load(
         not ref.is_whole if ref.name == MODEL_CONFIG else ref.blob is None for ref in loaded_files(folder)
     )
     needs_own_load = goes_by_name or may_open_paths or has_unseen_files
-    return FolderToLoad(
-        repo.repo_id, repo.revision, folder, folder.fileset_id, known.variant_id, has_hub_name, needs_own_load
-    )
+    where = repo.repo_id, repo.revision, folder, folder.fileset_id
+    return FolderToLoad(*where, known.variant_id, has_hub_name, needs_own_load, may_open_paths)

@@ -35,7 +35,7 @@ class Observation(msgspec.Struct, kw_only=True):
     loaded_class: str | None = None
     # Tokens that are not added tokens.
     ordinary_tokens: int | None = None
-    # It is as small as a stub, but so is the vocabulary in its files.
+    # It is as small as a stub, but so is the vocabulary in its files, as one for DNA is.
     is_tiny: bool = False
     aspects: list[str] = []
     # Equal for two loads between which a comparison would find no difference.

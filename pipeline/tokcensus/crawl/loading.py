@@ -38,14 +38,15 @@ class LoadCounts(NamedTuple):
 def load_crawl(survey: Survey, plan: LoadPlan, minutes: float) -> LoadCounts:
     """Goes on where earlier runs stopped. No load is begun after `minutes`."""
     deadline, store = monotonic() + minutes * 60, survey.store
+    blobs, is_local = BlobStore(store.blobs), survey.manifest.scope.endpoint is None
     ends = {
+        "is_local": is_local,
         "before": plan.builds[0].label,
         "after": plan.builds[-1].label,
         "setups": list(plan.setup_ids.values()),
     }
     survey.rows(f"CREATE OR REPLACE TEMPORARY TABLE unloaded AS {lookup('unloaded_folders').sql}", ends)
     count = survey.rows("SELECT count(*) AS folders FROM unloaded")[0]["folders"]
-    blobs, is_local = BlobStore(store.blobs), survey.manifest.scope.endpoint is None
     observer = Observer(plan, ObservationStore(store.observations), blobs.get, is_local=is_local)
     folders = folders_to_load(survey, "FROM unloaded")
     results = asyncio.run(observer.observe(folders, lambda: monotonic() >= deadline))

@@ -55,13 +55,19 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
 def observed_sentence(observed: Row) -> str:
     """Says how much was observed, from the row of the lookup `observed_share`."""
     if observed["basis"] == "predicted":
-        return "An earlier tokcensus predicted this from the files, except where it had made real loads."
+        return (
+            "An earlier tokcensus predicted this from the files, except where it had made real loads. "
+            "It took only English prose for ordinary text."
+        )
     downloads = (
         ""
         if observed["download_share"] is None
         else f", with {percent(observed['download_share'])} of the downloads"
     )
-    return f"Observed by real loads: {observed['repos']:,} of {observed['repo_total']:,} repos{downloads}."
+    count = observed["english_only_repos"]
+    older = f" For {count:,} of them, an earlier tokcensus tried English prose only." if count else ""
+    share = f"{observed['repos']:,} of {observed['repo_total']:,} repos{downloads}"
+    return f"Observed by real loads: {share}.{older}"
 
 
 def weight_cells(row: Row) -> list[str]:

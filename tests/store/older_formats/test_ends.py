@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from tests.helpers import JSON, changes, crawl, crawled, rows
+from tests.helpers import JSON, call_cli, changes, crawl, crawled, rows
 from tests.hub_server import FakeRepo
 from tokcensus.files import names
 from tokcensus.store.blobs import BlobStore
@@ -53,3 +53,13 @@ def test_the_ends_survive_a_prune_that_rewrites_their_part(store):
     BlobStore(store / "blobs").keep_only({refs[JSON].content_id})
     assert BlobStore(store / "blobs").get(ends.key) == ends
     assert ends.data.rstrip().endswith(b"}")
+
+
+def test_an_older_comparison_is_marked_and_clears_nothing_in_a_new_crawl(serve, store):
+    shutil.copytree(FORMAT_4, store)
+    shown = call_cli("analyze", "--store", store, figures=["upgrade_effects"]).stdout
+    assert "an earlier tokcensus tried English prose only" in shown
+
+    crawl(serve_as_it_was(serve, store), store)
+
+    assert rows(store, "SELECT DISTINCT ids_change FROM tokenizers") == [(None,)]

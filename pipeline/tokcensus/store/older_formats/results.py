@@ -11,7 +11,7 @@ from tokcensus.derive.crawls import crawl_folder
 from tokcensus.derive.kept import kept, table_path
 from tokcensus.files.records import digest
 from tokcensus.query.catalog import script
-from tokcensus.query.sql import Connection, create_view, parquet
+from tokcensus.query.sql import Connection, create_view, parquet, set_variables
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.observations import sound_parts
@@ -66,6 +66,7 @@ def add_older_results(connection: Connection, store: Store, shown: Manifest) -> 
 
     folder = kept(store, crawl_folder(shown) / f"verified-{digest(sorted(fileset_ids))}", make)
     create_view(connection, "verified_variants", [table_path(folder, "variants")])
+    set_variables(connection, is_older_crawl=shown.format_version < 5)
     connection.execute(script("older/loads"))
     connection.execute(script("older/store"))
 
