@@ -2,16 +2,18 @@ import contextlib
 import functools
 import gc
 import os
+import shutil
 
 import pytest
 from huggingface_hub import constants
 from hypothesis import settings
 from typer.testing import CliRunner
 
-from tests.helpers import cache_without_results, made_once, run_cli, without_loads
-from tests.hub_server import FakeHub
+from tests.helpers import cache_without_results, crawl, made_once, rows, run_cli, without_loads
+from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.cli import app
 from tokcensus.cli.options import spread_values
+from tokcensus.demo.builders import t5
 from tokcensus.hub.settings import trusted_certificates
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -72,3 +74,17 @@ def run(own_cache, tmp_path, monkeypatch):
         return result.stdout
 
     return command
+
+
+@pytest.fixture
+def history(tmp_path_factory, store):
+    """A store of three crawls, in which o/m has extra_ids 1, 2 and 3, with all its tables made."""
+
+    def make(path):
+        with FakeHub([FakeRepo("o/m", t5()), FakeRepo("o/steady", t5())]) as hub:
+            for count in (1, 2, 3):
+                hub.repos["o/m"].commit(t5(count=count))
+                crawl(hub, path, derives=True)
+        rows(path, "changes")
+
+    return shutil.copytree(made_once(tmp_path_factory, "history", make), store)

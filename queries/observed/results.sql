@@ -84,7 +84,8 @@ FROM narrowed
 WHERE NOT is_overruled OR is_still_a_fault OR left_breaks != [];
 
 CREATE TEMPORARY TABLE loadable AS
-SELECT input_key, input_key::VARCHAR AS input_id, save_era, is_class_forced, is_translation_class
+SELECT input_key, input_key::VARCHAR AS input_id, save_era, is_class_forced, is_translation_class, model_takes_pairs,
+    coalesce(tokenizer_class, model_type) ILIKE 'whisper%' AS is_whisper
 FROM input_keys
 JOIN known_facts USING (input_id)
 JOIN known_release_rows USING (input_id)
@@ -148,7 +149,7 @@ WITH gravest AS (
         coalesce(verdict IN ('broken', 'fails') OR ids_change IS NOT NULL OR differences_from_file IS NOT NULL, false)
             AS is_compared,
         list_sort([
-            {'rank': (d.extent != 'ordinary text', 'markers' NOT IN d.kinds, d.aspect = 'ids', len(d.parts)), 'difference': d}
+            {'rank': (d.extent != 'ordinary text', 'markers' NOT IN d.kinds, (d.aspect = 'pair') != model_takes_pairs, len(d.parts)), 'difference': d}
             FOR d IN coalesce(differences_from_file, differences)
             IF d.extent IN ('edge cases', 'ordinary text') AND list_has_any(d.parts, parts)
                 AND (verdict != 'fixed' OR blamed IN ('steps', 'model'))
@@ -167,12 +168,13 @@ SELECT
     checked_if(is_compared, change IS NOT NULL) AS fires,
     CASE
         WHEN change IS NULL OR change.extent = 'ordinary text' THEN 'error'
-        WHEN 'markers' IN change.kinds OR change.aspect IN ('pair', 'chat') THEN 'warning'
+        WHEN 'markers' IN change.kinds OR change.aspect = 'chat' OR (change.aspect = 'pair' AND model_takes_pairs) THEN 'warning'
         ELSE 'info'
     END AS severity,
     -- Only a frozen pipeline brings back version 4's steps and model.
     CASE
-        WHEN NOT is_pair_of_fix OR blamed = 'code' THEN NULL
+        WHEN NOT is_pair_of_fix OR blamed = 'code' OR (change.aspect = 'pair' AND NOT model_takes_pairs) THEN NULL
+        WHEN blamed IN ('steps', 'model') AND is_whisper THEN NULL -- its callers need its own class
         WHEN blamed NOT IN ('steps', 'model') OR against = 'tokenizer.json' OR save_era = '5' THEN 'safe'
         WHEN NOT is_class_forced THEN if(is_translation_class, 'unsafe', 'safe')
     END AS fix,

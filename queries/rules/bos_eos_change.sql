@@ -1,6 +1,6 @@
 -- Checks: In real loads, the tokens around every text differ between the builds, since one takes them from the
 --   post-processor and the other from the class or the config: a BOS is missing or new, or the EOS has another id.
---   It is a warning if only a pair of texts gets other ids.
+--   If only a pair of texts gets other ids, it is a warning for a model that takes pairs, and else information.
 -- Severity: error
 -- Affects: 5.x
 -- Remedy: Find out which tokens the model was trained with. Put those in the post-processor of tokenizer.json,

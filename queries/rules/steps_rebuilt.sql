@@ -1,6 +1,6 @@
 -- Checks: Real loads give other ids, since the later build has another normalizer or pre-tokenizer. In version 5,
 --   most classes build their own. It is an error for ordinary text, a warning around sentinels, tags, markers,
---   added words, pairs and chats, and information for other edge cases.
+--   added words, chats and a classifier's pairs, and information for other edge cases.
 -- Severity: error
 -- Affects: 5.x
 -- Remedy: Freeze the pipeline of the release that the model was trained with into tokenizer.json, under the class

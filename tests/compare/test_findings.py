@@ -48,6 +48,7 @@ def with_scores(files, scores):
 KOREAN = {f"▁{word}" for sentence in LANGUAGES["Korean"].sentences for word in sentence.rstrip(".").split()}
 OWN_SPLIT = as_class(CHANGES["a dropped pre-tokenizer"].faulty, "Qwen2Tokenizer")
 WITHOUT_SEPARATOR = [{"Sequence": {"id": name, "type_id": 0}} for name in "AB"]
+OWN_PAIR = edited(T5, JSON, post_processor=T5[JSON]["post_processor"] | {"pair": WITHOUT_SEPARATOR})
 DNA = {
     CONFIG: {"tokenizer_class": "BertTokenizer"},
     "vocab.txt": b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nc\ng\nt\n",
@@ -71,7 +72,9 @@ OTHERS = {
     "float": edited(T5, MODEL, d_ff=2048.0, num_heads="8"),
     "nested float": edited(donut(), MODEL, decoder=donut()[MODEL]["decoder"] | {"d_model": 16.0}),
     "own split": OWN_SPLIT,
-    "pair": edited(T5, JSON, post_processor=T5[JSON]["post_processor"] | {"pair": WITHOUT_SEPARATOR}),
+    "whisper": as_class(with_model(GPT2_MERGING_DIGITS, dropout=0.5), "WhisperTokenizer"),
+    "pair": OWN_PAIR,
+    "a classifier's pair": edited(OWN_PAIR, MODEL, architectures=["T5ForSequenceClassification"]),
     "remote, decoded otherwise": edited(
         GPT2, CONFIG, auto_map={"AutoTokenizer": ["a.Own", None]}, clean_up_tokenization_spaces=True
     ),
@@ -138,6 +141,10 @@ def test_no_fix_is_promised_where_the_model_type_forces_the_class(loaded):
     assert fixes == ["safe", None]
 
 
+def test_nor_for_whisper_which_cannot_be_frozen(loaded):
+    assert on_loads(loaded["whisper"])["MODEL_REBUILT"]["fix"] is None
+
+
 def test_a_tie_is_no_finding(loaded):
     assert (loaded["tie"]["ids_change"], on_loads(loaded["tie"])) == ("ties", {})
 
@@ -172,9 +179,12 @@ def test_a_refused_config_is_a_finding_whatever_was_predicted(loaded):
     assert on_loads(loaded["refused value"])["LOAD_FAILS"]["breaks"] == ["5.27"]
 
 
-def test_other_ids_for_a_pair_are_a_change(loaded):
-    severities = {code: found["severity"] for code, found in on_loads(loaded["pair"]).items()}
-    assert (loaded["pair"]["ids_change"], severities) == ("edge cases", {"BOS_EOS_CHANGE": "warning"})
+@pytest.mark.parametrize(
+    ("name", "severity", "fix"), [("pair", "info", None), ("a classifier's pair", "warning", "safe")]
+)
+def test_other_ids_for_a_pair_are_a_change(loaded, name, severity, fix):
+    finding = on_loads(loaded[name])["BOS_EOS_CHANGE"]
+    assert (loaded[name]["ids_change"], finding["severity"], finding["fix"]) == ("edge cases", severity, fix)
 
 
 def test_another_difference_does_not_stand_in_for_a_comparison_of_ids(loaded):

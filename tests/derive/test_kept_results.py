@@ -97,7 +97,7 @@ def test_a_prune_that_was_cut_short_finishes_on_a_rerun(history, monkeypatch):
         with pytest.raises(KeyboardInterrupt):
             prune(Store(history), 1)
     assert prune(Store(history), 1) == []
-    assert len(blob_keys(history)) == blobs - 6
+    assert len(blob_keys(history)) == blobs - 8  # for each of two commits, three files and a vocabulary
     assert sorted(kept(history, "facts")["extra_ids"]) == [3, 100]
     assert [kept(history, table).height for table in ("filesets", "token_sets", "predictions")] == [2, 109, 6]
     assert len(list(history.glob("derived/crawls-*/*/"))) == 1

@@ -114,7 +114,7 @@ def test_each_folder_gets_the_smallest_repair_that_real_loads_prove(tmp_path):
     }
     before, after = ({name: contents(tmp_path / side / name) for name in folders} for side in ("in", "out"))
     assert (after["sound"], after["wrong start"]) == (before["sound"], before["wrong start"])
-    assert [finding["fix"] for finding in results["wrong start"]["findings"]] == ["unsafe"]
+    assert [finding["fix"] for finding in results["wrong start"]["findings"] if finding["fix"]] == ["unsafe"]
 
     assert after["forced class"] == {}
     assert "picks Qwen2Tokenizer whatever" in results["forced class"]["reason"]

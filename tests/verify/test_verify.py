@@ -80,7 +80,9 @@ def test_real_releases_agree_with_every_case_and_with_their_own_saves(tmp_path, 
     )
     # A load says nothing of a folder that has a Git LFS pointer in place of its vocabulary.
     undecided = {row["repo_id"] for row in result["tokenizers"] if "LFS pointer" in (row["cause"] or "")}
-    assert {row[0] for row in set(predicted) - set(rows(store, outcomes + "basis = 'verified'"))} == undecided
+    overruled = {row[0] for row in set(predicted) - set(rows(store, outcomes + "basis = 'verified'"))}
+    # Only a load tells a tiny vocabulary of its own from a stub.
+    assert overruled == undecided | {"STUB_VOCABULARY/misses"}
     assert "UNREADABLE/fires" in undecided
     assert len(predicted) > 2 * len(CASES) * len(profiles())
 

@@ -17,7 +17,8 @@ from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence
 
 Form = Literal["default", "reference", "slow", "file"]
-_CALLS_A_QUESTION = 500
+# The time limit is for each question, and 5.0 takes a tenth of a second to decode one text of ByT5.
+_CALLS_A_QUESTION = 64
 
 
 class CutOffError(Exception):

@@ -29,6 +29,8 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """As config.json declares it, or else the text encoder's config"""
     model_vocab_size: int | None
     """The model's embedding rows"""
+    model_takes_pairs: bool
+    """Its architecture is one that is given pairs of texts, such as a classifier"""
     save_era: str
     """Which transformers saved it: `before 4.34`, `4.34 to 4.57`, `5` or `unknown`"""
     config_keys: list[str]
@@ -69,6 +71,7 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
         tokenizer_class=parsed.declared_class,
         model_type=parsed.model.model_type or parsed.model.text_model_type,
         model_vocab_size=parsed.model.vocab_size,
+        model_takes_pairs=parsed.model.takes_pairs,
         save_era=_save_era(parsed),
         config_keys=sorted(filter(None, map(as_name, values))),
         extra_ids=as_int(values.get("extra_ids")),

@@ -1,7 +1,6 @@
 """Compares loads of an edited folder with the reference, and tells which differences break the promise."""
 
 import random
-import re
 import string
 from collections import Counter
 from collections.abc import Sequence
@@ -27,9 +26,6 @@ _PIECE_TEXTS = 20
 _PIECES_A_TEXT = 8
 # Apart, since unknown characters that touch become one unknown token.
 _CHARACTERS = Text("characters", " ".join(string.digits + string.ascii_letters + string.punctuation))
-_TAKES_PAIRS = re.compile(
-    r"SequenceClassification|QuestionAnswering|MultipleChoice|NextSentence|PreTraining|Rank"
-)
 
 
 class Distance(NamedTuple):
@@ -139,10 +135,9 @@ def takes_pairs(files: Files) -> bool | None:
     """Whether the model is given pairs of texts. None if config.json does not say, as for a bare encoder."""
     with suppress(UnreadableError):
         config = document(files, names.MODEL_CONFIG)
-        if architectures := as_list(config.get("architectures")):
-            if any(_TAKES_PAIRS.search(str(name)) for name in architectures):
-                return True
-            return False if read_model_file(config).may_generate else None
+        model = read_model_file(config)
+        if model.takes_pairs or (model.may_generate and as_list(config.get("architectures"))):
+            return model.takes_pairs
     return None
 
 

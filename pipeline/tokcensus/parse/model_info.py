@@ -10,6 +10,9 @@ from tokcensus.parse.values import as_name, json_digest
 
 # Where composite models keep the part that embeds the tokenizer's ids, in order of precedence.
 _TEXT_PARTS = ("text_encoder", "text_config", "decoder")
+_TAKES_PAIRS = re.compile(
+    r"SequenceClassification|QuestionAnswering|MultipleChoice|NextSentence|PreTraining|Rank"
+)
 _GENERATING = re.compile(r"CausalLM|Generation|LMHead|EncoderDecoder|MTModel|Seq2Seq")
 _PLACEHOLDER_KEYS = [f"{kind}_token_{end}" for kind in ("image", "video", "audio") for end in ("id", "index")]
 _MOST_STOP_IDS = 64
@@ -47,6 +50,7 @@ class ModelInfo(msgspec.Struct, frozen=True):
     # False if its architectures show that it does not generate text.
     may_generate: bool = True
     fills_masks: bool = False
+    takes_pairs: bool = False
     # Ids that the model swaps for an image or a sound before it looks up any row.
     placeholder_ids: tuple[int, ...] = ()
     # The tokenizer feeds only its text encoder, and it generates other ids, such as MusicGen's audio codes.
@@ -76,6 +80,7 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         ),
         may_generate=not architectures or any(map(_GENERATING.search, architectures)),
         fills_masks=any("MaskedLM" in name for name in architectures),
+        takes_pairs=any(map(_TAKES_PAIRS.search, architectures)),
         placeholder_ids=tuple(i for key in _PLACEHOLDER_KEYS if (i := as_int(document.get(key))) is not None),
         has_own_output_ids=text_model is document.get("text_encoder"),
         has_remote_code=not {"AutoConfig", "AutoTokenizer"}.isdisjoint(as_object(document.get("auto_map"))),
