@@ -60,6 +60,12 @@ CREATE MACRO release_of(label) AS regexp_extract(label, '^\d+\.\d+');
 
 CREATE MACRO release_order(release) AS try_cast(string_split(release, '.') AS INTEGER[]);
 
+-- Gathers one input's rows of `input_outcomes`, the oldest release first.
+CREATE MACRO outcome_list(release, transformers, outcome, basis, reason) AS list(
+    {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
+    ORDER BY release_order(release)
+);
+
 CREATE MACRO has_hub_name(found_by) AS getvariable('has_hub_names') AND found_by != 'path';
 
 -- The twin of `FolderToLoad.id`. A fileset and a cached model may each end in @ and more.

@@ -4,10 +4,7 @@ WITH by_release AS (
     SELECT
         input_key,
         map(list(release), list(outcome)) AS by_release,
-        list(
-            {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
-            ORDER BY release_order(release)
-        ) AS outcomes
+        outcome_list(release, transformers, outcome, basis, reason) AS outcomes
     FROM input_outcomes
     GROUP BY input_key
 ),

@@ -66,10 +66,7 @@ errors AS (
 by_release AS (
     SELECT
         input_key,
-        list(
-            {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
-            ORDER BY release_order(release)
-        ) AS outcomes,
+        outcome_list(release, transformers, outcome, basis, reason) AS outcomes,
         count(*) FILTER (release IN (newest(4), newest(5)) AND outcome = 'works') AS working_releases,
         count(*) FILTER (release IN (newest(4), newest(5)) AND outcome != 'works') = 2 AS is_broken
     FROM input_outcomes

@@ -5,10 +5,7 @@ CREATE OR REPLACE TEMPORARY TABLE page_inputs AS
 WITH outcome_lists AS (
     SELECT
         input_key,
-        list(
-            {'release': release, 'transformers': transformers, 'outcome': outcome, 'basis': basis, 'reason': reason}
-            ORDER BY release_order(release)
-        ) AS outcomes
+        outcome_list(release, transformers, outcome, basis, reason) AS outcomes
     FROM input_outcomes
     GROUP BY input_key
 ),
