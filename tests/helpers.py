@@ -17,7 +17,7 @@ from huggingface_hub import constants
 
 import tokcensus
 from tokcensus import cli
-from tokcensus.builds.environments import cache_root
+from tokcensus.builds.cache import cache_root
 from tokcensus.check.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files

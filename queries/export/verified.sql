@@ -22,3 +22,8 @@ JOIN public_keys USING (input_key),
 LATERAL (SELECT contains(concat(before, after), '+') AS is_unreleased);
 
 CREATE TABLE exported.compared_builds AS FROM main.compared_builds;
+
+CREATE TABLE exported.input_timeline_loads AS
+SELECT whole.* REPLACE (new_key AS input_key) FROM main.input_timeline_loads AS whole JOIN public_keys USING (input_key);
+
+CREATE TABLE exported.timeline_builds AS FROM main.timeline_builds;

@@ -46,3 +46,11 @@ SELECT
     CASE WHEN NOT worked OR NOT works THEN 'it does not work under both releases' WHEN ids_change IS NULL THEN ids_change_doubt END
         AS ids_change_reason
 FROM changes;
+
+-- It has no timeline.
+CREATE TABLE timeline_builds (before VARCHAR, transformers VARCHAR, position INTEGER);
+
+CREATE TABLE input_timeline_loads (
+    input_key INTEGER, transformers VARCHAR, verdict VARCHAR, ids_change VARCHAR, cause VARCHAR,
+    id_causes STRUCT(cause VARCHAR, extent VARCHAR)[]
+);

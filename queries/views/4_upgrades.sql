@@ -26,3 +26,19 @@ SELECT
 FROM input_observations
 WHERE release_version(transformers) IS NOT NULL
 GROUP BY input_key;
+
+-- One row for each release of the timeline, and each input that was compared under any of them but the first.
+CREATE VIEW input_timeline AS
+SELECT
+    input_key,
+    before,
+    transformers,
+    position,
+    coalesce(verdict, 'unknown') AS verdict,
+    ids_change,
+    if(verdict IS NULL, 'it was not loaded under this release', cause) AS cause,
+    coalesce(upgrade_effect(verdict, ids_change), 'unknown') AS effect,
+    id_causes
+FROM (SELECT DISTINCT input_key FROM input_timeline_loads JOIN timeline_builds USING (transformers) WHERE position > 1)
+CROSS JOIN timeline_builds
+LEFT JOIN input_timeline_loads USING (input_key, transformers);

@@ -126,6 +126,20 @@ JOIN inputs USING (input_key)
 JOIN input_observations USING (input_key)
 LEFT JOIN observation_texts USING (observation_id);
 
+-- One row for each tokenizer and release of [the timeline](verify.md#in-a-crawl). A tokenizer that its loads have not
+--   reached has no rows.
+CREATE VIEW timeline AS
+SELECT
+    repo_id, subfolder,
+    transformers, -- The exact version
+    verdict, -- [The verdict](verify.md#what-is-compared) from `compared_before` to this release
+    ids_change, -- [How far the ids change](verify.md#how-much-it-matters) from `compared_before` to this release
+    cause, -- The parts that explain the first difference; or why it broke, fails or was not compared
+    before AS compared_before, -- The first release of the timeline
+    position -- The release's place in the timeline, from 1. Sort by this, since 5.10 comes before 5.2 as text
+FROM tokenizer_folders
+JOIN input_timeline USING (input_key);
+
 -- One row for each [change](commands.md#diff) since an earlier crawl. That is the first of these that exists: for a
 --   crawl by `periodic`, the last one reported; the last complete crawl of the same scope; for a census, the last
 --   narrower census; the previous crawl.

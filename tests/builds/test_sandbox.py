@@ -14,8 +14,9 @@ import pytest
 from tests.helpers import BERT, CONFIG, MAP, call_cli, cli_command, cli_environment, edited, write_folder
 from tests.verify.test_behaviour import NEW, OLD
 from tests.verify.test_gate import ENDLESS_CHAT
-from tokcensus.builds.environments import Build, requirement
+from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder, lay_out
+from tokcensus.builds.specs import requirement
 from tokcensus.builds.workers import Limits, Worker
 from tokcensus.demo.builders import encode, t5
 from tokcensus.errors import TokcensusError

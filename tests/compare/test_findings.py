@@ -239,7 +239,7 @@ def test_check_loads_by_default_and_a_repeat_starts_no_build(own_cache, tmp_path
     folder = write_folder(tmp_path / "m", METASPACE_ALONE)
 
     first = call_cli("check", folder, LOADS).stdout
-    monkeypatch.setattr("tokcensus.check.loads.prepare_all", None)
+    monkeypatch.setattr("tokcensus.check.loads.prepare_series", None)
 
     assert "edge cases, from 4.57.6 to 5." in first
     assert call_cli("check", folder, LOADS).stdout == first

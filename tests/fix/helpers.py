@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.helpers import cli_environment
-from tokcensus.builds.environments import DEFAULT_BUILDS, prepare_all
+from tokcensus.builds.series import prepare_series
+from tokcensus.builds.specs import DEFAULT_BUILDS
 
 
 @functools.cache
 def builds():
-    return prepare_all(DEFAULT_BUILDS)
+    return prepare_series(DEFAULT_BUILDS).builds
 
 
 def versions():

@@ -11,30 +11,24 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import filelock
 import msgspec
-import platformdirs
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
+from packaging.requirements import Requirement
 
-from tokcensus.builds.installer import run_uv
+from tokcensus.builds.cache import cache_root
+from tokcensus.builds.installer import run_uv, shares_files_with
+from tokcensus.builds.releases import newest_release
+from tokcensus.builds.specs import LATEST, requirement
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
 from tokcensus.store.parts import write_atomically
 
-LATEST = "latest"
-DEFAULT_BUILDS = ("4.57", LATEST)
-_RELEASE = re.compile(r"\d+(\.\d+){0,2}((a|b|rc|\.dev|\.post)\d+)?")
-_GIT_URL = re.compile(r"(git\+)?(https?|ssh|file|git)://")
 _VERSION_IN_SOURCE = re.compile(rb"""^__version__ = ["']([\w.+!-]+)["']""", re.MULTILINE)
 # What transformers needs to convert a SentencePiece model, to render a chat and to load an image processor.
 _COMPANIONS = ("sentencepiece", "protobuf", "jinja2", "pillow")
-# Where a venv or a conda environment keeps its Python.
-_PYTHON_PLACES = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 _LIST_INSTALLED = Path(__file__).parent / "worker" / "installed.py"
 
 
@@ -50,6 +44,8 @@ class Build:
     python: Path
     # The version of the `tokenizers` library beside it.
     tokenizers: str | None = None
+    # Where the environments that tokcensus made keep the bytecode that they share.
+    bytecode: Path | None = None
 
 
 class _Installed(msgspec.Struct):
@@ -65,47 +61,6 @@ class _Installed(msgspec.Struct):
         """The version in transformers' source. The metadata of an editable install may be stale."""
         in_source = _VERSION_IN_SOURCE.search(Path(self.origins["transformers"]).read_bytes())
         return in_source[1].decode() if in_source else self.versions.get("transformers", "0")
-
-
-def cache_root() -> Path:
-    return Path(os.environ.get("TOKCENSUS_CACHE") or platformdirs.user_cache_dir("tokcensus")).absolute()
-
-
-def requirement(spec: str) -> str | Path:
-    """What to install, or the Python of an environment that exists. It raises for an unknown build."""
-    if spec == LATEST:
-        return "transformers"
-    if _RELEASE.fullmatch(version := spec.removeprefix("transformers").removeprefix("==").removeprefix("v")):
-        return f"transformers=={version}" + (".*" if re.fullmatch(r"\d+(\.\d+)?", version) else "")
-    if _GIT_URL.match(spec):
-        return f"transformers @ git+{spec.removeprefix('git+')}"
-    path = os.path.expanduser(spec)  # noqa: PTH111 (pathlib raises for an unknown ~user)
-    if spec and (python := _existing_python(path)):
-        return python
-    checkout = Path(path)
-    if spec and ((checkout / "pyproject.toml").is_file() or (checkout / "setup.py").is_file()):
-        return f"transformers @ {checkout.resolve().as_uri()}"
-    raise TokcensusError(
-        f"{spec!r} is not a version of transformers, `latest`, a checkout, a git URL or a Python environment"
-    )
-
-
-def check_package(package: str) -> None:
-    try:
-        name = canonicalize_name(Requirement(package).name)
-    except InvalidRequirement:
-        raise TokcensusError(
-            f"--with takes a package, such as fugashi or ftfy==6.3, not {package!r}"
-        ) from None
-    if name == "transformers":
-        raise TokcensusError("--with cannot name transformers itself")
-
-
-def prepare_all(
-    specs: Sequence[str], packages: Sequence[str] = (), *, may_be_offline: bool = False
-) -> list[Build]:
-    with ThreadPoolExecutor(len(specs)) as pool:
-        return list(pool.map(lambda spec: prepare(spec, packages, may_be_offline=may_be_offline), specs))
 
 
 def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = False) -> Build:
@@ -124,7 +79,7 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
         return _build(wanted, existing, is_release=False)
     if spec == LATEST or wanted.endswith(".*"):
         try:
-            wanted = _newest_release(spec, wanted)
+            wanted = f"transformers=={newest_release(spec, wanted)}"
         except TokcensusError:
             if not (may_be_offline and (last := last_prepared(spec, packages, math.inf))):
                 raise
@@ -144,7 +99,7 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
         raise TokcensusError(
             f"cannot install transformers {spec}: {error}. Set TOKCENSUS_CACHE to a writable folder"
         ) from None
-    build = _build(_python_in(home), installed, is_release)
+    build = replace(_build(_python_in(home), installed, is_release), bytecode=home.with_name("bytecode"))
     if is_release:
         with contextlib.suppress(OSError):
             write_atomically(
@@ -171,26 +126,8 @@ def _record_path(spec: str, packages: Sequence[str]) -> Path:
     return cache_root() / "builds" / f"{digest([spec, sorted(set(packages)), sys.version])}.json"
 
 
-def _existing_python(path: str) -> Path | None:
-    """Finds an environment's Python.
-
-    Links are not followed: a venv's Python is a link to one that lacks the venv's packages.
-    """
-    candidates = [str(Path(path).absolute() / place) for place in _PYTHON_PLACES]
-    if Path(path).name.lower().startswith("python"):
-        candidates.append(path)
-    return next((Path(found).absolute() for found in map(shutil.which, candidates) if found), None)
-
-
 def _python_in(home: Path) -> Path:
     return home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-
-
-def _newest_release(spec: str, wanted: str) -> str:
-    options = ["--no-deps", "--no-header", "--no-annotate", "--python", sys.executable]
-    options += ["--index-strategy", "unsafe-best-match"]  # or an old copy in an extra index is the newest
-    options += [] if os.environ.get("UV_OFFLINE") else ["--refresh"]
-    return run_uv(f"find transformers {spec}", "pip", "compile", "-", *options, given=wanted).strip()
 
 
 def _reusable(home: Path, wanted: str) -> _Installed | None:
@@ -210,14 +147,19 @@ def _install(spec: str, requirements: list[str], home: Path) -> _Installed:
         draft = Path(folder, "new")
         run_uv(goal, "venv", "--no-project", "--python", sys.executable, str(draft))
         anew = ("--reinstall-package", "transformers") if "@" in wanted else ()
-        options = ("--no-sources", "--python", str(_python_in(draft)), *anew)
-        run_uv(goal, "pip", "install", *options, "--", *requirements)
-        if flaw := _flaw(_installed(_python_in(draft), checks_files=True), wanted):
+        # With no wheel for this Python, `tokenizers` would take minutes of compiling Rust, and mostly fail.
+        options = ("--no-sources", "--only-binary", "tokenizers", "--python", str(_python_in(draft)), *anew)
+        # uv links each file from its own cache, so that environments share them, but only within one disk.
+        cache = () if shares_files_with(home.parent) else ("--cache-dir", str(home.with_name("downloads")))
+        run_uv(goal, "pip", "install", *options, *cache, "--", *requirements)
+        installed = _installed(_python_in(draft), checks_files=True)
+        if flaw := _flaw(installed, wanted):
             raise TokcensusError(f"cannot {goal}: {flaw}")
         if home.exists():
             home.rename(Path(folder, "old"))
         draft.rename(home)
-    return _installed(_python_in(home))
+    installed.origins = {name: at.replace(str(draft), str(home)) for name, at in installed.origins.items()}
+    return installed
 
 
 def _flaw(installed: _Installed, wanted: str) -> str | None:

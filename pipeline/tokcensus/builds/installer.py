@@ -6,6 +6,7 @@ come from.
 """
 
 import ast
+import functools
 import os
 import re
 import subprocess
@@ -39,6 +40,10 @@ _KEPT_KEYS = (
 _PIP_SECTIONS = ("global", "install", ":env:")  # each overrules those before it
 
 
+class NoSolutionError(TokcensusError):
+    """The index was reached, and has no release that fits."""
+
+
 def run_uv(goal: str, *arguments: str, given: str = "") -> str:
     """Runs uv and gives its output. `goal` completes the error message "cannot ..."."""
     # A package that is built from source runs code, which has no use for the Hub's token.
@@ -48,7 +53,7 @@ def run_uv(goal: str, *arguments: str, given: str = "") -> str:
         if _KEPT_VARIABLES.match(name) or not name.startswith(("UV_", "HF_", "HUGGING_FACE_"))
     }
     with tempfile.TemporaryDirectory(prefix="tokcensus-") as folder:
-        settings, pip = _uv_settings(), _pip_settings(folder)
+        settings, pip = _uv_settings(), _pip_settings(frozenset(os.environ.items()))
         if not _names_default_index(settings):
             settings = _index_of_pip(pip) | settings
         # By its own default, uv does not look past an extra index that has any version of a package.
@@ -65,8 +70,15 @@ def run_uv(goal: str, *arguments: str, given: str = "") -> str:
         )
     if result.returncode:
         cause = " ".join(re.sub(r"[×╰─▶├│]", " ", result.stderr).split())[:300]
-        raise TokcensusError(f"cannot {goal}: {cause}")
+        raise (NoSolutionError if "No solution found" in cause else TokcensusError)(f"cannot {goal}: {cause}")
     return result.stdout
+
+
+def shares_files_with(folder: Path) -> bool:
+    """Whether uv's cache lies on the same file system as this folder."""
+    cache = Path(run_uv("find uv's cache", "cache", "dir").strip())
+    nearest = next(path for path in (cache, *cache.parents) if path.exists())
+    return nearest.stat().st_dev == folder.stat().st_dev
 
 
 def _uv_settings() -> dict[str, Any]:
@@ -90,11 +102,12 @@ def _names_default_index(settings: dict[str, Any]) -> bool:
     return bool(in_file or in_variable or settings.get("index-url") or settings.get("no-index"))
 
 
-def _pip_settings(folder: str) -> dict[str, str]:
-    """Asks pip for its merged settings, which it prints as `global.index-url='...'`."""
-    command = [sys.executable, "-m", "pip", "config", "list"]
+@functools.cache
+def _pip_settings(variables: frozenset[tuple[str, str]]) -> dict[str, str]:
+    """Asks pip for its merged settings, which it prints as `global.index-url='...'`. pip starts slowly."""
+    command = [sys.executable, "-P", "-m", "pip", "config", "list"]
     result = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False, cwd=folder
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False, env=dict(variables)
     )
     if result.returncode:
         raise TokcensusError(f"cannot read pip's settings: {' '.join(result.stderr.split())[-300:]}")

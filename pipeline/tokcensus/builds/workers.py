@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,6 +29,14 @@ _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
 class Limits:
     seconds: float = 60
     memory_bytes: int = 4 * 2**30
+
+
+class BuildError(TokcensusError):
+    """A build is installed, but its transformers cannot be imported."""
+
+    def __init__(self, build: Build, cause: str) -> None:
+        super().__init__(f"transformers {build.label} does not import: {cause}")
+        self.build = build
 
 
 class Worker:
@@ -82,6 +91,7 @@ class Worker:
             "parent_id": os.getpid(),
             "memory_bytes": self._limits.memory_bytes,
             "landlock": landlock and landlock.origin,
+            "bytecode": self._build.bytecode and str(self._build.bytecode),
         }
         with self._log.open("wb") as log:
             process = self._process = await asyncio.create_subprocess_exec(
@@ -92,6 +102,7 @@ class Worker:
                 cwd=self._scratch,
                 env=environment,
                 limit=_MAX_REPLY_BYTES,
+                start_new_session=True,  # else Ctrl-C would reach it, and be stored as a load that fails
             )
         try:
             greeting = await self._reply(_START_SECONDS)
@@ -99,7 +110,8 @@ class Worker:
             greeting = None
         if greeting != {}:
             cause = greeting["error"] if greeting else "its process died or hung; is --memory too low?"
-            raise TokcensusError(f"transformers {self._build.label} does not import: {cause}")
+            await self.stop()
+            raise BuildError(self._build, cause)
         return process
 
     async def _reply(self, seconds: float) -> dict[str, Any] | None:
@@ -126,6 +138,9 @@ class WorkerPool:
             self._workers[build.id, lane] = Worker(build, self.scratch(lane), self._limits)
         return self._workers[build.id, lane]
 
-    async def stop(self) -> None:
-        for worker in self._workers.values():
-            await worker.stop()
+    async def stop(self, builds: Collection[Build] | None = None, lane: int | None = None) -> None:
+        """Ends the workers of these builds and this lane, or all. The next question starts one again."""
+        ids = None if builds is None else {build.id for build in builds}
+        for (build_id, its_lane), worker in list(self._workers.items()):
+            if (ids is None or build_id in ids) and lane in (None, its_lane):
+                await worker.stop()

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from tokcensus.builds.environments import Build, cache_root, last_prepared, prepare_all
+from tokcensus.builds.cache import cache_root
+from tokcensus.builds.environments import Build, last_prepared
+from tokcensus.builds.series import prepare_series
 from tokcensus.compare.observer import Observer
 from tokcensus.compare.plan import LoadPlan, folder_to_load
 from tokcensus.compare.results import FolderResult
@@ -43,7 +45,7 @@ class RealLoads:
                 specs = [
                     build.label if build else spec for spec, build in zip(self._specs, known, strict=True)
                 ]
-                builds = prepare_all(specs, self._packages, may_be_offline=True)
+                builds = prepare_series(specs, self._packages, may_be_offline=True).builds
                 results = list(self._observer(builds).observe_all(folders))
             except TokcensusError as error:
                 self.problem = str(error)

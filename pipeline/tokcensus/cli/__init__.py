@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from tokcensus.cli import check, crawl, explore, fix, periodic, reports, search, snapshots, verify
+from tokcensus.cli import cache, check, crawl, explore, fix, periodic, reports, search, snapshots, verify
 from tokcensus.cli.options import shield_sql, spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
@@ -28,7 +28,7 @@ for command in (
         search.search,
         verify.verify,
     ),
-    *(snapshots.snapshots, snapshots.prune, snapshots.export),
+    *(snapshots.snapshots, snapshots.prune, snapshots.export, cache.cache),
 ):
     app.command()(command)
 

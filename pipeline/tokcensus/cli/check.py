@@ -43,16 +43,16 @@ def check(
     no_verify: NoVerify = False,
 ) -> None:
     """Facts and findings for a tokenizer. Exit 0 sound, 1 an error finding, 2 if it could not be checked."""
-    from tokcensus.builds.environments import DEFAULT_BUILDS
+    from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.check.labels import read_labels
     from tokcensus.check.loads import RealLoads
     from tokcensus.check.run import check_target
     from tokcensus.cli.check_text import print_check
     from tokcensus.sources.target import read_target
 
-    check_specs(specs, packages, no_verify)
+    check_specs(specs, packages, no_verify, takes_ranges=False)
     if specs and len(specs) > 2:
-        raise TokcensusError(f"check compares two builds, not {len(specs)}: run it once for each pair")
+        raise TokcensusError(f"check compares two builds, not {len(specs)}; `tokcensus verify` takes more")
     labels = read_labels(like) if like else None
     read = read_target(target, exact=strict)
     for note in filter(None, [*read.notes, labels and labels.note]):

@@ -12,7 +12,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files.records import Blob, Repo
 from tokcensus.store.layout import Store
-from tokcensus.store.manifest import Manifest, Scope
+from tokcensus.store.manifest import NO_BUILDS, CrawlBuilds, Manifest, Scope
 
 if TYPE_CHECKING:
     from tokcensus.query.survey import Survey
@@ -28,7 +28,7 @@ def crawl_inputs(
     repos: list[str] | None = None,
     author: list[str] | None = None,
     every_commit: bool = False,
-    builds: tuple[str, ...] = (),
+    builds: CrawlBuilds = NO_BUILDS,
 ) -> Survey:
     """Crawls named inputs, and says on stderr what could not be read.
 
@@ -65,7 +65,7 @@ def warn_of_unread(store: Store, manifest: Manifest) -> None:
 
 
 def _crawl_local(
-    store: Store, paths: list[Path], caches: list[Path], every_commit: bool, builds: tuple[str, ...]
+    store: Store, paths: list[Path], caches: list[Path], every_commit: bool, builds: CrawlBuilds
 ) -> Manifest:
     from tokcensus.crawl.publish import publish_files
     from tokcensus.sources.local import find_inputs, read_input

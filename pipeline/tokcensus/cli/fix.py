@@ -52,7 +52,7 @@ def fix(
     from tokcensus.check.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
     from tokcensus.cli.loading import check_specs
-    from tokcensus.compare.user_texts import read_texts
+    from tokcensus.compare.user_texts import distinct_texts, read_texts
     from tokcensus.fix.repair import FixOptions
     from tokcensus.fix.result import FixResult
     from tokcensus.fix.run import repair_all
@@ -64,8 +64,8 @@ def fix(
         raise TokcensusError("--out and --in-place do not go together")
     if out and out.exists() and not out.is_dir():
         raise TokcensusError(f"--out takes a folder, and {out} is a file")
-    check_specs([reference] if reference else [], packages)
-    user_texts, survey = read_texts(texts) if texts else [], Survey(store) if store else None
+    check_specs([reference] if reference else [], packages, takes_ranges=False)
+    user_texts, survey = distinct_texts(read_texts(texts)) if texts else [], Survey(store) if store else None
     _finish_earlier_runs(Path(target), in_place)
     sources, notes = read_sources(target, out, in_place=in_place)
     for note in notes:
@@ -111,14 +111,15 @@ def fix(
 
 def _builds(reference: str | None, packages: list[str] | None) -> tuple[list[Build], Build | None]:
     """The pair that the repair must hold under, and the build that --reference names."""
-    from tokcensus.builds.environments import DEFAULT_BUILDS
-    from tokcensus.cli.loading import prepare_builds
+    from tokcensus.builds.environments import prepare
+    from tokcensus.builds.series import prepare_series
+    from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.fix.reference import build_named
 
-    pair = prepare_builds(DEFAULT_BUILDS, packages, may_be_offline=True)
+    pair = prepare_series(DEFAULT_BUILDS, packages or (), may_be_offline=True).builds
     if reference is None:
         return pair, None
-    return pair, build_named(reference, pair) or prepare_builds([reference], packages, may_be_offline=True)[0]
+    return pair, build_named(reference, pair) or prepare(reference, packages or (), may_be_offline=True)
 
 
 def _write_out(repairs: list[Repair], out: Path, tell: Callable[[str], None]) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,15 +10,18 @@ import typer
 from tokcensus.cli.output import say, warn
 from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
-from tokcensus.store.manifest import Manifest
+from tokcensus.store.manifest import NO_BUILDS, Manifest
 
 if TYPE_CHECKING:
-    from tokcensus.builds.environments import Build
     from tokcensus.compare.plan import LoadPlan
 
 VerifySpecs = Annotated[
     list[str] | None,
-    typer.Option("--verify", metavar="SPEC...", help="Load under these builds.  [default: 4.57 latest]"),
+    typer.Option(
+        "--verify",
+        metavar="SPEC...",
+        help="Load under these builds, or a range such as 4.46..latest.  [default: 4.57 latest]",
+    ),
 ]
 VerifyBudget = Annotated[
     float,
@@ -30,28 +32,25 @@ VerifyBudget = Annotated[
 NoVerify = Annotated[bool, typer.Option("--no-verify", help="Make no real loads.")]
 
 
-def check_specs(specs: Sequence[str] | None, packages: Sequence[str] | None, no_verify: bool = False) -> None:
+def check_specs(
+    specs: Sequence[str] | None,
+    packages: Sequence[str] | None,
+    no_verify: bool = False,
+    *,
+    takes_ranges: bool = True,
+) -> None:
     """Refuses a mistyped build or package at once, before a crawl or an install."""
     if not (specs or packages):
         return
-    from tokcensus.builds.environments import check_package, requirement
+    from tokcensus.builds.specs import check_package, range_of, requirement
 
     if no_verify:
         raise TokcensusError("--no-verify makes no loads, so it takes no builds and no --with")
     for spec in specs or ():
-        requirement(spec)
+        if not (takes_ranges and range_of(spec)):
+            requirement(spec)
     for package in packages or ():
         check_package(package)
-
-
-def prepare_builds(
-    specs: Sequence[str], packages: Sequence[str] | None, *, may_be_offline: bool = False
-) -> list[Build]:
-    from tokcensus.builds.environments import prepare_all
-
-    if sys.stderr.isatty():  # in a log, a build that does not install is then one line
-        warn(f"Preparing transformers {' and '.join(specs)}")
-    return prepare_all(specs, packages or (), may_be_offline=may_be_offline)
 
 
 class CrawlLoads:
@@ -67,28 +66,28 @@ class CrawlLoads:
     ) -> None:
         self._store, self._is_named, self._minutes = store, bool(specs), minutes
         self._problem: str | None = None
-        self.plan: LoadPlan | None = None
+        self._plans: list[LoadPlan] = []
+        self.labels = NO_BUILDS
         if not no_verify:
+            from tokcensus.crawl.plans import crawl_plans
+
             try:
-                self.plan = self._make_plan(specs, packages)
+                self._plans, self.labels, unavailable = crawl_plans(store, specs or (), packages or ())
+                _warn_of_unusable(unavailable)
             except TokcensusError as error:
                 self._problem = str(error)
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(build.label for build in self.plan.builds) if self.plan else ()
 
     @property
     def plan_while_waiting(self) -> LoadPlan | None:
-        return self.plan if self._minutes else None
+        return self._plans[0] if self._plans and self._minutes else None
 
     def run(self, manifest: Manifest) -> None:
-        if self.plan:
+        if self._plans:
             try:
-                self._load(manifest, self.plan)
+                self._load(manifest)
             except TokcensusError as error:
                 self._problem = str(error)
-        if self._problem or not self.plan:
+        if self._problem or not self._plans:
             cause = self._problem or "--no-verify was given"
             warn(f"Note: no tokenizer was loaded, so the results are from files and earlier loads: {cause}")
 
@@ -96,34 +95,31 @@ class CrawlLoads:
         if self._problem and self._is_named:
             raise typer.Exit(1)
 
-    def _make_plan(self, specs: list[str] | None, packages: list[str] | None) -> LoadPlan:
-        """Installs the builds. A single one follows the newest earlier release that the store has seen."""
-        from tokcensus.builds.environments import DEFAULT_BUILDS
-        from tokcensus.compare.plan import LoadPlan
-        from tokcensus.query.survey import Survey
-
-        builds = prepare_builds(specs or DEFAULT_BUILDS, packages, may_be_offline=not specs)
-        if len(builds) == 1 and self._store.manifests():
-            earlier = Survey(self._store.root).lookup("verify_baseline", label=builds[0].label)
-            builds = [
-                *(build for row in earlier for build in prepare_builds([row["transformers"]], packages)),
-                *builds,
-            ]
-        return LoadPlan(builds)
-
-    def _load(self, manifest: Manifest, plan: LoadPlan) -> None:
+    def _load(self, manifest: Manifest) -> None:
         from tokcensus.crawl.loading import load_crawl
         from tokcensus.query.survey import Survey
         from tokcensus.report.wording import observed_sentence
 
-        survey = Survey(self._store.root, manifest.snapshot_id)
         try:
-            counts = load_crawl(survey, plan, self._minutes)
+            all_counts = load_crawl(
+                Survey(self._store.root, manifest.snapshot_id), self._plans, self._minutes
+            )
         except KeyboardInterrupt:
             warn("Interrupted. The crawl and the finished loads are kept; the next crawl goes on from there.")
             raise typer.Exit(130) from None
-        say(f"Ran {counts.loads:,} loads under transformers {' and '.join(self.labels)}.")
-        if len(plan.builds) > 1:
-            say(observed_sentence(Survey(self._store.root, manifest.snapshot_id).lookup("observed_share")[0]))
-        if counts.waiting:
-            say(f"The time budget ran out. Tokenizers that wait for the next run: {counts.waiting:,}.")
+        survey = Survey(self._store.root, manifest.snapshot_id) if len(self._plans[0].builds) > 1 else None
+        lookups = ("observed_share", "observed_timelines")
+        for plan, counts, lookup in zip(self._plans, all_counts, lookups, strict=False):
+            first, *others = (build.label for build in plan.builds)
+            named = f"{first} to {others[-1]}" if others[1:] else " and ".join([first, *others])
+            _warn_of_unusable(counts.unusable)
+            say(f"Ran {counts.loads:,} loads under transformers {named}.")
+            if survey:
+                say(observed_sentence(survey.lookup(lookup)[0]))
+            if counts.waiting:
+                say(f"The time budget ran out. Tokenizers that wait for the next run: {counts.waiting:,}.")
+
+
+def _warn_of_unusable(reasons: Mapping[str, str]) -> None:
+    for label, reason in sorted(reasons.items()):
+        warn(f"Note: the results under {label} are unknown: {reason}")

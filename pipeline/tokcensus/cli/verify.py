@@ -11,7 +11,7 @@ import typer
 
 from tokcensus.cli.crawl_inputs import crawl_inputs
 from tokcensus.cli.crawl_options import Author, HfCache, Paths, Repos
-from tokcensus.cli.loading import check_specs, prepare_builds
+from tokcensus.cli.loading import check_specs
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,
@@ -43,8 +43,8 @@ def verify(
         typer.Option(
             "--transformers",
             metavar="SPEC...",
-            help="Versions, `latest`, checkouts, git URLs or Python environments; the older first.  "
-            "[default: 4.57 latest]",
+            help="Versions, `latest`, ranges such as 4.46..latest, checkouts, git URLs or Python "
+            "environments; the older first.  [default: 4.57 latest]",
         ),
     ] = None,
     paths: Paths = None,
@@ -55,11 +55,15 @@ def verify(
     findings: FindingOption = None,
     cover: CoverOption = "100%",
     texts: TextsOption = None,
+    changed_texts: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write those of your texts whose ids change here, as JSON Lines."),
+    ] = None,
     fails_on_change: Annotated[
         bool,
         typer.Option(
             "--fail-on-change",
-            help="Exit 1 if any tokenizer changed or broke, and 2 if any was not compared.",
+            help="Exit 1 if any tokenizer changed or broke under any build, and 2 if any was not compared.",
         ),
     ] = False,
     allows_unchecked: Annotated[
@@ -81,21 +85,25 @@ def verify(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Load tokenizers under builds of transformers, and say which behave differently and why."""
-    from tokcensus.builds.environments import DEFAULT_BUILDS, cache_root
+    from tokcensus.builds.cache import cache_root
+    from tokcensus.builds.series import prepare_series
+    from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.builds.workers import Limits
     from tokcensus.cli.verify_text import print_verify
-    from tokcensus.compare.plan import LoadPlan
     from tokcensus.compare.user_texts import read_texts
     from tokcensus.query.survey import Survey
     from tokcensus.store.observations import ObservationStore
     from tokcensus.verify import run
     from tokcensus.verify.comment import markdown_comment
+    from tokcensus.verify.own_texts import UserTexts
     from tokcensus.verify.wording import what_was_not_compared
 
     check_specs(specs, packages)
     specs, has_inputs = specs or list(DEFAULT_BUILDS), bool(paths or hf_cache or repos or author)
     wanted = run.TokenizerFilter(where, findings or [], parse_share(cover))
-    user_texts = read_texts(texts) if texts else []
+    if changed_texts:
+        _check_output(changed_texts, texts)
+    user_texts = UserTexts(read_texts(texts) if texts else ())
     if has_inputs and snapshot:
         raise TokcensusError("--snapshot does not go with --path, --hf-cache, --repo or --author")
     # The files of such a run go with it. Its results stay in the cache, so that a repeat loads nothing.
@@ -112,11 +120,16 @@ def verify(
         # A gate still reports the inputs that it could not read.
         if not folders and not fails_on_change:
             raise _nothing_to_verify(survey, wanted)
-        plan = LoadPlan(prepare_builds(specs, packages), user_texts, Limits(timeout, memory * 2**20))
-        if specs[0] != specs[-1] and plan.builds[0].id == plan.builds[-1].id:
-            warn(f"Note: {specs[0]} and {specs[-1]} are the same build, {plan.builds[0].label}.")
+        series = prepare_series(specs, packages or ())
+        if len(series.labels) == 1 and (specs[0] != specs[-1] or series.from_ranges):
+            warn(f"Note: {' and '.join(specs)} name one and the same build, {series.labels[0]}.")
+        options = run.VerifyOptions(series, user_texts, Limits(timeout, memory * 2**20), changed_texts)
         kept_in = cache_root() / "observations" if is_storeless else used.observations
-        result = run.verify(survey, folders, plan, ObservationStore(kept_in, is_cache=is_storeless))
+        try:
+            result = run.verify(survey, folders, options, ObservationStore(kept_in, is_cache=is_storeless))
+        except KeyboardInterrupt:
+            warn("Interrupted. The finished loads are kept; the same command goes on from there.")
+            raise typer.Exit(130) from None
         if not result.tokenizers:
             raise _nothing_to_verify(survey, wanted)
     is_from_hub = survey.manifest.scope.endpoint is not None
@@ -127,10 +140,21 @@ def verify(
         print(markdown_comment(result, is_from_hub=is_from_hub, includes_private=includes_private))
     else:
         print_verify(result, is_from_hub=is_from_hub)
-    if fails_on_change and any(row.verdict in ("changed", "broken") for row in result.verdicts):
+    verdicts = {span.verdict for row in result.tokenizers for span in row.timeline}
+    if fails_on_change and verdicts & {"changed", "broken"}:
         raise typer.Exit(1)
     if fails_on_change and not allows_unchecked and (gap := what_was_not_compared(result)):
         raise TokcensusError(f"{gap} --allow-unchecked lets that pass.")
+
+
+def _check_output(path: Path, texts: Path | None) -> None:
+    """Refuses at once what would otherwise fail, or lose the user's texts, after all the loads."""
+    if texts is None:
+        raise TokcensusError("--changed-texts needs --texts")
+    if path.is_dir() or not path.parent.is_dir():
+        raise TokcensusError(f"--changed-texts takes a file in a folder that exists, not {path}")
+    if path.exists() and texts.expanduser().exists() and path.samefile(texts.expanduser()):
+        raise TokcensusError("--changed-texts would overwrite --texts; name another file")
 
 
 def _nothing_to_verify(survey: Survey, wanted: TokenizerFilter) -> TokcensusError:

@@ -6,13 +6,18 @@ from msgspec.structs import asdict
 
 from tokcensus.cli.options import TableFormat
 from tokcensus.cli.output import print_records, say
+from tokcensus.compare.results import Difference
+from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import percent
-from tokcensus.verify.result import VerifiedTokenizer, VerifyResult
+from tokcensus.verify.result import OwnTexts, VerifyResult
+from tokcensus.verify.strips import safe_release, span_groups, strip_lines
 from tokcensus.verify.wording import (
+    changed_texts,
     counted,
     example,
     groups,
+    has_timeline,
     main_differences,
     name_of,
     weights,
@@ -31,7 +36,7 @@ def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
     if gap := what_was_not_compared(result):
         say(gap)
     say(f"Ran {result.loads_run:,} loads; any other results were cached.")
-    if result.versions:
+    if result.versions and not has_timeline(result):
         versions = [
             asdict(row) | {"failing_download_share": percent(row.failing_download_share)}
             for row in result.versions
@@ -45,17 +50,43 @@ def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
         None, (what_was_compared(result), which_libraries(result), what_was_left_out(result))
     ):
         say(sentence)
+    if has_timeline(result):
+        _print_timeline(result)
+    else:
+        _print_pair(result, is_from_hub)
+    if len(result.compared.builds) > 1:
+        say()
+        say(safe_release(result))
 
+
+def _print_timeline(result: VerifyResult) -> None:
+    found = span_groups(result)
+    for heading, members in found[:_SHOWN_CAUSES]:
+        first, span = members[0]
+        say()
+        say(f"{heading}: {counted(len(members), 'tokenizer')}, such as {name_of(first)}")
+        if span.differences:
+            _print_differences(span.differences, span.own_texts)
+        else:
+            say(f"  {'Under the first build: ' * (span.verdict == 'fixed')}{span.cause}")
+    _say_the_rest(found, _SHOWN_CAUSES, "span")
+    say()
+    for line in strip_lines(result, result.tokenizers[:_SHOWN_ROWS]):
+        say(line)
+    _say_the_rest(result.tokenizers, _SHOWN_ROWS, "tokenizer")
+
+
+def _print_pair(result: VerifyResult, is_from_hub: bool) -> None:
     rows = [
-        asdict(row) | {"tokenizer": name_of(row), "cause": shortened(row.cause or "", 90)}
+        asdict(row)
+        | {"tokenizer": name_of(row), "cause": shortened(row.cause or "", 90)}
+        | {"your texts": changed_texts(row.own_texts)}
         for row in result.tokenizers
     ]
+    optional = [*["your texts"] * bool(result.compared.your_texts), *["downloads"] * is_from_hub]
     say()
-    print_records(
-        rows[:_SHOWN_ROWS],
-        ["tokenizer", "verdict", "ids_change", *["downloads"] * is_from_hub, "cause"],
-        TableFormat.table,
-    )
+    columns = ["tokenizer", "verdict", "ids_change", *optional, "cause"]
+    print_records(rows[:_SHOWN_ROWS], columns, TableFormat.table)
     _say_the_rest(rows, _SHOWN_ROWS, "tokenizer")
 
     # The table cuts these causes short.
@@ -78,14 +109,16 @@ def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
         say()
         extent = weights(group.totals, is_from_hub=is_from_hub)
         say(f"Changed by {first.cause}: {extent}, such as {name_of(first)}")
-        _print_differences(first)
+        _print_differences(first.differences, first.own_texts)
     _say_the_rest(changes, _SHOWN_CAUSES, "cause")
 
 
-def _print_differences(tokenizer: VerifiedTokenizer) -> None:
-    for found in main_differences(tokenizer):
+def _print_differences(differences: Sequence[Difference], own_texts: OwnTexts | None) -> None:
+    for found in main_differences(differences):
         kinds = shortened(", ".join(found.kinds), 60)
         extent = f", on {counted(found.texts, 'text')} ({kinds})" if kinds else ""
+        if USER_TEXTS in found.kinds:  # only some of those were explained, so `texts` is no count of them
+            extent = ", on your texts" + f" ({changed_texts(own_texts)})" * (found.aspect == "ids")
         say(f"  {found.aspect}{extent}. {found.cause}: {shortened(found.detail, 200)}")
         for line in example(found):
             say(f"    {line}")

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tokcensus.compare.loaded import LoadedTokenizer, Result, Trial, ask
+from tokcensus.compare.results import TIE
 from tokcensus.escaping import shortened
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.parse.values import Evidence
 from tokcensus.tasks import all_of
 
-# The part to blame where two equally good Unigram splits change places.
-TIE = "scores"
 _PART_NAMES = {
     "pre_tokenizer": "pre-tokenizer",
     "post_processor": "post-processor",

@@ -5,15 +5,16 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from tokcensus.compare.causes import TIE, Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.compare.causes import Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.compare.changed_texts import texts_to_explain
 from tokcensus.compare.loaded import LoadedTokenizer, Result
-from tokcensus.compare.results import Difference, IdsChange, gravity
+from tokcensus.compare.results import TIE, Difference, IdsChange, gravity
 from tokcensus.compare.texts import (
     MARKERS,
     ORDINARY_KINDS,
     OWN_TOKENS,
     USER_TEXTS,
-    Text,
+    TextSet,
     is_marker,
     texts_around,
 )
@@ -32,7 +33,7 @@ def shared_aspects(before: LoadedTokenizer, after: LoadedTokenizer) -> list[str]
 
 
 async def compare(
-    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text], folder: str
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: TextSet, folder: str
 ) -> list[Difference]:
     """The differences, by aspect and the gravest first. Both workers can write to `folder`."""
     mismatches, moved = await find_mismatches(before, after, texts)
@@ -47,10 +48,10 @@ async def compare(
 
 
 async def find_mismatches(
-    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text]
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: TextSet
 ) -> tuple[list[Mismatch], Moved]:
     moved = await _moved_tokens(before, after)
-    tried = {text.text for text in texts if text.kind in (MARKERS, OWN_TOKENS)}
+    tried = {text.text for text in texts.built_in if text.kind in (MARKERS, OWN_TOKENS)}
     odd = [
         text
         for token in _odd_tokens(before, after, moved)
@@ -58,7 +59,8 @@ async def find_mismatches(
         for text in texts_around(token, MARKERS if is_marker(token) else OWN_TOKENS)
     ]
     aspects = shared_aspects(before, after)
-    trials = await before.trials([*texts, *odd], aspects, after.about.chat_templates)
+    of_user = await texts_to_explain(before, after, texts.user)
+    trials = await before.trials([*texts.built_in, *of_user, *odd], aspects, after.about.chat_templates)
     olds, news = await before.run(trials), await after.run(trials)
     if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
         news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]
@@ -91,7 +93,7 @@ def other_randomness(before: LoadedTokenizer, after: LoadedTokenizer) -> Differe
 
 
 async def compare_slow(
-    before: LoadedTokenizer, after: LoadedTokenizer, texts: Sequence[Text], folder: str
+    before: LoadedTokenizer, after: LoadedTokenizer, texts: TextSet, folder: str
 ) -> list[Difference]:
     if before.loads and after.loads:
         shown: dict[object, Difference] = {}

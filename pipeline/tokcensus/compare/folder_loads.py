@@ -1,25 +1,32 @@
-"""Observes one folder under each build of a plan, and compares the first observation with the last."""
+"""Observes one folder under builds of a plan, and compares the first build's observation with another."""
 
 import json
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import Worker
+from tokcensus.compare.changed_texts import changed_ids
 from tokcensus.compare.differences import ASPECTS, compare, compare_slow, shared_aspects
 from tokcensus.compare.doubts import REMOTE_CODE, Doubts, find_doubts
 from tokcensus.compare.files import NotFetchedError, holds_own_vocabulary, read_settings
 from tokcensus.compare.loaded import CutOffError, Description, LoadedTokenizer, decoding, encoding
 from tokcensus.compare.plan import LoadPlan
 from tokcensus.compare.results import Comparison, Difference, Observation, Verdict, gravity, why_not_working
-from tokcensus.compare.texts import BUILT_IN_TEXTS, Text, texts_for
+from tokcensus.compare.texts import BUILT_IN_TEXTS, TextSet, texts_for
 from tokcensus.files.names import TOKENIZER_JSON
+from tokcensus.files.records import digest
 from tokcensus.tasks import all_of
 
 # Writes the files to the load's folder. Gives them, and the keys whose paths were withheld.
 LayOut = Callable[[], Awaitable[tuple[dict[str, bytes], list[str]]]]
+
+
+class _Found(NamedTuple):
+    differences: list[Difference]
+    changed_texts: str
 
 
 class FolderLoads:
@@ -38,7 +45,7 @@ class FolderLoads:
         self._files: dict[str, bytes] | None = None
         self._has_remote_code = False
         self._doubts = Doubts(None, None)
-        self._texts: list[Text] = []
+        self._texts = TextSet(())
         self._loaded = dict(loaded or {})
         self._slow: dict[str, LoadedTokenizer] = {}
 
@@ -68,8 +75,8 @@ class FolderLoads:
             unfetched = {"outcome": "not_fetched", "error": str(error)}
         return await all_of(observe_under(*item) for item in wanted.items())
 
-    async def compare(self, first: Observation, last: Observation) -> Comparison:
-        """Compares two observations, which with a single build are the same one."""
+    async def compare(self, first: Observation, last: Observation, build: Build) -> Comparison:
+        """`first` is of the plan's first build, and `last` is of `build`. They may be the same one."""
         before_id, before = (first.observation_id, first.transformers)
         comparison = Comparison(
             before_id=TOKENIZER_JSON if self._plan.is_against_file else before_id,
@@ -85,44 +92,53 @@ class FolderLoads:
             if judged := _by_outcome(first, last):
                 comparison.verdict, comparison.cause = judged
                 if comparison.verdict == "fixed":
-                    comparison.differences_from_file = (await self._against_file())[0]
+                    found, _ = await self._against_file(build)
+                    comparison.differences_from_file = found and found.differences
             elif self._plan.is_against_file:
-                differences, comparison.cause = await self._against_file()
-                if differences is not None:
-                    _judge(comparison, differences, ["ids", "decoding", "pair"])
+                found, comparison.cause = await self._against_file(build)
+                if found is not None:
+                    _judge(comparison, found, ["ids", "decoding", "pair"])
             else:
-                _judge(comparison, *await self._across(first, last))
+                _judge(comparison, *await self._across(first, last, build))
         except (CutOffError, NotFetchedError) as error:
             comparison.verdict, comparison.cause, comparison.is_settled = "unknown", str(error), False
         _doubt_a_pass(comparison, first, last)
+        if comparison.is_settled and last.fingerprint:
+            shown = comparison.differences + (comparison.differences_from_file or [])
+            blames_library = any("library" in found.parts for found in shown)
+            comparison.reuse_key = last.reuse_keys(build.tokenizers)[blames_library]
         return comparison
 
-    async def _across(self, first: Observation, last: Observation) -> tuple[list[Difference], list[str]]:
+    async def _across(self, first: Observation, last: Observation, build: Build) -> tuple[_Found, list[str]]:
         """The differences between the two builds, and the aspects that were compared."""
         slow_ids = {first.slow_behaviour_id, last.slow_behaviour_id}
         slow = ["slow class"] if any(slow_ids) else []
         if first.behaviour_id == last.behaviour_id and len(slow_ids) == 1:
-            return [], [*first.aspects, *slow]
+            return _Found([], ""), [*first.aspects, *slow]
         # Finding a cause takes experiments on the tokenizers themselves.
-        ends = self._plan.builds[0], self._plan.builds[-1]
+        ends = self._plan.builds[0], build
         await self._prepare()
         before, after = await all_of(map(self._working, ends))
-        differences = await compare(before, after, self._texts, self._place.folder)
+        found = await self._differences(before, after)
         if len(slow_ids) > 1:
-            old, new = (self._slow[build.id] for build in ends)
-            differences += await compare_slow(old, new, self._texts, self._place.folder)
+            old, new = (self._slow[end.id] for end in ends)
+            found.differences.extend(await compare_slow(old, new, self._texts, self._place.folder))
         has_chat = "chat" in first.aspects + last.aspects
-        return differences, [*(a for a in shared_aspects(before, after) if a != "chat" or has_chat), *slow]
+        return found, [*(a for a in shared_aspects(before, after) if a != "chat" or has_chat), *slow]
 
-    async def _against_file(self) -> tuple[list[Difference] | None, str | None]:
-        """How the last build differs from tokenizer.json, or else why that cannot be compared."""
+    async def _against_file(self, build: Build) -> tuple[_Found | None, str | None]:
+        """How this build differs from tokenizer.json, or else why that cannot be compared."""
         if TOKENIZER_JSON not in await self._prepare():
             return None, "it works, and has no tokenizer.json to compare with"
-        loaded = await self._working(self._plan.builds[-1])
+        loaded = await self._working(build)
         file = await LoadedTokenizer.load(loaded.worker, self._place, "file")
         if not file.loads:
             return None, f"it works, but `tokenizers` cannot read its tokenizer.json: {file.about.error}"
-        return await compare(file, loaded, self._texts, self._place.folder), None
+        return await self._differences(file, loaded), None
+
+    async def _differences(self, before: LoadedTokenizer, after: LoadedTokenizer) -> _Found:
+        differences = await compare(before, after, self._texts, self._place.folder)
+        return _Found(differences, await changed_ids(before, after, self._texts.user))
 
     async def _prepare(self) -> dict[str, bytes]:
         if self._files is None:
@@ -187,7 +203,8 @@ class FolderLoads:
         slow = self._slow.get(build.id)
         if slow and slow.loads and not (slow.about.loaded_class or "").endswith("Fast"):
             found["slow_behaviour_id"] = await slow.behaviour_id(self._texts)
-        return found
+        alike = [found.get(key) for key in ("behaviour_id", "slow_behaviour_id", "loaded_class", "error")]
+        return found | {"fingerprint": digest([*alike, about.steps_id])}
 
     async def _what_cannot_be_compared(
         self, loaded: LoadedTokenizer, chat_errors: dict[str, str]
@@ -229,10 +246,11 @@ def _by_outcome(first: Observation, last: Observation) -> tuple[Verdict, str | N
     return ("fixed", old) if old else None
 
 
-def _judge(comparison: Comparison, differences: list[Difference], aspects: list[str]) -> None:
+def _judge(comparison: Comparison, found: _Found, aspects: list[str]) -> None:
+    differences, comparison.changed_texts = found
     comparison.verdict = "changed" if differences else "same"
     comparison.cause = differences[0].cause if differences else None
-    comparison.ids_change = max((found.extent for found in differences), key=gravity, default="none")
+    comparison.ids_change = max((one.extent for one in differences), key=gravity, default="none")
     comparison.aspects, comparison.differences = sorted(aspects, key=ASPECTS.index), differences
 
 

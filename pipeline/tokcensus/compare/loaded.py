@@ -1,6 +1,7 @@
 """A tokenizer that is loaded in a worker, and the calls that can be made of it."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,7 +12,7 @@ from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import CUT_OFF, Worker
 from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
 from tokcensus.compare.results import Outcome, why_not_working
-from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text
+from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text, TextSet
 from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence
@@ -19,6 +20,9 @@ from tokcensus.parse.values import Evidence
 Form = Literal["default", "reference", "slow", "file"]
 # The time limit is for each question, and 5.0 takes a tenth of a second to decode one text of ByT5.
 _CALLS_A_QUESTION = 64
+_TEXTS_A_QUESTION = 1000
+# For each text, as worker/hashing.py writes them: its ids, its ids in any order, and all else.
+_TEXT_HASHES = struct.Struct("QQQ")
 
 
 class CutOffError(Exception):
@@ -61,6 +65,8 @@ class Description(msgspec.Struct):
     loaded_class: str | None = None
     # The type of each step. None for a class that is written in Python.
     pipeline: dict[str, str] | None = None
+    # A hash of those steps with their settings.
+    steps_id: str | None = None
     ordinary_tokens: int | None = None
     sentinel_ids: str | None = None
     tag_ids: str | None = None
@@ -88,6 +94,8 @@ class LoadedTokenizer:
     form: Form
     about: Description
     results: dict[Trial, Result] = field(default_factory=dict)
+    # By `is_bare`. One tokenizer only ever meets one list of the user's texts.
+    _text_hashes: dict[bool, bytearray] = field(default_factory=dict)
 
     @classmethod
     async def load(cls, worker: Worker, place: LoadFolder, form: Form) -> "LoadedTokenizer":
@@ -119,6 +127,16 @@ class LoadedTokenizer:
             reply = await ask(self.worker, "call", self.form, calls=list(map(_as_sent, batch)))
             self.results.update(zip(batch, msgspec.convert(reply["results"], list[Result]), strict=True))
         return [self.results[trial] for trial in trials]
+
+    async def text_hashes(self, texts: Sequence[str], *, is_bare: bool) -> Iterator[tuple[int, ...]]:
+        return _TEXT_HASHES.iter_unpack(await self._packed_hashes(texts, is_bare))
+
+    async def _packed_hashes(self, texts: Sequence[str], is_bare: bool) -> bytearray:
+        packed = self._text_hashes.setdefault(is_bare, bytearray())
+        while batch := texts[(done := len(packed) // _TEXT_HASHES.size) : done + _TEXTS_A_QUESTION]:
+            reply = await ask(self.worker, "hash_texts", self.form, texts=batch, is_bare=is_bare)
+            packed += bytes.fromhex(reply["hashes"])
+        return packed
 
     async def why_no_text_encodes(self) -> str | None:
         results = await self.run([encoding(text) for text in BUILT_IN_TEXTS if text.text.strip()])
@@ -155,11 +173,12 @@ class LoadedTokenizer:
         ]
         return [*encodings, *decodings, *(trial for trial in others if trial.aspect in aspects)]
 
-    async def behaviour_id(self, texts: Sequence[Text]) -> str:
+    async def behaviour_id(self, texts: TextSet) -> str:
         """Equal for two tokenizers between which `compare` would find no difference."""
-        about, results = self.about, await self.run(await self.trials(texts, self.aspects))
+        about, results = self.about, await self.run(await self.trials(texts.built_in, self.aspects))
         traits = about.vocabulary_id, about.flags, about.is_random, about.chat_templates
-        return digest([[result.essence for result in results], *traits])
+        of_user = [await self._packed_hashes(texts.user, False)] if texts.user else []
+        return digest([[result.essence for result in results], *traits, *of_user])
 
     async def served_kinds(self) -> set[str]:
         """The kinds of prose that are in a language which its vocabulary serves."""

@@ -18,11 +18,13 @@ from tokcensus.files.records import Folder, Repo, digest
 
 @dataclass(frozen=True)
 class LoadPlan:
-    """The first build is compared with the last, and a single one with tokenizer.json."""
+    """The first build is compared with each of the others, and a single one with tokenizer.json."""
 
     builds: Sequence[Build]
     user_texts: Sequence[str] = ()
     limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
+    # The labels of the builds that are passed over if they do not import.
+    optional: frozenset[str] = frozenset()
 
     @property
     def distinct_builds(self) -> list[Build]:
@@ -36,8 +38,7 @@ class LoadPlan:
     @property
     def tries_slow(self) -> bool:
         """Whether use_fast=False is compared too. From version 5 on there are no slow classes."""
-        ends = self.builds[0], self.builds[-1]
-        return not self.is_against_file and all(build.label.startswith(("3.", "4.")) for build in ends)
+        return not self.is_against_file and all(build.label.startswith(("3.", "4.")) for build in self.builds)
 
     @functools.cached_property
     def setup_ids(self) -> dict[str, str]:

@@ -9,13 +9,15 @@ from tokcensus.profiles.profile import STUB_TOKENS
 
 # Raise it when the same files could get another observation or comparison: other texts, another way to load
 # or another rule for a cause. Stored results of an earlier version are shown until they are made again.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 # unknown: the load says nothing, as when a package is missing or a file is a Git LFS pointer.
 Outcome = Literal["loads", "fails", "unknown", "crash", "timeout", "memory", "not_fetched"]
 Verdict = Literal["same", "changed", "broken", "fixed", "fails", "unknown"]
 # From the least to the gravest.
 IdsChange = Literal["none", "ties", "edge cases", "ordinary text"]
+# The part to blame where two equally good Unigram splits change places.
+TIE = "scores"
 # These are large JSON for the view `verified`. A comparison goes by `behaviour_id`, which is their hash.
 TEXT_FIELDS = ("pipeline", "sentinel_ids", "tag_ids", "encodings", "decodings")
 
@@ -42,6 +44,8 @@ class Observation(msgspec.Struct, kw_only=True):
     behaviour_id: str | None = None
     # The same with use_fast=False; None if that was not tried, or gives no slow class.
     slow_behaviour_id: str | None = None
+    # Equal for two loads that behave alike with the same class and steps, so one explanation serves both.
+    fingerprint: str | None = None
     # The TEXT_FIELDS.
     pipeline: str | None = None
     sentinel_ids: str | None = None
@@ -53,6 +57,10 @@ class Observation(msgspec.Struct, kw_only=True):
     def is_settled(self) -> bool:
         """Whether another try would give the same."""
         return self.outcome in ("loads", "fails", "unknown")
+
+    def reuse_keys(self, library: str | None) -> tuple[str, str]:
+        """The second is for a comparison that blames this version of the `tokenizers` library."""
+        return f"{self.fingerprint}", f"{self.fingerprint} {library}"
 
     def without_texts(self) -> "Observation":
         return msgspec.structs.replace(self, **dict.fromkeys(TEXT_FIELDS))
@@ -100,12 +108,27 @@ class Comparison(msgspec.Struct, kw_only=True):
     differences: list[Difference] = []
     # For a tokenizer that only the later build loads: how that differs from its tokenizer.json.
     differences_from_file: list[Difference] | None = None
+    # Which of the user's texts get other ids, for `changed_among`. None if they were not compared.
+    changed_texts: str | None = None
+    # It holds for any later observation of the tokenizer that has this among its `reuse_keys`.
+    reuse_key: str | None = None
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether it is the same, but for ties."""
+        has_only_ties = all(found.parts == [TIE] for found in self.differences)
+        return self.verdict == "same" or (self.ids_change in ("none", "ties") and has_only_ties)
 
 
 class FolderResult(NamedTuple):
     # One for each build, in their order.
     observations: list[Observation]
-    comparison: Comparison
+    # From the first build to each, itself included; or from tokenizer.json to the only one.
+    comparisons: list[Comparison]
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.comparisons[-1]
 
 
 def why_not_working(outcome: Outcome, error: str | None, ordinary_tokens: int | None) -> str | None:

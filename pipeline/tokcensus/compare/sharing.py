@@ -20,7 +20,7 @@ _CONFIGS_A_QUESTION = 50
 
 
 async def cannot_share(
-    folders: Sequence[FolderToLoad], build: Build, blobs: BlobLookup, pool: WorkerPool
+    folders: Sequence[FolderToLoad], build: Build, blobs: BlobLookup, pool: WorkerPool, lane: int
 ) -> set[str]:
     """The ids of those among `folders` that need a load of their own under this build."""
     apart = {folder.id for folder in folders if folder.needs_own_load}
@@ -29,9 +29,9 @@ async def cannot_share(
         batch = sharing[start : start + _CONFIGS_A_QUESTION]
         configs = list(dict.fromkeys(filter(None, map(_config_key, batch))))
         for key in configs:
-            lay_out(pool.scratch(), LoadFolder(build.id, key, ""), {MODEL_CONFIG: blobs(key).data})
-        reply = await pool.worker(build).ask("screen", build.id, configs=configs)
-        shutil.rmtree(pool.scratch() / build.id, ignore_errors=True)
+            lay_out(pool.scratch(lane), LoadFolder(build.id, key, ""), {MODEL_CONFIG: blobs(key).data})
+        reply = await pool.worker(build, lane).ask("screen", build.id, configs=configs)
+        shutil.rmtree(pool.scratch(lane) / build.id, ignore_errors=True)
         apart.update(
             folder.id
             for folder in batch

@@ -1,7 +1,7 @@
 """What each tokenizer is given to do: texts, pairs and chats. A change here needs a new `METHOD_VERSION`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tokcensus.compare.prose import ENGLISH, LANGUAGES
@@ -28,6 +28,17 @@ _PLACEHOLDER = re.compile(r"(?<![a-z])(unused|reserved)[a-z_]*\d|>notused$|^<(un
 class Text(NamedTuple):
     kind: str
     text: str
+
+
+class TextSet(NamedTuple):
+    # With some around the folder's own added tokens.
+    built_in: Sequence[Text]
+    # Without repeats. There may be a great many, so they are compared by their hashes first.
+    user: Sequence[str] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.built_in) + len(self.user)
 
 
 _BY_KIND = {
@@ -81,8 +92,7 @@ CHATS = (
 )
 
 
-def texts_for(parsed: ParsedFolder, user_texts: Iterable[str]) -> list[Text]:
-    """The built-in texts, some around the folder's own added tokens, and the user's."""
+def texts_for(parsed: ParsedFolder, user_texts: Sequence[str]) -> TextSet:
     added = [*(token for token, _ in parsed.written.values()), *parsed.listed]
     named = {key: token.content for key, token in (parsed.config.named | parsed.legacy_map.named).items()}
     markers = _one_of_each_sort(t for t in added if is_marker(t.content) and t.content not in named.values())
@@ -91,7 +101,7 @@ def texts_for(parsed: ParsedFolder, user_texts: Iterable[str]) -> list[Text]:
     others = [*_one_of_each_sort(added), *sorted(named.values())[: len(NAMED_TOKENS)]]
     kinds = dict.fromkeys(others, OWN_TOKENS) | dict.fromkeys(markers, MARKERS)
     around = (text for token, kind in kinds.items() for text in texts_around(token, kind))
-    return [*BUILT_IN_TEXTS, *around, *(Text(USER_TEXTS, text) for text in user_texts)]
+    return TextSet([*BUILT_IN_TEXTS, *around], user_texts)
 
 
 def is_marker(token: str) -> bool:

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import shortened, storable
@@ -13,7 +15,19 @@ from tokcensus.files.text import decode
 _COLUMN = "text"
 
 
-def read_texts(path: Path) -> list[str]:
+class TextRecord(NamedTuple):
+    # In a JSON list, its place in that.
+    line: int
+    text: str
+    # The whole record, or None if it is a bare text.
+    fields: dict[str, object] | None = None
+
+
+def distinct_texts(records: Iterable[TextRecord]) -> list[str]:
+    return list(dict.fromkeys(record.text for record in records))
+
+
+def read_texts(path: Path) -> list[TextRecord]:
     """Reads a table, JSON or JSON Lines, by the file's ending; or else one text a line."""
     try:
         refuse_lfs_pointer(data := path.expanduser().read_bytes())
@@ -30,23 +44,23 @@ def read_texts(path: Path) -> list[str]:
         raise TokcensusError(f"cannot read the texts file {path}: {error}") from None
     if not texts:
         raise TokcensusError(f"the texts file {path} is empty")
-    return list(dict.fromkeys(map(storable, texts)))
+    return [record._replace(text=storable(record.text)) for record in texts]
 
 
-def _from_lines(content: str) -> list[str]:
-    return list(filter(None, content.split("\n")))
+def _from_lines(content: str) -> list[TextRecord]:
+    return [TextRecord(number, line) for number, line in enumerate(content.split("\n"), 1) if line]
 
 
-def _from_json(content: str) -> list[str]:
+def _from_json(content: str) -> list[TextRecord]:
     entries = _parsed(content, first_line=1)
     if not isinstance(entries, list):
         raise UnreadableError(f'it must list strings, or objects that have a "{_COLUMN}"')
-    return [_text_of(entry, f"entry {number}") for number, entry in enumerate(entries, 1)]
+    return [_record_of(entry, "entry", number) for number, entry in enumerate(entries, 1)]
 
 
-def _from_json_lines(content: str) -> list[str]:
+def _from_json_lines(content: str) -> list[TextRecord]:
     lines = ((number, line) for number, line in enumerate(content.split("\n"), 1) if line.strip())
-    return [_text_of(_parsed(line, number), f"line {number}") for number, line in lines]
+    return [_record_of(_parsed(line, number), "line", number) for number, line in lines]
 
 
 def _parsed(text: str, first_line: int) -> object:
@@ -57,15 +71,15 @@ def _parsed(text: str, first_line: int) -> object:
         raise UnreadableError(f"line {line} is not valid JSON ({cause})") from None
 
 
-def _text_of(entry: object, place: str) -> str:
+def _record_of(entry: object, unit: str, number: int) -> TextRecord:
     if not isinstance(text := entry.get(_COLUMN) if isinstance(entry, dict) else entry, str):
         raise UnreadableError(
-            f'it must list strings, or objects that have a "{_COLUMN}", and {place} is neither'
+            f'it must list strings, or objects that have a "{_COLUMN}", and {unit} {number} is neither'
         )
-    return text
+    return TextRecord(number, text, entry if isinstance(entry, dict) else None)
 
 
-def _from_table(content: str) -> list[str]:
+def _from_table(content: str) -> list[TextRecord]:
     """Reads the column `text`.
 
     The header that has the column settles the delimiter. A spreadsheet may put a title above it.
@@ -91,20 +105,34 @@ def _from_table(content: str) -> list[str]:
     )
 
 
-def _column(lines: list[str], start: int, delimiter: str, header: list[str]) -> list[str]:
+def _column(lines: list[str], start: int, delimiter: str, header: list[str]) -> list[TextRecord]:
     rows = csv.reader(lines[start + 1 :], delimiter=delimiter, strict=True)
     at = header.index(_COLUMN)
-    texts = []
+    names, records, line = (
+        _field_names(next(csv.reader([lines[start]], delimiter=delimiter)), at),
+        [],
+        start + 2,
+    )
     try:
         for row in rows:
             if len(header) > 1 and any(row[len(header) :]):
                 raise csv.Error("it has more cells than the header")
             # With one column there is nothing to part, so a comma belongs to the text.
-            texts += [delimiter.join(row)] if len(header) == 1 else row[at : at + 1]
+            cells = [delimiter.join(row)] if len(header) == 1 else row
+            if any(cells):
+                fields: dict[str, object] = dict(zip(names, cells, strict=False))
+                records.append(TextRecord(line, "".join(cells[at : at + 1]), fields))
+            line = start + 2 + rows.line_num
     except csv.Error as error:
         line = start + 1 + rows.line_num
         raise UnreadableError(f"line {line} is not a row of the table ({error}); check its quotes") from None
-    return list(filter(None, texts))
+    return records
+
+
+def _field_names(header: list[str], text_column: int) -> list[str]:
+    """A column that has no name, or that of another, is known by its number."""
+    names = [_COLUMN if at == text_column else name.strip() for at, name in enumerate(header)]
+    return [name if name and names.index(name) == at else f"column {at + 1}" for at, name in enumerate(names)]
 
 
 _READERS = {

@@ -26,7 +26,7 @@ from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
-from tokcensus.store.manifest import Kind, Manifest, Scope
+from tokcensus.store.manifest import NO_BUILDS, CrawlBuilds, Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
 from tokcensus.tasks import all_of
 
@@ -45,7 +45,7 @@ class CrawlOptions:
     skips_config: bool = False
     accepts_collapse: bool = False
     # For the manifest: the builds under which its tokenizers are to be loaded.
-    builds: tuple[str, ...] = ()
+    builds: CrawlBuilds = NO_BUILDS
     loads_while_waiting: LoadPlan | None = None
 
 
@@ -179,7 +179,7 @@ def _publish(
     manifest = replace(
         manifest,
         private_count=private_count,
-        builds=options.builds,
+        **options.builds._asdict(),
         skips_config=options.skips_config,
         has_collapsed=bool(collapses),
         spending=state.spending,

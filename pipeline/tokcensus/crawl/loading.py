@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from time import monotonic
 from typing import NamedTuple
 
 import msgspec
 
-from tokcensus.compare.observer import Observer
+from tokcensus.compare.observer import FOLDERS_A_BATCH, Observer
 from tokcensus.compare.plan import FolderToLoad, LoadPlan, folder_to_load
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.errors import TokcensusError
@@ -27,30 +27,41 @@ from tokcensus.store.observations import ObservationStore
 _LONG_WAIT_SECONDS = 3
 # Parsing holds up the replies that are still under way, so few folders are taken at a time.
 _FOLDERS_WHILE_WAITING = 20
+# Each batch starts every build anew, but when the budget ends, the last batch has no whole timeline.
+_FOLDERS_OF_A_TIMELINE = 20
 
 
 class LoadCounts(NamedTuple):
     loads: int
     # Tokenizers that the budget did not reach.
     waiting: int
+    # By label: why a release of a range was passed over.
+    unusable: dict[str, str]
 
 
-def load_crawl(survey: Survey, plan: LoadPlan, minutes: float) -> LoadCounts:
-    """Goes on where earlier runs stopped. No load is begun after `minutes`."""
-    deadline, store = monotonic() + minutes * 60, survey.store
-    blobs, is_local = BlobStore(store.blobs), survey.manifest.scope.endpoint is None
+def load_crawl(survey: Survey, plans: Sequence[LoadPlan], minutes: float) -> list[LoadCounts]:
+    """Goes on where earlier runs stopped, with one plan after the other. No load is begun after `minutes`."""
+    deadline = monotonic() + minutes * 60
+    return [_load_under(plan, survey, deadline) for plan in plans]
+
+
+def _load_under(plan: LoadPlan, survey: Survey, deadline: float) -> LoadCounts:
+    store, is_local = survey.store, survey.manifest.scope.endpoint is None
     ends = {
         "is_local": is_local,
         "before": plan.builds[0].label,
         "after": plan.builds[-1].label,
         "setups": list(plan.setup_ids.values()),
+        "is_against_file": plan.is_against_file,
     }
     survey.rows(f"CREATE OR REPLACE TEMPORARY TABLE unloaded AS {lookup('unloaded_folders').sql}", ends)
     count = survey.rows("SELECT count(*) AS folders FROM unloaded")[0]["folders"]
-    observer = Observer(plan, ObservationStore(store.observations), blobs.get, is_local=is_local)
+    observations, blobs = ObservationStore(store.observations), BlobStore(store.blobs)
+    observer = Observer(plan, observations, blobs.get, is_local=is_local)
     folders = folders_to_load(survey, "FROM unloaded")
-    results = asyncio.run(observer.observe(folders, lambda: monotonic() >= deadline))
-    return LoadCounts(observer.load_count, count - sum(map(bool, results)))
+    batch_size = _FOLDERS_OF_A_TIMELINE if len(plan.builds) > 2 else FOLDERS_A_BATCH
+    results = asyncio.run(observer.observe(folders, lambda: monotonic() >= deadline, batch_size))
+    return LoadCounts(observer.load_count, count - sum(map(bool, results)), observer.unusable)
 
 
 def folders_to_load(survey: Survey, wanted: str) -> Iterator[FolderToLoad]:

@@ -10,7 +10,7 @@ from tokcensus.sources.cached_repo import FOUND_IN_CACHE
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.layout import Store
 from tokcensus.store.lock import writing
-from tokcensus.store.manifest import Kind, Manifest, Scope
+from tokcensus.store.manifest import NO_BUILDS, CrawlBuilds, Kind, Manifest, Scope
 from tokcensus.store.snapshots import next_identity, now, write_snapshot
 from tokcensus.version import __version__
 
@@ -54,7 +54,7 @@ def publish_files(
     scope: Scope,
     sources: Iterable[tuple[Repo, list[Blob]]],
     finished_at: str | None = None,
-    builds: tuple[str, ...] = (),
+    builds: CrawlBuilds = NO_BUILDS,
 ) -> Manifest:
     """For files that are already at hand, which need no journal: reading them again costs nothing."""
     started_at = finished_at or now()
@@ -79,6 +79,8 @@ def publish_files(
             failed_count=sum(repo.status == "failed" for repo in repos),
         )
         cached_count = sum(repo.found_by == FOUND_IN_CACHE for repo in repos)
-        manifest = write_snapshot(store, replace(manifest, cached_count=cached_count, builds=builds), repos)
+        manifest = write_snapshot(
+            store, replace(manifest, cached_count=cached_count, **builds._asdict()), repos
+        )
         crawl_tables(store, manifest)
     return manifest

@@ -82,6 +82,7 @@ def _make_tables(
     connection = connect(is_small=manifest.repo_count < _FEW_REPOS)
     set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
     set_variables(connection, has_hub_names=manifest.has_hub_names, builds=list(manifest.builds) or [""])
+    set_variables(connection, timeline_builds=list(manifest.timeline_builds) or [""])
     for table, parts in known.items():
         create_view(connection, f"known_{table}", parts)
     create_observation_views(connection, store.observations)

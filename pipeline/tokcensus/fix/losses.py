@@ -6,13 +6,15 @@ import unicodedata
 from collections.abc import Sequence
 
 from tokcensus.compare.loaded import LoadedTokenizer, decoding, encoding
-from tokcensus.compare.texts import MARKERS, OWN_TOKENS, Text
+from tokcensus.compare.texts import MARKERS, OWN_TOKENS, USER_TEXTS, Text
 from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.fix.edits import GENERIC_CLASS
 from tokcensus.fix.proof import Baseline
 from tokcensus.fix.trial_loader import Load
 from tokcensus.parse.folder import ParsedFolder
+
+_MOST_USER_TEXTS = 2000
 
 
 async def lost_tokens(parsed: ParsedFolder, rows: int | None, loads: Sequence[Load]) -> str | None:
@@ -55,9 +57,9 @@ async def lost_text(baseline: Baseline, in_file: LoadedTokenizer, *, is_file_edi
     """
     reference, file = baseline.reference, [in_file] if in_file.loads else []
     others = [load.tokenizer for load in baseline.originals if load is not reference and not load.error]
-    texts = sorted(
-        (t for t in baseline.texts if t.kind not in (MARKERS, OWN_TOKENS)), key=lambda t: len(t.text)
-    )
+    plain = [text for text in baseline.texts.built_in if text.kind not in (MARKERS, OWN_TOKENS)]
+    of_user = (Text(USER_TEXTS, text) for text in baseline.texts.user[:_MOST_USER_TEXTS])
+    texts = sorted([*plain, *of_user], key=lambda text: len(text.text))
     for witnesses in [file] if file and is_file_edited else [[*file, other] for other in others]:
         decoded = [await _round_trips(tokenizer, texts) for tokenizer in (reference.tokenizer, *witnesses)]
         for (_, text), back, *kept in zip(texts, *decoded, strict=True):

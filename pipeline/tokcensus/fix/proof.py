@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from tokcensus.compare.causes import TIE, Mismatch, Moved
+from tokcensus.compare.causes import Mismatch, Moved
 from tokcensus.compare.differences import by_cause, find_mismatches, moved_token, other_randomness
 from tokcensus.compare.loaded import LoadedTokenizer, Trial
-from tokcensus.compare.results import Difference
-from tokcensus.compare.texts import Text
+from tokcensus.compare.results import TIE, Difference
+from tokcensus.compare.texts import Text, TextSet
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_list
 from tokcensus.fix.edits import Files, document
@@ -50,7 +50,7 @@ class Baseline:
     files: Files
     originals: Sequence[Load]
     reference: Load
-    texts: Sequence[Text]
+    texts: TextSet
     # Pairs of texts must keep their ids and token types too.
     keeps_pairs: bool
 

@@ -148,7 +148,7 @@ class Repairer:
         attempt = await self._search(baseline).run([*to_try, types] if types and is_unsafe else to_try)
         edits, loads, faults = [*made, *attempt.edits], attempt.loads, attempt.faults
         result, _ = self._unedited("sound", None, reference)
-        result.leftovers, result.proof.texts = attempt.leftovers, len(baseline.texts)
+        result.leftovers, result.proof.texts = attempt.leftovers, baseline.texts.size
         if not faults and not is_unsafe:
             result.offers = [types.summary] if types and keep_token_types(traits, loads) else []
             if len(edits) == 1 and edits[0] in CLEAN_UPS:
@@ -207,10 +207,8 @@ class Repairer:
 
     async def _baseline(self, files: Files, loads: Sequence[Load], reference: ReferenceBuild) -> Baseline:
         load = next(load for load in loads if load.build.label == reference.transformers)
-        texts = [
-            *texts_for(read_settings(files), self._options.texts),
-            *await vocabulary_texts(load.tokenizer),
-        ]
+        texts = texts_for(read_settings(files), self._options.texts)
+        texts = texts._replace(built_in=[*texts.built_in, *await vocabulary_texts(load.tokenizer)])
         return Baseline(files, loads, load, texts, keeps_pairs=takes_pairs(files) is True)
 
     def _search(self, baseline: Baseline) -> Search:

@@ -106,7 +106,7 @@ class TrialLoader:
 
         loads = FolderLoads(LoadPlan(pair), version.place, self._pool.worker, laid_out, loaded)
         observations = await loads.observe({build.id: build for build in pair})
-        return FolderResult(observations, await loads.compare(observations[0], observations[-1]))
+        return FolderResult(observations, [await loads.compare(observations[0], observations[-1], pair[-1])])
 
     async def tokenizer_json(self, load: Load) -> LoadedTokenizer:
         """The load's tokenizer.json, as the `tokenizers` library reads it."""

@@ -33,6 +33,7 @@ PUBLIC_VIEWS = (
     "unchecked",
     "lineage",
     "verified",
+    "timeline",
     "changes",
     "snapshots",
 )

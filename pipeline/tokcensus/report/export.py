@@ -31,6 +31,7 @@ _SORT_KEYS = {
     "unchecked": "repo_id, subfolder, code",
     "lineage": "repo_id, subfolder",
     "verified": "repo_id, subfolder, transformers",
+    "timeline": "repo_id, subfolder, position",
 }
 _CARD, _CHECKSUMS = "README.md", "SHA256SUMS"
 

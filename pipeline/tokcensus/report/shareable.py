@@ -26,7 +26,10 @@ _CRAWL_TABLES = (
     ),
     *("input_repos", "input_owners", "input_examples", "yearly_traits"),
 )
-_VERIFIED_TABLES = ("input_observations", "observation_texts", "input_comparisons", "compared_builds")
+_VERIFIED_TABLES = (
+    *("input_observations", "observation_texts", "input_comparisons", "compared_builds"),
+    *("input_timeline_loads", "timeline_builds"),
+)
 _HISTORY_TABLES = ("kept_changes", "crawl_traits")
 # `select_shareable` puts these into the schema `exported`.
 SHARED_TABLES = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)

@@ -53,8 +53,8 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
 
 
 def observed_sentence(observed: Row) -> str:
-    """Says how much was observed, from the row of the lookup `observed_share`."""
-    if observed["basis"] == "predicted":
+    """Says how much was observed, from the row of the lookup `observed_share` or `observed_timelines`."""
+    if observed.get("basis") == "predicted":
         return (
             "An earlier tokcensus predicted this from the files, except where it had made real loads. "
             "It took only English prose for ordinary text."
@@ -64,10 +64,12 @@ def observed_sentence(observed: Row) -> str:
         if observed["download_share"] is None
         else f", with {percent(observed['download_share'])} of the downloads"
     )
-    count = observed["english_only_repos"]
+    count = observed.get("english_only_repos")
     older = f" For {count:,} of them, an earlier tokcensus tried English prose only." if count else ""
+    count = observed.get("repos_with_gaps")
+    gaps = f" For {count:,} of them, the result under some release is unknown." if count else ""
     share = f"{observed['repos']:,} of {observed['repo_total']:,} repos{downloads}"
-    return f"Observed by real loads: {share}.{older}"
+    return f"Observed by real loads: {share}.{older}{gaps}"
 
 
 def weight_cells(row: Row) -> list[str]:

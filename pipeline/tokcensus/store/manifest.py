@@ -1,6 +1,6 @@
 """What a crawl was asked for, and how it ended."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -51,6 +51,16 @@ class Scope(msgspec.Struct, frozen=True):
         return self.endpoint == other.endpoint and has_families and has_routes
 
 
+class CrawlBuilds(NamedTuple):
+    """The fields of a manifest that name builds."""
+
+    builds: tuple[str, ...] = ()
+    timeline_builds: tuple[str, ...] = ()
+
+
+NO_BUILDS = CrawlBuilds()
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     snapshot_id: str
@@ -82,6 +92,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     cached_count: int = 0
     # The exact builds that the crawl loads under. Its report compares the first with the last.
     builds: tuple[str, ...] = ()
+    # If it was given more than two: those of its timeline, installed or not. Each is held against the first.
+    timeline_builds: tuple[str, ...] = ()
 
     @property
     def is_complete(self) -> bool:

@@ -8,7 +8,7 @@ import json
 import uuid
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import filelock
 import msgspec
@@ -75,12 +75,9 @@ class ObservationStore:
         rows = self._select(Observation, f"* EXCLUDE ({', '.join(TEXT_FIELDS)})", "observation_id", ids)
         return sorted(rows, key=lambda row: row.observed_at)
 
-    def comparisons(self, pairs: Collection[tuple[str, str]]) -> list[Comparison]:
-        """Those between these ids of observations, the latest last."""
-        rows = self._select(Comparison, "*", "after_id", {after for _, after in pairs})
-        return sorted(
-            (row for row in rows if (row.before_id, row.after_id) in pairs), key=lambda row: row.compared_at
-        )
+    def comparisons(self, side: Literal["before_id", "after_id"], ids: Collection[str]) -> list[Comparison]:
+        """Those that have one of these observations on that side, the latest last."""
+        return sorted(self._select(Comparison, "*", side, ids), key=lambda row: row.compared_at)
 
     def parts(self, record: type[msgspec.Struct]) -> list[Path]:
         folder = self._root / TABLES[record]

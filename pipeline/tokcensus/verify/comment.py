@@ -2,15 +2,20 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
+from tokcensus.verify.strips import SpanGroup, safe_release, span_groups, strip_lines
 from tokcensus.verify.wording import (
     WIDTH,
     Group,
+    changed_texts,
     counted,
     example,
     groups,
+    has_timeline,
     main_differences,
     name_of,
     weights,
@@ -31,6 +36,7 @@ _LISTED = {
 # With these, a comment stays far below GitHub's limit of 65,536 characters.
 _MOST_CAUSES = 8
 _MOST_REPOS = 5
+_MOST_STRIPS = 40
 _MOST_EXAMPLES = 3
 # A folder named "1. model" would start a list of its own.
 _LIST_NUMBER, _ESCAPED_NUMBER = re.compile(r"^(\d+)([.)] )"), r"\1\\\2"
@@ -42,16 +48,44 @@ def markdown_comment(result: VerifyResult, *, is_from_hub: bool, includes_privat
     tally = ", ".join(f"{row.tokenizers:,} {verdict}" for verdict, row in totals.items())
     sentences = what_was_compared(result), markdown_text(which_libraries(result)), what_was_left_out(result)
     closing, gap = " ".join(filter(None, sentences)), markdown_text(what_was_not_compared(result))
-    if not gap and totals.keys().isdisjoint(("broken", "changed", "fixed")):
+    spans = span_groups(result) if has_timeline(result) else []
+    if not gap and not spans and totals.keys().isdisjoint(("broken", "changed", "fixed")):
         finding = "no change among those that were compared" if "unknown" in totals else "no change"
-        return f"**tokcensus**, {ends}: {finding} ({tally}). {closing}"
+        if not any(span.differences for row in result.tokenizers for span in row.timeline):
+            every = f" under any of {len(result.compared.builds)} builds" * has_timeline(result)
+            return f"**tokcensus**, {ends}: {finding}{every} ({tally}). {closing}"
 
     lines = [f"**{gap}**", ""] if gap else []
     lines += [f"## tokcensus: {ends}", "", f"Tokenizers: {tally}."]
-    for verdict in (verdict for verdict in _LISTED if verdict in totals):
+    if has_timeline(result):
+        lines += _timeline_lines(result, spans, includes_private)
+    for verdict in (verdict for verdict in _LISTED if verdict in totals and not has_timeline(result)):
         lines += ["", f"### {_LISTED[verdict]}: {weights(totals[verdict], is_from_hub=is_from_hub)}"]
         lines += _verdict_lines(groups(result, verdict), is_from_hub, includes_private)
-    return "\n".join([*lines, "", f"{closing} `--format json` lists every tokenizer."])
+    lines += ["", f"{closing} `--format json` lists every tokenizer."]
+    if len(result.compared.builds) > 1:
+        lines += ["", f"**{markdown_text(safe_release(result))}**"]
+    return "\n".join(lines)
+
+
+def _timeline_lines(result: VerifyResult, spans: list[SpanGroup], includes_private: bool) -> list[str]:
+    named = [row for row in result.tokenizers if includes_private or _is_public(row)]
+    lines = ["", "```text", *map(visible, strip_lines(result, named[:_MOST_STRIPS])), "```"] if named else []
+    if rest := len(result.tokenizers) - len(named[:_MOST_STRIPS]):
+        why = ", among them those that are private or from a cache" * (len(named) < len(result.tokenizers))
+        lines += ["", f"Not drawn: {counted(rest, 'tokenizer')}{why}."]
+    for heading, members in spans[:_MOST_CAUSES]:
+        lines += ["", f"### {markdown_text(heading)}: {counted(len(members), 'tokenizer')}", ""]
+        # Each as it is in this span, and not under the last build.
+        rows = [replace(row, own_texts=span.own_texts, differences=span.differences) for row, span in members]
+        lines += _name_lines(rows, includes_private)
+        if rows[0].differences:
+            lines += _example_lines(rows, includes_private)
+        elif includes_private or any(map(_is_open, rows)):
+            lines += ["", f"Cause: {markdown_text(shortened(members[0][1].cause or '', WIDTH))}"]
+    if more := len(spans[_MOST_CAUSES:]):
+        lines += ["", f"… and {counted(more, 'more span')} left out."]
+    return lines
 
 
 def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool) -> list[str]:
@@ -65,7 +99,9 @@ def _verdict_lines(found: list[Group], is_from_hub: bool, includes_private: bool
     for group in shown[:_MOST_CAUSES]:
         cause = markdown_text(shortened(group.totals.cause or "", WIDTH).strip())
         lines += ["", f"**{cause}**: {weights(group.totals, is_from_hub=is_from_hub)}", ""]
-        lines += _name_lines(group.tokenizers, includes_private) + _example_lines(group, includes_private)
+        lines += _name_lines(group.tokenizers, includes_private) + _example_lines(
+            group.tokenizers, includes_private
+        )
     if rest := shown[_MOST_CAUSES:]:
         tokenizers = counted(sum(len(group.tokenizers) for group in rest), "tokenizer")
         lines += ["", f"… and {counted(len(rest), 'more cause')}, with {tokenizers}, left out."]
@@ -96,8 +132,8 @@ def _name_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> list[s
     named, lines = [row for row in rows if includes_private or _is_public(row)], []
     for row in named[:_MOST_REPOS]:
         downloads = f" ({counted(row.downloads, 'download')})" if row.downloads else ""
-        name = markdown_text(shortened(name_of(row), 120))
-        lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}")
+        name, own = markdown_text(shortened(name_of(row), 120)), changed_texts(row.own_texts)
+        lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}{f': {own}' if own else ''}")
     if (more := len(named) - _MOST_REPOS) > 0:
         lines.append(f"- … and {more:,} more")
     if unnamed := len(rows) - len(named):
@@ -105,16 +141,16 @@ def _name_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> list[s
     return lines
 
 
-def _example_lines(group: Group, includes_private: bool) -> list[str]:
-    row = next((row for row in group.tokenizers if includes_private or _is_open(row)), None)
+def _example_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> list[str]:
+    row = next((row for row in rows if includes_private or _is_open(row)), None)
     if row is None:
         return []
     lines, name = [], markdown_text(shortened(name_of(row), 120))
     # Those on the user's own texts first, so that the cap never drops them.
-    differences = sorted(main_differences(row), key=lambda found: USER_TEXTS not in found.kinds)
+    differences = sorted(main_differences(row.differences), key=lambda found: USER_TEXTS not in found.kinds)
     for found in differences[:_MOST_EXAMPLES]:
         is_yours = USER_TEXTS in found.kinds
-        lead = f"In {name}, {found.aspect} changed" + f" on {found.texts:,} of your texts" * is_yours
+        lead = f"In {name}, {found.aspect} changed" + " on your texts" * is_yours
         if is_yours and not includes_private:  # even the detail may quote a token of the text
             lines += ["", f"{lead} by the {markdown_text(found.cause)}. `--include-private` shows one."]
             continue

@@ -7,6 +7,28 @@ from tokcensus.compare.results import Difference, IdsChange, Verdict
 LEFT_OUT = "left out by --cover"
 
 
+class OwnTexts(msgspec.Struct):
+    """Counts the lines of --texts, repeats included."""
+
+    # Those that get other ids. None if they could not be compared.
+    changed: int | None
+    total: int
+
+
+class Span(msgspec.Struct, kw_only=True):
+    """Neighbouring builds that behave alike, held against the first build."""
+
+    first: str
+    last: str
+    verdict: Verdict = "unknown"
+    ids_change: IdsChange | None = None
+    cause: str | None = None
+    # The same as the first build, but for ties.
+    is_safe: bool = False
+    own_texts: OwnTexts | None = None
+    differences: list[Difference] = []
+
+
 class VerifiedTokenizer(msgspec.Struct, kw_only=True):
     repo_id: str
     subfolder: str
@@ -24,6 +46,9 @@ class VerifiedTokenizer(msgspec.Struct, kw_only=True):
     compared: list[str] = []
     loaded_classes: list[str | None] = []
     differences: list[Difference] = []
+    own_texts: OwnTexts | None = None
+    timeline: list[Span] = []
+    newest_safe: str | None = None
 
 
 class Totals(msgspec.Struct):
@@ -58,6 +83,13 @@ class WhatWasCompared(msgspec.Struct):
     aspects: list[str]
     built_in_texts: int
     your_texts: int
+    # All of them, in order.
+    builds: list[str] = []
+
+
+class UnavailableBuild(msgspec.Struct):
+    transformers: str
+    reason: str
 
 
 class LeftOut(msgspec.Struct):
@@ -71,10 +103,12 @@ class VerifyResult(msgspec.Struct, kw_only=True):
     incomplete_reason: str | None
     unchecked: int
     loads_run: int
+    newest_safe: str | None = None
+    unavailable_builds: list[UnavailableBuild] = []
     compared: WhatWasCompared
     left_out: LeftOut
     verdicts: list[Totals]
     causes: list[Totals]
     versions: list[BuildTotals]
-    # The gravest verdict first, and then the most downloaded.
+    # The gravest verdict first, then the most of the user's texts changed, then the most downloaded.
     tokenizers: list[VerifiedTokenizer]

@@ -9,7 +9,7 @@ from tokcensus.compare.results import Difference
 from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import location
-from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
+from tokcensus.verify.result import OwnTexts, Totals, VerifiedTokenizer, VerifyResult
 
 WIDTH = 200
 
@@ -37,6 +37,13 @@ def name_of(row: VerifiedTokenizer) -> str:
     return location(row.repo_id, row.subfolder) + " (private)" * bool(row.is_private)
 
 
+def changed_texts(own: OwnTexts | None) -> str:
+    """Empty if the user gave no texts, or they could not be compared."""
+    if own is None or own.changed is None:
+        return ""
+    return f"{own.changed:,} of {counted(own.total, 'text')} change{'s' * (own.total == 1)}"
+
+
 def what_was_compared(result: VerifyResult) -> str:
     compared = result.compared
     if not compared.aspects:
@@ -50,14 +57,21 @@ def what_was_compared(result: VerifyResult) -> str:
 
 def what_was_not_compared(result: VerifyResult) -> str:
     """Says how much was not compared; empty if all was."""
-    sentences = []
+    sentences, under = [], " under every build" * has_timeline(result)
     if count := result.unchecked:
-        sentences.append(f"Not compared: {count:,} of {counted(len(result.tokenizers), 'tokenizer')}.")
+        sentences.append(f"Not compared{under}: {count:,} of {counted(len(result.tokenizers), 'tokenizer')}.")
+    if labels := [build.transformers for build in result.unavailable_builds]:
+        sentences.append(f"Could not be used: transformers {', '.join(labels)}.")
     if reason := result.incomplete_reason:
         sentences.append(
             f"The crawl is incomplete: {shortened(reason, WIDTH)}. What it missed may have changed."
         )
     return " ".join(sentences)
+
+
+def has_timeline(result: VerifyResult) -> bool:
+    """Whether there is more to show than one pair of builds."""
+    return len(result.compared.builds) > 2
 
 
 def what_was_left_out(result: VerifyResult) -> str:
@@ -74,10 +88,10 @@ def which_libraries(result: VerifyResult) -> str:
     return f"The tokenizers library {f'is {after}' if before == after else f'goes from {before} to {after}'}."
 
 
-def main_differences(tokenizer: VerifiedTokenizer) -> list[Difference]:
+def main_differences(differences: Sequence[Difference]) -> list[Difference]:
     """Picks one difference for each aspect, and one for the user's own texts."""
     shown: dict[object, Difference] = {}
-    for found in tokenizer.differences:
+    for found in differences:
         shown.setdefault((found.aspect, USER_TEXTS in found.kinds), found)
     return list(shown.values())
 

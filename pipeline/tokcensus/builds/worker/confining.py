@@ -31,7 +31,7 @@ def limit_process(parent_id: int, memory_bytes: int) -> None:
     sys.addaudithook(_refuse_network_and_pickles)
 
 
-def restrict_access(landlock_path: str | None) -> None:
+def restrict_access(landlock_path: str | None, bytecode: str | None) -> None:
     """Has Linux deny any other file, program or connection. `landlock_path` is that of landlockpy."""
     if landlock_path is None or sys.version_info < (3, 10):
         return
@@ -42,7 +42,7 @@ def restrict_access(landlock_path: str | None) -> None:
     reading = access.READ_FILE | access.READ_DIR
     writing = access.WRITE_FILE | access.TRUNCATE | access.MAKE_REG | access.MAKE_DIR
     with landlock.Ruleset(scoped=scope.SIGNAL | scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in filter(os.path.exists, _environment_paths()):
+        for path in filter(os.path.exists, [*_environment_paths(), bytecode or ""]):
             rules.allow_path(path, reading if Path(path).is_dir() else access.READ_FILE)
         rules.allow_path(os.devnull, access.READ_FILE | access.WRITE_FILE | access.TRUNCATE)
         rules.allow_path(".", reading | writing | access.REMOVE_FILE | access.REMOVE_DIR)
@@ -59,7 +59,9 @@ def _has_landlock(landlock: Any) -> bool:
 def _environment_paths() -> set[str]:
     """An editable install, or a package that is made of links, lies outside sys.path."""
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    folders = {str(Path(file).resolve().parent) for file in files if isinstance(file, str)}
+    paths = (Path(file) for file in files if isinstance(file, str))
+    parents = {(path.resolve() if path.is_symlink() else path).parent for path in paths}
+    folders = {str(parent.resolve()) for parent in parents}
     libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     beside = (f"{prefix}/{name}" for prefix in (sys.prefix, sys.base_prefix) for name in ("lib", "share"))
     return {*sys.path, *folders, *libraries, *beside, *_SYSTEM_PATHS}

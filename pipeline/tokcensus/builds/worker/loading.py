@@ -161,7 +161,7 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
     return {
         "outcome": "loads",
         "loaded_class": type(tokenizer).__name__,
-        "pipeline": _step_types(getattr(tokenizer, "backend_tokenizer", None)),
+        **_steps(getattr(tokenizer, "backend_tokenizer", None)),
         "ordinary_tokens": len(ids) - sum(token in ids for token in added),
         "sentinel_ids": json.dumps(sentinels, sort_keys=True),
         "tag_ids": json.dumps(tags, sort_keys=True),
@@ -179,7 +179,7 @@ def _describe(tokenizer: Any) -> dict[str, Any]:
     }
 
 
-def _step_types(backend: Any) -> dict[str, str] | None:
+def _steps(backend: Any) -> dict[str, Any]:
     def types(step: Any) -> list[str]:
         members = next((step[key] for key in _SEQUENCE_KEYS if key in step), None)
         return [step["type"]] if members is None else [name for member in members for name in types(member)]
@@ -188,10 +188,9 @@ def _step_types(backend: Any) -> dict[str, str] | None:
         steps = {part: getattr(backend, part) for part in _STEPS}
         states = {part: json.loads(step.__getstate__()) for part, step in steps.items() if step is not None}
     except Exception:  # a class written in Python, or with a step that is
-        return None
-    return {part: " + ".join(types(state)) for part, state in states.items()} | {
-        "model": type(backend.model).__name__
-    }
+        return {}
+    named = {part: " + ".join(types(state)) for part, state in states.items()}
+    return {"pipeline": named | {"model": type(backend.model).__name__}, "steps_id": _digest(states)}
 
 
 def _template_names(template: Any) -> list[str]:

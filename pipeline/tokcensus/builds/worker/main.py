@@ -20,6 +20,9 @@ def main() -> None:
     os.dup2(2, 1)  # whatever a library prints must not mix with the replies
     options, confining = json.loads(sys.argv[1]), _script("confining", {})
     confining["limit_process"](options["parent_id"], options["memory_bytes"])
+    if options["bytecode"]:
+        _script("bytecode", {})["share_bytecode"](Path(options["bytecode"]), sys.prefix)
+    gc.disable()  # importing makes many objects, and little garbage
     try:
         import transformers
 
@@ -31,12 +34,13 @@ def main() -> None:
         return
     gc.freeze()  # else each vocabulary that is read sets off collections that walk all of transformers
     gc.set_threshold(100_000)
+    gc.enable()
     answers: dict[str, Any] = {}
     shared: dict[str, Any] = {"HELD": {}}  # the loaded tokenizers, by their form
-    for name in ("loading", "configs", "traits", "swapping", "probing"):
-        answers |= _script(name, shared)["ANSWERS"]
+    for name in ("loading", "hashing", "configs", "traits", "swapping", "probing"):
+        answers |= _script(name, shared | {"EARLIER": answers})["ANSWERS"]
     # Only now, so that the import above could write its bytecode. No stranger's file has been read yet.
-    confining["restrict_access"](options["landlock"])
+    confining["restrict_access"](options["landlock"], options["bytecode"])
     replies.write("{}\n")
     for line in sys.stdin:
         question, subject, arguments = json.loads(line)
