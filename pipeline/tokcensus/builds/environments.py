@@ -17,6 +17,7 @@ from pathlib import Path
 import filelock
 import msgspec
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from tokcensus.builds.cache import cache_root
 from tokcensus.builds.installer import run_uv, shares_files_with
@@ -61,6 +62,11 @@ class _Installed(msgspec.Struct):
         """The version in transformers' source. The metadata of an editable install may be stale."""
         in_source = _VERSION_IN_SOURCE.search(Path(self.origins["transformers"]).read_bytes())
         return in_source[1].decode() if in_source else self.versions.get("transformers", "0")
+
+
+def version_of(label: str) -> Version:
+    """For putting builds in order."""
+    return Version(label.partition("+")[0])
 
 
 def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = False) -> Build:

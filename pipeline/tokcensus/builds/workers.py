@@ -20,6 +20,7 @@ _MAX_REPLY_BYTES = 256 * 2**20
 # The outcomes that cost a worker its process, and with it the tokenizers that it held.
 CUT_OFF = ("timeout", "crash", "memory")
 _KILLED = -9
+_MOST_WORKERS_A_LANE = 7
 _NO_MEMORY = re.compile(rb"memory allocation of \d+ bytes failed|bad_alloc|MemoryError|annot allocate memory")
 _LAST_WORDS_BYTES = 4096
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
@@ -43,9 +44,13 @@ class Worker:
     """One process of a build. It serves many loads, since importing transformers takes seconds."""
 
     def __init__(self, build: Build, scratch: Path, limits: Limits) -> None:
-        self._build, self._scratch, self._limits = build, scratch, limits
+        self.build, self._scratch, self._limits = build, scratch, limits
         self._process: asyncio.subprocess.Process | None = None
         self._log = scratch / f"worker-{id(self)}.log"
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
 
     async def ask(self, question: str, subject: str, **arguments: object) -> dict[str, Any]:
         """Sends one question. `subject` is a folder in the scratch folder, or a loaded tokenizer's form."""
@@ -91,11 +96,11 @@ class Worker:
             "parent_id": os.getpid(),
             "memory_bytes": self._limits.memory_bytes,
             "landlock": landlock and landlock.origin,
-            "bytecode": self._build.bytecode and str(self._build.bytecode),
+            "bytecode": self.build.bytecode and str(self.build.bytecode),
         }
         with self._log.open("wb") as log:
             process = self._process = await asyncio.create_subprocess_exec(
-                *(self._build.python, "-s", "-X", "utf8", _WORKER, json.dumps(options)),
+                *(self.build.python, "-s", "-X", "utf8", _WORKER, json.dumps(options)),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
@@ -111,7 +116,7 @@ class Worker:
         if greeting != {}:
             cause = greeting["error"] if greeting else "its process died or hung; is --memory too low?"
             await self.stop()
-            raise BuildError(self._build, cause)
+            raise BuildError(self.build, cause)
         return process
 
     async def _reply(self, seconds: float) -> dict[str, Any] | None:
@@ -137,6 +142,14 @@ class WorkerPool:
         if (build.id, lane) not in self._workers:
             self._workers[build.id, lane] = Worker(build, self.scratch(lane), self._limits)
         return self._workers[build.id, lane]
+
+    async def make_room(self, needed: Collection[Build], lane: int) -> None:
+        """Ends the lane's other workers, if there would be too many beside the needed ones."""
+        running = {
+            worker.build for (_, at), worker in self._workers.items() if at == lane and worker.is_running
+        }
+        if len(running.union(needed)) > _MOST_WORKERS_A_LANE:
+            await self.stop(running.difference(needed), lane)
 
     async def stop(self, builds: Collection[Build] | None = None, lane: int | None = None) -> None:
         """Ends the workers of these builds and this lane, or all. The next question starts one again."""

@@ -16,11 +16,20 @@ from tokcensus.errors import TokcensusError
 
 if TYPE_CHECKING:
     from tokcensus.builds.environments import Build
+    from tokcensus.builds.series import BuildSeries
     from tokcensus.fix.result import PullRequest, Repair
 
 
 def fix(
     target: Annotated[str, typer.Argument(metavar="PATH_OR_REPO")],
+    specs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--target",
+            metavar="SPEC...",
+            help="The builds that you will run, or a range such as 5.0..latest.  [default: 4.57 latest]",
+        ),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the tokenizer files and configs here.")
     ] = None,
@@ -43,7 +52,7 @@ def fix(
     ] = None,
     form: TextFormatOption = TextFormat.text,
 ) -> None:
-    """Repair a tokenizer so that transformers 4.57 and the latest both give the ids it was trained with.
+    """Repair a tokenizer so that the releases of transformers that you run give the ids it was trained with.
 
     It shows the diff and writes nothing, unless given --out or --in-place. Exit 1 if a fault remains.
     """
@@ -53,7 +62,7 @@ def fix(
     from tokcensus.cli.fix_text import print_ending, print_repair
     from tokcensus.cli.loading import check_specs
     from tokcensus.compare.user_texts import distinct_texts, read_texts
-    from tokcensus.fix.repair import FixOptions
+    from tokcensus.fix.options import FixOptions, in_order
     from tokcensus.fix.result import FixResult
     from tokcensus.fix.run import repair_all
     from tokcensus.fix.sources import read_sources
@@ -65,6 +74,7 @@ def fix(
     if out and out.exists() and not out.is_dir():
         raise TokcensusError(f"--out takes a folder, and {out} is a file")
     check_specs([reference] if reference else [], packages, takes_ranges=False)
+    check_specs(specs, None)
     user_texts, survey = distinct_texts(read_texts(texts)) if texts else [], Survey(store) if store else None
     _finish_earlier_runs(Path(target), in_place)
     sources, notes = read_sources(target, out, in_place=in_place)
@@ -77,9 +87,10 @@ def fix(
             raise TokcensusError(f"{target} is on the Hub, and fix never uploads; use --out DIR")
         refuse_cache(source.where.on_disk, "use --out DIR")
 
-    pair, named = _builds(reference, packages)
+    pair, targets, named = _builds(specs, reference, packages or [])
+    wanted = FixOptions(pair, in_order(targets.builds), named, unsafe, user_texts)
     repairs = []
-    for repair in repair_all(sources, FixOptions(pair, named, unsafe, user_texts), survey):
+    for repair in repair_all(sources, wanted, survey):
         repairs.append(repair)
         if form is TextFormat.text:
             print_repair(repair.result)
@@ -97,6 +108,7 @@ def fix(
     else:
         options = [*["--unsafe"] * unsafe, *(["--reference", reference] if reference else [])]
         options += ["--texts", str(texts)] if texts else []
+        options += ["--target", *specs] if specs else []
         options += ["--with", *packages] if packages else []
         command = shlex.join(["tokcensus", "fix", target, *options])
         is_local = all(source.where.hub_name is None for source in sources)
@@ -105,21 +117,28 @@ def fix(
     if unchecked := [result for result in results if result.status == "unchecked"]:
         first = f"{unchecked[0].repo_id}: {unchecked[0].reason}"
         raise TokcensusError(f"not checked: {len(unchecked):,} of {len(results):,}, such as {first}")
+    if targets.unavailable:
+        labels, reason = ", ".join(sorted(targets.unavailable)), min(targets.unavailable.values())
+        raise TokcensusError(f"nothing is proved under {labels}: {reason}")
     if any(result.has_fault for result in results):
         raise typer.Exit(1)
 
 
-def _builds(reference: str | None, packages: list[str] | None) -> tuple[list[Build], Build | None]:
-    """The pair that the repair must hold under, and the build that --reference names."""
+def _builds(
+    specs: list[str] | None, reference: str | None, packages: list[str]
+) -> tuple[list[Build], BuildSeries, Build | None]:
+    """The default pair, the targets, and the build that --reference names."""
     from tokcensus.builds.environments import prepare
     from tokcensus.builds.series import prepare_series
     from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.fix.reference import build_named
 
-    pair = prepare_series(DEFAULT_BUILDS, packages or (), may_be_offline=True).builds
+    pair = prepare_series(DEFAULT_BUILDS, packages, may_be_offline=True)
+    targets = prepare_series(specs, packages, may_be_offline=True) if specs else pair
     if reference is None:
-        return pair, None
-    return pair, build_named(reference, pair) or prepare(reference, packages or (), may_be_offline=True)
+        return pair.builds, targets, None
+    named = build_named(reference, pair.builds) or prepare(reference, packages, may_be_offline=True)
+    return pair.builds, targets, named
 
 
 def _write_out(repairs: list[Repair], out: Path, tell: Callable[[str], None]) -> None:

@@ -48,6 +48,7 @@ def print_repair(result: FixedTokenizer) -> None:
     for label, differences in groups.items():
         for found in differences[:_MOST_DIFFERENCES]:
             _row(label, _described(found))
+    _print_saving(result)
     for offer in result.offers:
         _row("--unsafe", offer)
     say()
@@ -85,17 +86,28 @@ def print_ending(
 def _print_proof(result: FixedTokenizer) -> None:
     proof = result.proof
     if not result.is_proved:
-        _row("builds", f"transformers {' and '.join(proof.builds)}")
+        _row("builds", f"transformers {proof.builds_in_words}")
         return
     whose = "the changed reference's" if result.intended else "the reference's"
     but = ", but for what is left as is below" if result.leftovers else ""
     _row(
         "proof",
-        f"{' and '.join(proof.builds)} give {whose} ids and decoded text on {proof.texts} texts{but}.",
+        f"{proof.builds_in_words} give {whose} ids and decoded text on {proof.texts} texts{but}.",
     )
-    _row("tokenizers", " and ".join(version or "absent" for version in proof.tokenizers))
+    _row("tokenizers", " and ".join(dict.fromkeys(version or "absent" for version in proof.tokenizers)))
     if proof.processors:
         _row("processor", f"AutoProcessor gives {' and '.join(proof.processors)}.")
+
+
+def _print_saving(result: FixedTokenizer) -> None:
+    if result.survives_saving:
+        _row("saving", "The repair survives save_pretrained and a reload under each target.")
+    elif result.lost_on_saving:
+        _row("saving", "No repair was found that survives save_pretrained. Run fix again on what you save.")
+    for lost in result.lost_on_saving[:_MOST_DIFFERENCES]:
+        how = f"It cannot be saved: {lost.detail}" if lost.aspect == "save" else _described(lost)
+        how = how.removesuffix(f" ({lost.detail})")  # it repeats the example, and may be long
+        _row("", f"Saved by {lost.saved_by}: {how}")
 
 
 def _left(result: FixedTokenizer) -> list[Finding]:

@@ -13,7 +13,7 @@ from tokcensus.errors import TokcensusError
 DEFAULT_STORE = Path("data")
 _TAKE_SEVERAL = frozenset(
     {"--repo", "--path", "--family", "--transformers", "--verify", "--finding", "--author", "--hf-cache"}
-    | {"--with"}
+    | {"--with", "--target"}
 )
 _HF_CACHE = "--hf-cache"
 _OPENING_COMMENT = re.compile(r"--[^=\s]*\s")

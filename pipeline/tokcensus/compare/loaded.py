@@ -17,7 +17,7 @@ from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence
 
-Form = Literal["default", "reference", "slow", "file"]
+Form = Literal["default", "reference", "spare", "slow", "file"]
 # The time limit is for each question, and 5.0 takes a tenth of a second to decode one text of ByT5.
 _CALLS_A_QUESTION = 64
 _TEXTS_A_QUESTION = 1000
@@ -98,10 +98,20 @@ class LoadedTokenizer:
     _text_hashes: dict[bool, bytearray] = field(default_factory=dict)
 
     @classmethod
-    async def load(cls, worker: Worker, place: LoadFolder, form: Form) -> "LoadedTokenizer":
+    async def load(
+        cls, worker: Worker, place: LoadFolder, form: Form, **arguments: object
+    ) -> "LoadedTokenizer":
+        """`arguments` go to `from_pretrained`."""
         folder, name, subfolder, class_name = place
         reply = await ask(
-            worker, "load", folder, name=name, subfolder=subfolder, form=form, class_name=class_name
+            worker,
+            "load",
+            folder,
+            name=name,
+            subfolder=subfolder,
+            form=form,
+            class_name=class_name,
+            arguments=arguments,
         )
         if reply["outcome"] == "fails" and "for field" in reply["error"]:
             config = str(Path(folder, name, subfolder, MODEL_CONFIG))

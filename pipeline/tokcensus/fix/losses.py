@@ -11,10 +11,12 @@ from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.fix.edits import GENERIC_CLASS
 from tokcensus.fix.proof import Baseline
-from tokcensus.fix.trial_loader import Load
+from tokcensus.fix.trial_loader import Load, TrialLoader
 from tokcensus.parse.folder import ParsedFolder
 
 _MOST_USER_TEXTS = 2000
+_COMMON_ARGUMENTS = ("add_eos_token", "add_bos_token", "add_prefix_space", "do_lower_case")
+_PROBES = [encoding(Text("prose", text)) for text in ("The Red Fox", "fox")]
 
 
 async def lost_tokens(parsed: ParsedFolder, rows: int | None, loads: Sequence[Load]) -> str | None:
@@ -70,7 +72,7 @@ async def lost_text(baseline: Baseline, in_file: LoadedTokenizer, *, is_file_edi
     return None
 
 
-def costs_of_freezing(before: Sequence[Load], after: Sequence[Load]) -> list[str]:
+async def costs_of_freezing(loader: TrialLoader, before: Sequence[Load], after: Sequence[Load]) -> list[str]:
     """Empty unless a build that gave a class of its own now gives the generic one."""
     pairs = zip(before, after, strict=True)
     if not (lost := [old for old, new in pairs if new.is_generic and not (old.error or old.is_generic)]):
@@ -79,13 +81,36 @@ def costs_of_freezing(before: Sequence[Load], after: Sequence[Load]) -> list[str
     costs = [
         f"AutoTokenizer now gives {GENERIC_CLASS}, which version 5 calls TokenizersBackend, "
         f"and not {old_class}. use_fast=False gives it too.",
-        f"Arguments that only {old_class} takes, such as those that rebuild its steps, have no effect.",
+        f"Any other argument that only {old_class} takes may have no effect.",
         f"Code that calls {old_class}.from_pretrained itself still gets that class's own pipeline.",
     ]
     if methods := sorted({method for load in lost for method in load.traits.own_methods}):
         costs.insert(1, f"That class's own methods are gone, or are the generic ones: {', '.join(methods)}.")
+    costs[:0] = await _ignored_arguments(loader, lost[0], after)
     if any(load.traits.switches_language for load in lost):
         costs.insert(0, "Every text now gets the same language code: src_lang and tgt_lang have no effect.")
+    return costs
+
+
+async def _ignored_arguments(loader: TrialLoader, original: Load, frozen: Sequence[Load]) -> list[str]:
+    """Tries the arguments that scripts often pass to `from_pretrained`, before and after freezing."""
+
+    async def has_effect(load: Load, key: str, value: bool) -> bool:
+        other = await loader.with_arguments(load, **{key: value})
+        return other.loads and await other.run(_PROBES) != await load.tokenizer.run(_PROBES)
+
+    costs = []
+    for key in (key for key in _COMMON_ARGUMENTS if key in original.traits.switches):
+        for value in (
+            value for value in (True, False) if original.tokenizer.about.settings.get(key) is not value
+        ):
+            if await has_effect(original, key, value):
+                labels = [load.build.label for load in frozen if not await has_effect(load, key, value)]
+                where = f" under {', '.join(labels)}" * (len(labels) < len(frozen))
+                costs += [f"from_pretrained(..., {key}={value}) no longer changes the ids{where}."] * bool(
+                    labels
+                )
+                break
     return costs
 
 

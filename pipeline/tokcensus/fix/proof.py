@@ -12,9 +12,10 @@ from msgspec.structs import asdict
 
 from tokcensus.compare.causes import Mismatch, Moved
 from tokcensus.compare.differences import by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.compare.files import read_settings
 from tokcensus.compare.loaded import LoadedTokenizer, Trial
 from tokcensus.compare.results import TIE, Difference
-from tokcensus.compare.texts import Text, TextSet
+from tokcensus.compare.texts import Text, TextSet, texts_for
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_list
 from tokcensus.fix.edits import Files, document
@@ -105,7 +106,7 @@ class Baseline:
     def _other_settings(self, load: Load) -> tuple[dict[str, Difference], dict[str, Difference]]:
         """By key: those that break the promise, and those that this build had before any edit."""
         original = next(original for original in self.originals if original.build == load.build)
-        wanted, found, earlier = (_settings(side) for side in (self.reference, load, original))
+        wanted, found, earlier = (settings_of(side) for side in (self.reference, load, original))
         is_other_build = load.build != self.reference.build
         del wanted["clean_up_tokenization_spaces"]  # its effect shows in decoding
         if is_other_build:  # releases disagree on which further tokens are special
@@ -123,7 +124,12 @@ class Baseline:
         return binding, allowed
 
 
-async def vocabulary_texts(tokenizer: LoadedTokenizer) -> list[Text]:
+async def proof_texts(files: Files, load: Load, user_texts: Sequence[str]) -> TextSet:
+    texts = texts_for(read_settings(files), user_texts)
+    return texts._replace(built_in=[*texts.built_in, *await _vocabulary_texts(load.tokenizer)])
+
+
+async def _vocabulary_texts(tokenizer: LoadedTokenizer) -> list[Text]:
     """Texts made of its own pieces. The built-in ones hardly touch a vocabulary for proteins, say."""
     size, draw = max(tokenizer.about.ordinary_tokens or 1, 1), random.Random(0)
     runs = (tuple(draw.choices(range(size), k=_PIECES_A_TEXT)) for _ in range(_PIECE_TEXTS))
@@ -139,6 +145,10 @@ def takes_pairs(files: Files) -> bool | None:
         if model.takes_pairs or (model.may_generate and as_list(config.get("architectures"))):
             return model.takes_pairs
     return None
+
+
+def has_processor(files: Files) -> bool:
+    return any("processor_config" in name for name in files)
 
 
 async def try_processors(
@@ -161,7 +171,7 @@ def _may_be_tie(mismatch: Mismatch) -> bool:
     return before != after and Counter(before) == Counter(after)
 
 
-def _settings(load: Load) -> dict[str, object]:
+def settings_of(load: Load) -> dict[str, object]:
     traits = load.traits
     return traits.settings | {"all_special_tokens": sorted(traits.special), "text_target": traits.target_ids}
 

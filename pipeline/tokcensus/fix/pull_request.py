@@ -16,7 +16,7 @@ def pull_request(where: Location, results: Sequence[FixedTokenizer], out: Path) 
     paths = dict.fromkeys(
         posixpath.normpath(posixpath.join(r.subfolder, n)) for r in results for n in r.diffs
     )
-    title = f"Make the tokenizer behave alike under transformers {' and '.join(results[0].proof.builds)}"
+    title = f"Make the tokenizer behave alike under transformers {results[0].proof.builds_in_words}"
     if not any(result.is_proved for result in results):
         title = "Give the model the tokenizer's special ids"
     options = [
@@ -36,7 +36,7 @@ def _description(result: FixedTokenizer) -> str:
     )
     if result.is_proved and (reference := result.reference):
         lines.append(
-            f"Under transformers {' and '.join(result.proof.builds)}, it gives the ids and decoded text "
+            f"Under transformers {result.proof.builds_in_words}, it gives the ids and decoded text "
             f"of {reference.transformers} on {result.proof.texts} texts. "
             f"It is the reference: {reference.reason}."
         )

@@ -25,8 +25,11 @@ def choose_reference(
         return ReferenceBuild(named.label, "you named it") if named.label in working else None
     older, newer = pair[0].label, pair[-1].label
     if older not in working or newer not in working:
-        only = next((label for label in (older, newer) if label in working), None)
-        return ReferenceBuild(only, "it works under no other") if only else None
+        only = next((label for label in (older, newer, *working) if label in working), None)
+        reason = (
+            f"it does not work under {' or '.join(label for label in (older, newer) if label not in working)}"
+        )
+        return ReferenceBuild(only, reason) if only else None
     if save_era == "5":
         return ReferenceBuild(newer, "version 5 saved it")
     if save_era != "unknown":

@@ -1,7 +1,7 @@
 """Repairs one tokenizer, and proves the repair by real loads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tokcensus.builds.environments import Build
 from tokcensus.check.result import CheckedTokenizer
@@ -9,7 +9,6 @@ from tokcensus.compare.doubts import REMOTE_CODE, find_doubts
 from tokcensus.compare.files import read_settings
 from tokcensus.compare.loaded import CutOffError
 from tokcensus.compare.results import FolderResult
-from tokcensus.compare.texts import texts_for
 from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.fix.diffs import file_diff
@@ -17,8 +16,10 @@ from tokcensus.fix.edits import GENERIC_CLASS, INDEX_ABOVE, Edit, Files, applied
 from tokcensus.fix.findings import FileFindings, edit_for
 from tokcensus.fix.losses import costs_of_freezing, lost_text, lost_tokens
 from tokcensus.fix.matching import CLEAN_UPS, keep_token_types
-from tokcensus.fix.proof import Baseline, takes_pairs, try_processors, vocabulary_texts
+from tokcensus.fix.options import FixOptions, in_order
+from tokcensus.fix.proof import Baseline, has_processor, proof_texts, takes_pairs, try_processors
 from tokcensus.fix.reference import choose_reference
+from tokcensus.fix.resaving import Resaver
 from tokcensus.fix.result import (
     BuildDifference,
     EditSummary,
@@ -36,24 +37,10 @@ from tokcensus.fix.unsafe_edits import GENERATION_CODES, RESTORES_TOKENS
 _Outcome = tuple[FixedTokenizer, list[Edit]]
 
 
-@dataclass(frozen=True)
-class FixOptions:
-    # The builds that the promise is about, the older first.
-    pair: Sequence[Build]
-    reference: Build | None = None
-    is_unsafe: bool = False
-    texts: Sequence[str] = ()
-
-    @property
-    def builds(self) -> list[Build]:
-        extra = [self.reference] if self.reference and self.reference not in self.pair else []
-        return [*extra, *self.pair]
-
-
 def new_result(
-    source: SourceFolder, options: FixOptions, status: Status, reason: str | None
+    source: SourceFolder, builds: Sequence[Build], status: Status, reason: str | None
 ) -> FixedTokenizer:
-    where, builds = source.where, options.builds
+    where = source.where
     return FixedTokenizer(
         repo_id=where.repo.repo_id,
         subfolder=where.subfolder,
@@ -66,9 +53,18 @@ def new_result(
 
 class Repairer:
     def __init__(
-        self, source: SourceFolder, checked: CheckedTokenizer, loader: TrialLoader, options: FixOptions
+        self,
+        source: SourceFolder,
+        checked: CheckedTokenizer,
+        loader: TrialLoader,
+        options: FixOptions,
+        targets: Sequence[Build],
     ) -> None:
-        """`checked` is what the rules that read files say of the folder as saved."""
+        """`checked` is what the rules that read files say of the folder as saved.
+
+        `targets` are those to load under, in order. Each other target of the options loads it as one of them.
+        """
+        self._targets, self._references = targets, list[Build]()
         self._source, self._loader, self._options = source, loader, options
         self._findings = FileFindings(source, checked)
         self._as_saved: Sequence[Load] = ()
@@ -79,7 +75,8 @@ class Repairer:
         try:
             result, edits = await self._repair()
             files = applied(saved, edits)
-            loads = await self._loader.observe(files, self._options.pair) if self._as_saved else None
+            ends = self._loader.builds[0], self._loader.builds[-1]
+            loads = await self._loader.observe(files, ends) if self._as_saved else None
         except CutOffError as error:
             (result, edits), files = self._unedited("failed", f"a load was cut off: {error}"), saved
         if read_settings(files).config.has_remote_code:
@@ -98,7 +95,7 @@ class Repairer:
         if unknown := [load for load in loads if load.tokenizer.about.outcome == "unknown"]:
             return self._unedited("unchecked", _load_errors(unknown))
         reference = self._choose(loads, files)
-        baseline = await self._baseline(files, loads, reference) if reference else None
+        baseline = await self._baseline(files, reference) if reference else None
         edits = await self._with_config_edit(self._findings.safe_edits(has_reference=bool(reference)))
         if self._options.is_unsafe:
             edits = await self._with_unsafe_edits(edits, baseline)
@@ -114,9 +111,7 @@ class Repairer:
             reference.reason += ", once edited. As saved it does not work there, so nothing came before"
         if reference is None or reference.transformers not in _working(loads):
             return self._broken(loads)
-        result, all_edits = await self._match(
-            await self._baseline(edited, loads, reference), reference, edits, []
-        )
+        result, all_edits = await self._match(await self._baseline(edited, reference), reference, edits, [])
         if result.status == "failed" and (of_model := [e for e in edits if e.code in GENERATION_CODES]):
             result.status = "partial"
             return result, of_model
@@ -135,7 +130,9 @@ class Repairer:
         """Freezes the pipeline first, if the class would ignore an edit of tokenizer.json."""
         edits = self._findings.unsafe_edits(safe)
         left = self._findings.unsafe_codes(edits)
-        frozen = await self._search(baseline).frozen(safe) if left and baseline else None
+        frozen = (
+            await self._search(baseline, self._resaver(baseline)).frozen(safe) if left and baseline else None
+        )
         on_frozen = self._findings.unsafe_edits(frozen.edits) if frozen and not frozen.faults else []
         return on_frozen if any(edit.code in left for edit in on_frozen) else edits
 
@@ -145,7 +142,10 @@ class Repairer:
         """Finds the edits with which every build behaves as the baseline, whose files have those `made`."""
         is_unsafe, traits = self._options.is_unsafe, baseline.reference.traits
         types = keep_token_types(traits, baseline.originals)
-        attempt = await self._search(baseline).run([*to_try, types] if types and is_unsafe else to_try)
+        resaver = self._resaver(baseline)
+        attempt = await self._search(baseline, resaver).run(
+            [*to_try, types] if types and is_unsafe else to_try
+        )
         edits, loads, faults = [*made, *attempt.edits], attempt.loads, attempt.faults
         result, _ = self._unedited("sound", None, reference)
         result.leftovers, result.proof.texts = attempt.leftovers, baseline.texts.size
@@ -162,13 +162,17 @@ class Repairer:
         has_other_pairs = any(found.aspect == "pair" for found in result.leftovers)
         if edits and may_take_pairs and has_other_pairs and not (faults or baseline.keeps_pairs):
             return await self._match(replace(baseline, keeps_pairs=True), reference, made, to_try)
-        if edits and not faults and any("processor_config" in name for name in self._source.files):
+        if edits and not faults and has_processor(self._source.files):
             result.proof.processors, faults = await try_processors(self._as_saved, loads)
         if faults:
             result, _ = self._unedited("failed", _why_no_repair(baseline, loads, is_unsafe), reference)
             result.faults = faults
             return result, []
-        return await self._weigh_losses(result, edits, baseline, loads)
+        result, edits = await self._weigh_losses(result, edits, baseline, loads)
+        if result.status == "repaired":
+            result.lost_on_saving = await resaver.losses(applied(self._source.files, edits))
+            result.survives_saving = not result.lost_on_saving
+        return result, edits
 
     async def _weigh_losses(
         self, result: FixedTokenizer, edits: list[Edit], baseline: Baseline, loads: Sequence[Load]
@@ -193,7 +197,8 @@ class Repairer:
         if refusal:
             return self._unedited("failed", refusal, result.reference)
         if edits:
-            result.status, result.costs = "repaired", costs_of_freezing(self._as_saved, loads)
+            result.status = "repaired"
+            result.costs = await costs_of_freezing(self._loader, self._as_saved, loads)
             result.keeps_class = not result.costs
         return result, edits
 
@@ -205,14 +210,21 @@ class Repairer:
         options, save_era = self._options, self._findings.check(files).save_era
         return choose_reference(_working(loads), options.pair, options.reference, save_era, files)
 
-    async def _baseline(self, files: Files, loads: Sequence[Load], reference: ReferenceBuild) -> Baseline:
-        load = next(load for load in loads if load.build.label == reference.transformers)
-        texts = texts_for(read_settings(files), self._options.texts)
-        texts = texts._replace(built_in=[*texts.built_in, *await vocabulary_texts(load.tokenizer)])
+    async def _baseline(self, files: Files, reference: ReferenceBuild) -> Baseline:
+        """From here on, only the reference and the targets are loaded."""
+        build = next(build for build in self._loader.builds if build.label == reference.transformers)
+        self._references, self._loader.builds = [build], in_order([build, *self._targets])
+        self._as_saved = [load for load in self._as_saved if load.build in self._loader.builds]
+        loads = await self._loader.load(files, form="reference")
+        load = next(load for load in loads if load.build == build)
+        texts = await proof_texts(files, load, self._options.texts)
         return Baseline(files, loads, load, texts, keeps_pairs=takes_pairs(files) is True)
 
-    def _search(self, baseline: Baseline) -> Search:
-        return Search(self._loader, baseline, self._source.component, self._options.is_unsafe)
+    def _resaver(self, baseline: Baseline) -> Resaver:
+        return Resaver(self._loader, baseline, self._targets)
+
+    def _search(self, baseline: Baseline, resaver: Resaver) -> Search:
+        return Search(self._loader, baseline, resaver, self._source.component, self._options.is_unsafe)
 
     def _broken(self, loads: Sequence[Load]) -> _Outcome:
         reason, lookalikes = _load_errors(loads), self._source.lookalikes
@@ -226,7 +238,9 @@ class Repairer:
     def _unedited(
         self, status: Status, reason: str | None, reference: ReferenceBuild | None = None
     ) -> _Outcome:
-        result = new_result(self._source, self._options, status, reason)
+        result = new_result(
+            self._source, in_order([*self._references, *self._options.targets]), status, reason
+        )
         result.reference = reference
         return result, []
 

@@ -33,11 +33,23 @@ class Proof(msgspec.Struct):
     texts: int = 0
     processors: list[str] = []
 
+    @property
+    def builds_in_words(self) -> str:
+        if len(self.builds) > 3:
+            return f"{len(self.builds)} builds from {self.builds[0]} to {self.builds[-1]}"
+        return " and ".join(self.builds)
+
 
 class BuildDifference(Difference, kw_only=True):
     """How one build differs from the reference. Its aspect may also be `load`, `setting` or `processor`."""
 
     transformers: str
+
+
+class LostOnSaving(BuildDifference, kw_only=True):
+    """How a build differs from the reference once the repair is saved again. The aspect may be `save`."""
+
+    saved_by: str
 
 
 class FixedTokenizer(msgspec.Struct, kw_only=True):
@@ -57,6 +69,9 @@ class FixedTokenizer(msgspec.Struct, kw_only=True):
     faults: list[BuildDifference] = []
     leftovers: list[BuildDifference] = []
     intended: list[BuildDifference] = []
+    # Whether the promise outlasts `save_pretrained` under the targets. None if there is no proved repair.
+    survives_saving: bool | None = None
+    lost_on_saving: list[LostOnSaving] = []
     caveat: str | None = None
     # What --unsafe would do that no finding names.
     offers: list[str] = []

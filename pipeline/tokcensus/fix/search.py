@@ -7,6 +7,7 @@ from tokcensus.builds.environments import Build
 from tokcensus.fix.edits import Edit, Files, applied
 from tokcensus.fix.matching import Option, Reference, class_keeping_options, freeze, frozen_options
 from tokcensus.fix.proof import Baseline, Distance
+from tokcensus.fix.resaving import Resaver
 from tokcensus.fix.result import BuildDifference
 from tokcensus.fix.trial_loader import Load, TrialLoader
 
@@ -19,8 +20,10 @@ class Attempt(NamedTuple):
 
 
 class Search:
-    def __init__(self, loader: TrialLoader, baseline: Baseline, component: str, is_unsafe: bool) -> None:
-        self._loader, self._baseline = loader, baseline
+    def __init__(
+        self, loader: TrialLoader, baseline: Baseline, resaver: Resaver, component: str, is_unsafe: bool
+    ) -> None:
+        self._loader, self._baseline, self._resaver = loader, baseline, resaver
         self._component, self._is_unsafe = component, is_unsafe
         self._distances: list[tuple[Files, Build, Distance]] = []
 
@@ -30,12 +33,29 @@ class Search:
         if not attempt.faults:
             return attempt
         reference, files = await self._reference(), applied(self._baseline.files, edits)
-        extended = await self._climb(edits, class_keeping_options(reference, files, attempt.loads))
-        if extended != edits:
+        options = class_keeping_options(reference, files, attempt.loads)
+        if (extended := await self._climb(edits, options)) != edits:
             attempt = await self._attempt(await self._pruned(extended))
-        if attempt.faults and self._can_freeze(reference):
-            attempt = await self._frozen(edits, reference)
-        return attempt
+        if not attempt.faults:
+            others = [option for option in options if option.edit not in attempt.edits]
+            return await self._attempt(await self._most_lasting(attempt.edits, edits, others, reference))
+        return await self._frozen(edits, reference) if self._can_freeze(reference) else attempt
+
+    async def _most_lasting(
+        self, found: list[Edit], start: list[Edit], others: list[Option], reference: Reference
+    ) -> list[Edit]:
+        """If saving again undoes the edits that were `found`, looks for ones of which it undoes less."""
+
+        async def losses(edits: list[Edit]) -> int:
+            return await self._resaver.count_losses(applied(self._baseline.files, edits))
+
+        if not (lost := await losses(found)):
+            return found
+        other = await self._attempt(await self._pruned(await self._climb(start, others)))
+        if not other.faults and await losses(other.edits) < lost:
+            return other.edits
+        frozen = await self._frozen(start, reference) if self._can_freeze(reference) else None
+        return frozen.edits if frozen and not frozen.faults and await losses(frozen.edits) < lost else found
 
     async def frozen(self, edits: list[Edit]) -> Attempt | None:
         """Adds the edits that freeze the pipeline, if the class can be given up."""

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from tokcensus.compare.plan import LoadPlan
 from tokcensus.compare.results import FolderResult
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
-from tokcensus.fix.edits import GENERIC_CLASSES, Files, pipeline_class, without_index
+from tokcensus.fix.edits import GENERIC_CLASSES, INDEX_ABOVE, Files, pipeline_class, without_index
 from tokcensus.fix.sources import SourceFolder
 from tokcensus.tasks import all_of
 
@@ -81,17 +82,18 @@ class _Version(NamedTuple):
 
 
 class TrialLoader:
-    """A worker has room for two versions of the folder: the `reference`, and the `default` one on trial."""
+    """A worker holds three versions of the folder: the `reference`, the `default` on trial, and a `spare`."""
 
-    def __init__(self, pool: WorkerPool, builds: Sequence[Build], source: SourceFolder) -> None:
-        self._pool, self._builds, self._source = pool, builds, source
+    def __init__(self, pool: WorkerPool, lane: int, builds: Sequence[Build], source: SourceFolder) -> None:
+        self._worker, self._scratch = partial(pool.worker, lane=lane), pool.scratch(lane)
+        self.builds, self._source = builds, source
         self._versions: dict[Form, _Version] = {}
         self._folders: list[Path] = []
         self._file: tuple[Load, LoadedTokenizer] | None = None
 
     async def load(self, files: Files, builds: Sequence[Build] = (), form: Form = "default") -> list[Load]:
         """Under these builds, or all. Other files take the place of the earlier ones of this form."""
-        version, builds = self._version(files, form), builds or self._builds
+        version, builds = self._version(files, form), builds or self.builds
         for load in await all_of(self._load(version, b) for b in builds if b not in version.loads):
             version.loads[load.build] = load
         return [version.loads[build] for build in builds]
@@ -104,7 +106,7 @@ class TrialLoader:
         async def laid_out() -> tuple[Files, list[str]]:
             return without_index(files), version.withheld_paths
 
-        loads = FolderLoads(LoadPlan(pair), version.place, self._pool.worker, laid_out, loaded)
+        loads = FolderLoads(LoadPlan(pair), version.place, self._worker, laid_out, loaded)
         observations = await loads.observe({build.id: build for build in pair})
         return FolderResult(observations, [await loads.compare(observations[0], observations[-1], pair[-1])])
 
@@ -119,7 +121,22 @@ class TrialLoader:
         path = f"{place.folder}/{tokenizer.form}-{names.TOKENIZER_JSON}"
         if not (tokenizer.loads and await tokenizer.save_pipeline(path)):
             return None
-        return dict(msgspec.json.decode((self._pool.scratch() / path).read_bytes()))
+        return dict(msgspec.json.decode((self._scratch / path).read_bytes()))
+
+    async def saved(self, load: Load, files: Files) -> Files | str:
+        """What `save_pretrained` writes, beside the model's own files among `files`; or else its error."""
+        self._folders.append(out := Path(tempfile.mkdtemp(dir=self._scratch)))
+        tokenizer = load.tokenizer
+        reply = await ask(tokenizer.worker, "save", tokenizer.form, folder=load.place.folder, out=out.name)
+        written = {p.relative_to(out).as_posix(): p.read_bytes() for p in out.rglob("*") if p.is_file()}
+        shutil.rmtree(out, ignore_errors=True)
+        of_model = {name: files[name] for name in (names.MODEL_CONFIG, INDEX_ABOVE) if name in files}
+        return str(reply["error"]) if "error" in reply else of_model | written
+
+    async def with_arguments(self, load: Load, **arguments: object) -> LoadedTokenizer:
+        """Loads the same files again, with arguments to `from_pretrained`. It takes the spare's place."""
+        self._versions.pop("spare", None)
+        return await LoadedTokenizer.load(load.tokenizer.worker, load.place, "spare", **arguments)
 
     def delete_folders(self) -> None:
         for folder in self._folders:
@@ -129,8 +146,8 @@ class TrialLoader:
         for known in (self._versions.get("reference"), self._versions.get(form)):
             if known and known.files == files:
                 return known
-        scratch, source, where = self._pool.scratch(), self._source, self._source.where
-        if form == "default" and form in self._versions:  # a search may try dozens
+        scratch, source, where = self._scratch, self._source, self._source.where
+        if form != "reference" and form in self._versions:  # a search may try dozens
             shutil.rmtree(scratch / self._versions[form].place.folder, ignore_errors=True)
         self._folders.append(folder := Path(tempfile.mkdtemp(dir=scratch)))
         class_name = pipeline_class(files, source.component)
@@ -140,7 +157,7 @@ class TrialLoader:
         return self._versions[form]
 
     async def _load(self, version: _Version, build: Build) -> Load:
-        worker, (files, form, place, *_) = self._pool.worker(build), version
+        worker, (files, form, place, *_) = self._worker(build), version
         try:
             tokenizer = await LoadedTokenizer.load(worker, place, form)
         except CutOffError as cut_off:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from packaging.version import Version
-
+from tokcensus.builds.environments import version_of
 from tokcensus.escaping import shortened
 from tokcensus.verify.result import LEFT_OUT, Span, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.timeline import by_build, newest_safe
@@ -30,7 +29,7 @@ _MOST_NAMED = 7
 
 
 class SpanGroup(NamedTuple):
-    """Tokenizers that change under the same builds, as far and for the same cause, each with its last span."""
+    """Tokenizers that change under the same builds, as far and for one cause, each with its last span."""
 
     heading: str
     members: list[tuple[VerifiedTokenizer, Span]]
@@ -98,7 +97,7 @@ def _symbol(span: Span) -> str:
 
 def _blocks(labels: Sequence[str]) -> dict[str, list[str]]:
     """Cuts the builds into runs, each under the name of its first."""
-    versions = [Version(label.partition("+")[0]) for label in labels]
+    versions = map(version_of, labels)
     minors = [(version.major, version.minor) for version in versions]
     blocks: dict[str, list[str]] = {}
     for at, (label, (major, minor)) in enumerate(zip(labels, minors, strict=True)):

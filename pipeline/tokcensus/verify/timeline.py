@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from packaging.version import Version
-
+from tokcensus.builds.environments import version_of
 from tokcensus.compare.results import Comparison, FolderResult
 from tokcensus.verify.result import OwnTexts, Span, VerifiedTokenizer
 
@@ -45,4 +44,4 @@ def newest_safe(labels: Sequence[str], tokenizers: Sequence[VerifiedTokenizer]) 
     """The newest build that is safe for each of these. Of two with one version, the later is the newer."""
     spans = [by_build(labels, tokenizer.timeline) for tokenizer in tokenizers]
     safe = [label for label in labels if spans and all(own[label].is_safe for own in spans)]
-    return max(reversed(safe), key=lambda label: Version(label.partition("+")[0]), default=None)
+    return max(reversed(safe), key=version_of, default=None)

@@ -1,7 +1,7 @@
 """Loads a tokenizer, holds it, and reports what it does.
 
-A worker holds one tokenizer of each form: `default`, `reference` and `slow` from transformers, and `file`,
-which is tokenizer.json as the `tokenizers` library reads it.
+A worker holds one tokenizer of each form: `default`, `reference`, `spare` and `slow` from transformers, and
+`file`, which is tokenizer.json as the `tokenizers` library reads it.
 """
 
 from __future__ import annotations
@@ -46,6 +46,7 @@ def load(
     subfolder: str = "",
     form: str = "default",
     class_name: str | None = None,
+    arguments: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     """`name` lies in `folder`, and is all of the path that transformers gets to see."""
     HELD.pop(form, None)
@@ -56,11 +57,14 @@ def load(
         if form == "file":
             HELD[form] = _read_file(Path(name, subfolder, "tokenizer.json"))
             return _describe_file(HELD[form]) | _library()
-        options = {"subfolder": subfolder} if subfolder else {}
+        options = ({"subfolder": subfolder} if subfolder else {}) | (arguments or {})
         loader = getattr(transformers, class_name if class_name and form != "slow" else "AutoTokenizer")
         HELD[form] = loader.from_pretrained(
             name, trust_remote_code=False, **options, **({"use_fast": False} if form == "slow" else {})
         )
+        # Describing it turns dropout off, and a save must have it back.
+        model = getattr(getattr(HELD[form], "backend_tokenizer", None), "model", None)
+        HELD[f"dropout of {form}"] = getattr(model, "dropout", None)
         return _describe(HELD[form]) | _library()
     except BaseException as error:  # a panic in the Rust backend is no Exception
         if _lacks_memory(error):

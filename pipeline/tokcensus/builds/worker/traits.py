@@ -1,4 +1,4 @@
-"""Reports what a tokenizer's class supplies besides ids, and whether the folder's processor loads."""
+"""Reports what a tokenizer's class supplies besides ids, whether its processor loads, and what it saves."""
 
 from __future__ import annotations
 
@@ -52,6 +52,23 @@ def processor(transformers: Any, folder: str, name: str, subfolder: str = "") ->
         return {"name": None}
     finally:
         os.chdir(home)
+
+
+def save(_: Any, form: str, folder: str, out: str) -> dict[str, Any]:
+    """Runs in the load's `folder`, since a class may copy its vocabulary from the path that it was given."""
+    home, dropout = Path.cwd(), HELD[f"dropout of {form}"]
+    os.chdir(folder)
+    try:
+        if dropout:
+            HELD[form].backend_tokenizer.model.dropout = dropout
+        HELD[form].save_pretrained(str(home / out))
+    except BaseException as error:
+        return {"error": " ".join(f"{type(error).__name__}: {error}".split())[:300]}
+    finally:
+        os.chdir(home)
+        if dropout:
+            HELD[form].backend_tokenizer.model.dropout = None
+    return {}
 
 
 def _added_tokens(tokenizer: Any) -> dict[int, dict[str, Any]]:
@@ -116,4 +133,4 @@ def _own_methods(tokenizer_class: type) -> list[str]:
     return sorted(name for name in names - {"save_vocabulary"} if not name.startswith("_"))
 
 
-ANSWERS = {"traits": traits, "processor": processor}
+ANSWERS = {"traits": traits, "processor": processor, "save": save}
