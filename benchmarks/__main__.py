@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import tokcensus
-from benchmarks import analysis, browsing, crawling, limits, loading
+from benchmarks import analysis, browsing, crawling, limits, loading, releases
 
 CASES = {
     case.__name__: case
@@ -17,10 +17,11 @@ CASES = {
         *(crawling.reference_folders, crawling.faults, crawling.census, crawling.scale),
         *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit),
         *(loading.verify, loading.verify_distinct, loading.verify_reference, loading.check_with_loads),
+        *(releases.timeline, releases.many_texts, releases.timeline_reference),
     )
 }
-# It takes as long as all the others, so it runs only by name.
-LONG_CASES = {loading.census_with_loads.__name__: loading.census_with_loads}
+# Each takes as long as all the others, so it runs only by name.
+LONG_CASES = {case.__name__: case for case in (loading.census_with_loads, releases.fix_targets)}
 
 if unknown := set(sys.argv[1:]) - CASES.keys() - LONG_CASES.keys():
     sys.exit(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(CASES | LONG_CASES)}")

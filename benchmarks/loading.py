@@ -2,22 +2,19 @@
 
 import functools
 import json
-import os
 import statistics
-import subprocess
 import sys
-import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import tokcensus
 from benchmarks.measure import (
     NO_REFERENCE_FOLDERS,
-    environment,
+    Timed,
     folder_bytes,
     python,
     report,
+    timed,
     unpack_reference_folders,
 )
 from tests.helpers import PAIR, cache_without_results
@@ -25,25 +22,6 @@ from tests.hub_server import FakeHub, FakeRepo
 from tests.hub_server.population import population
 from tokcensus.builds.environments import prepare
 from tokcensus.compare.texts import BUILT_IN_TEXTS
-
-
-class _Timed(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    output: str
-
-
-def _timed(*command: object, **variables: str) -> _Timed:
-    start, spent = time.perf_counter(), sum(os.times()[2:4])
-    result = subprocess.run(
-        list(map(str, command)),
-        env=environment(None) | variables,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert result.returncode in (0, 1), result.stderr
-    return _Timed(time.perf_counter() - start, sum(os.times()[2:4]) - spent, result.stdout)
 
 
 def _written(repos: Iterable[FakeRepo], root: Path) -> list[Path]:
@@ -56,13 +34,13 @@ def _written(repos: Iterable[FakeRepo], root: Path) -> list[Path]:
     return folders
 
 
-def _plain_script(folders: list[Path], scratch: Path) -> tuple[_Timed, set[Path]]:
+def _plain_script(folders: list[Path], scratch: Path) -> tuple[Timed, set[Path]]:
     """Under each build in turn, with the same texts. Also gives the folders whose ids differ."""
     (texts := scratch / "texts.json").write_text(json.dumps([text.text for text in BUILT_IN_TEXTS]))
     script = Path(__file__).with_name("load_every_folder.py")
-    runs = [_timed(prepare(version).python, "-I", script, texts, *folders) for version in PAIR]
+    runs = [timed(prepare(version).python, "-I", script, texts, *folders) for version in PAIR]
     before, after = (dict(map(json.loads, run.output.splitlines())) for run in runs)
-    both = _Timed(sum(run.seconds for run in runs), sum(run.cpu_seconds for run in runs), "")
+    both = Timed(sum(run.seconds for run in runs), sum(run.cpu_seconds for run in runs), "")
     return both, {Path(folder) for folder in before if before[folder] != after[folder]}
 
 
@@ -81,7 +59,7 @@ def _against_script(case: str, root: Path, folders: list[Path], scratch: Path, t
         "--format",
         "json",
     )
-    run = functools.partial(_timed, *command, TOKCENSUS_CACHE=cache_without_results(scratch))
+    run = functools.partial(timed, *command, TOKCENSUS_CACHE=cache_without_results(scratch))
     cold, warm = run(), run()
 
     first, again = json.loads(cold.output), json.loads(warm.output)
@@ -130,7 +108,7 @@ def check_with_loads(scratch: Path) -> None:
     for number in range(5):
         (own := scratch / str(number)).mkdir()
         check = functools.partial(
-            _timed,
+            timed,
             sys.executable,
             "-m",
             "tokcensus",

@@ -6,8 +6,10 @@ import sys
 import tarfile
 import tempfile
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.helpers import SHARED
 from tests.hub_server import FakeHub
@@ -32,6 +34,20 @@ class Run:
     refusals: int = 0
 
 
+class Timed(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    output: str
+
+
+def timed(*command: object, given: str = "", codes: Collection[int] = (0, 1), **variables: str) -> Timed:
+    start, spent = time.perf_counter(), sum(os.times()[2:4])
+    arguments, settings = list(map(str, command)), environment(None) | variables
+    result = subprocess.run(arguments, input=given, env=settings, capture_output=True, text=True, check=False)
+    assert result.returncode in codes, result.stderr
+    return Timed(time.perf_counter() - start, sum(os.times()[2:4]) - spent, result.stdout)
+
+
 def environment(hub: FakeHub | None) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     quiet = ("HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_PROGRESS_BARS", "HF_HUB_DISABLE_IMPLICIT_TOKEN")
@@ -40,13 +56,17 @@ def environment(hub: FakeHub | None) -> dict[str, str]:
 
 
 def python(
-    *arguments: object, hub: FakeHub | None = None, source: Path | None = None, time_limit: int = 1800
+    *arguments: object,
+    hub: FakeHub | None = None,
+    source: Path | None = None,
+    time_limit: int = 1800,
+    variables: dict[str, str] | None = None,
 ) -> Run:
     """`source` holds another tokcensus, to run in place of this one."""
     if hub:
         hub.log.clear()
     command = [sys.executable, "-c", _REPORT_USAGE, sys.executable, *map(str, arguments)]
-    variables = environment(hub) | ({"PYTHONPATH": str(source)} if source else {})
+    variables = environment(hub) | (variables or {}) | ({"PYTHONPATH": str(source)} if source else {})
     start = time.perf_counter()
     result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=time_limit)
     seconds = time.perf_counter() - start

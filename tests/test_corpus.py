@@ -14,6 +14,7 @@ from tests.helpers import (
     LOADS,
     SHARED,
     call_cli,
+    call_json,
     crawl,
     crawl_paths,
     made_once,
@@ -21,6 +22,7 @@ from tests.helpers import (
     rows,
 )
 from tests.hub_server import FakeHub, FakeRepo
+from tests.verify.reference import expected_cells, held_against_reference
 from tokcensus.crawl.hub_crawl import CrawlOptions
 
 pytestmark = needs_shared
@@ -188,3 +190,21 @@ def test_a_crawl_clears_no_folder_that_changes(corpus, store, builds):
         "does not work": {None},
     }
     assert {pair: count for pair, count in tally.items() if pair[0] and pair[1] not in allowed[pair[0]]} == {}
+
+
+@pytest.mark.slow
+def test_timelines_agree_with_each_pattern_of_the_reference(corpus, own_cache, tmp_path):
+    """All the folders take too long here; the benchmark `timeline_reference` runs them."""
+
+    def size(name):
+        return sum(path.stat().st_size for path in (corpus[0] / name).iterdir())
+
+    expected = expected_cells()
+    smallest = {tuple(expected[name].values()): name for name in sorted(expected, key=size, reverse=True)}
+    for name in smallest.values():
+        shutil.copytree(corpus[0] / name, tmp_path / "in" / name)
+    builds = next(iter(expected.values()))
+    tally, wrong = held_against_reference(
+        call_json("verify", "--transformers", *builds, "--path", tmp_path / "in")
+    )
+    assert (wrong, tally.total()) == ([], sum(cell != "?" for cells in smallest for cell in cells))

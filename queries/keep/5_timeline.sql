@@ -37,6 +37,9 @@ SELECT DISTINCT ON (input_key, after)
     ids_change,
     without_paths(cause) AS cause,
     -- Every part of the pipeline that gives a text other ids, which `cause` names only for the first difference.
-    [{'cause': d.cause, 'extent': d.extent} FOR d IN differences IF d.extent IN ('edge cases', 'ordinary text')] AS id_causes
+    [
+        {'cause': d.cause, 'detail': left(d.detail, 200), 'extent': d.extent}
+        FOR d IN differences IF d.extent IN ('edge cases', 'ordinary text')
+    ] AS id_causes
 FROM chosen
 JOIN stored_comparisons USING (before_id, after_id, compared_at);

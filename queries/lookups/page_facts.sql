@@ -11,6 +11,17 @@ WITH finding_lists AS (
     GROUP BY input_key
 ),
 
+timelines AS (
+    SELECT
+        input_key,
+        list(
+            [if(effect = 'keeps its ids' AND verdict = 'changed', 'changes other than ids', effect), cause] ORDER BY position
+        ) AS timeline
+    FROM input_timeline
+    WHERE (SELECT count(*) FROM timeline_builds) > 2
+    GROUP BY input_key
+),
+
 twins AS (
     SELECT tokenizer_key, {'repos': count(*), 'names': min_by(repo_id, repo_key, 6)} AS twins
     FROM (SELECT DISTINCT tokenizer_key, repo_key, repo_id FROM tokenizer_folders WHERE NOT is_copy)
@@ -35,6 +46,7 @@ SELECT to_json({
         'before': before, 'after': after, 'verdict': verdict, 'cause': cause,
         'differences': (differences::JSON::JSON[])[:5], 'difference_count': json_array_length(differences)
     }),
+    'timeline': timeline,
     'findings': coalesce(findings, []),
     'unchecked': unchecked_codes,
     'fields': coalesce(fields, []),
@@ -47,5 +59,6 @@ SELECT to_json({
 FROM page_inputs
 JOIN judged_inputs USING (input_key, tokenizer_key, has_tokenizer)
 LEFT JOIN finding_lists USING (input_key)
+LEFT JOIN timelines USING (input_key)
 LEFT JOIN twins USING (tokenizer_key)
 ORDER BY input

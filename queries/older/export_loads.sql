@@ -52,5 +52,5 @@ CREATE TABLE timeline_builds (before VARCHAR, transformers VARCHAR, position INT
 
 CREATE TABLE input_timeline_loads (
     input_key INTEGER, transformers VARCHAR, verdict VARCHAR, ids_change VARCHAR, cause VARCHAR,
-    id_causes STRUCT(cause VARCHAR, extent VARCHAR)[]
+    id_causes STRUCT(cause VARCHAR, detail VARCHAR, extent VARCHAR)[]
 );

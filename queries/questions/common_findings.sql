@@ -4,7 +4,7 @@
 -- Order: 3
 -- Population: repos with a surveyed tokenizer
 -- Finding: The commonest fault is {answer}, in {share} of repos
--- Observed: yes
+-- Observed: observed_share
 -- Featured: yes
 WITH answers AS (
     SELECT code AS answer, input_key

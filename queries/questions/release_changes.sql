@@ -6,7 +6,7 @@
 -- Finding: From transformers {period}, {share} of repos broke or changed in ids, decoded text or another way
 -- Focus: broke or changed
 -- Empty: No tokenizer has been loaded under two releases.
--- Observed: yes
+-- Observed: observed_share
 -- Featured: yes
 WITH answers AS (
     SELECT

@@ -6,7 +6,7 @@
 -- Finding: From transformers {before} to {after}, ordinary text gets other ids in {share} of the repos that may work
 --   under both
 -- Focus: ordinary text
--- Observed: yes
+-- Observed: observed_share
 -- Plot: stack
 -- Featured: yes
 WITH answers AS (

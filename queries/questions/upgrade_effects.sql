@@ -6,7 +6,7 @@
 -- Finding: From transformers {before} to {after}, {shares[breaks]} of repos break. Ids silently change on ordinary
 --   text in {shares[changes ordinary text]}, and on edge cases alone in {shares[changes edge cases]}
 -- Focus: breaks
--- Observed: yes
+-- Observed: observed_share
 -- Plot: stack
 -- Headline: yes
 -- Featured: yes

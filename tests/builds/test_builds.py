@@ -11,8 +11,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trustme
 
-from tests.helpers import write_folder
+from tests.helpers import call_cli, call_json, write_folder
 from tokcensus.builds.environments import prepare
+from tokcensus.builds.releases import releases_in
+from tokcensus.builds.series import prepare_series
+from tokcensus.builds.specs import range_of
 from tokcensus.errors import TokcensusError
 
 PACKAGES = ("transformers", "sentencepiece", "protobuf", "jinja2", "pillow")
@@ -22,13 +25,16 @@ def site_of(build):
     return next(build.python.parents[1].glob("lib/*/site-packages"))
 
 
-def publish(index, name, version, source=""):
+def publish(index, name, version, source="", python=">=3"):
     """Adds an empty wheel to a folder that uv reads as its only index."""
     (index / name).mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(index / name / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
         info = f"{name}-{version}.dist-info"
         wheel.writestr(f"{name}/__init__.py", source)
-        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
+        wheel.writestr(
+            f"{info}/METADATA",
+            f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\nRequires-Python: {python}\n",
+        )
         wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
         wheel.writestr(f"{info}/RECORD", f"{name}/__init__.py,,\n")
     links = (f'<a href="{path.name}">{path.name}</a>' for path in (index / name).glob("*.whl"))
@@ -66,6 +72,78 @@ def test_a_moving_name_is_looked_up_anew_and_is_the_release_of_that_name(index):
     assert [prepare(spec).label for spec in ("latest", "1", "1.0")] == ["1.1.0", "1.1.0", "1.0.1"]
     with pytest.raises(TokcensusError, match=r"^cannot install transformers 3.0.0: [^\n]+$"):
         prepare("3.0.0")
+
+
+@pytest.fixture
+def releases(index):
+    for version in (
+        "4.34.0",
+        "4.56.0",
+        "4.56.2",
+        "4.57.0",
+        "4.57.1",
+        "5.0.0",
+        "5.2.0",
+        "5.2.1",
+        "5.3.0rc1",
+        "5.10.0",
+    ):
+        publish(index, "transformers", version)
+
+
+def test_a_range_has_the_newest_patch_of_each_minor_release(releases):
+    wanted = {
+        "4.56..latest": ["4.56.2", "4.57.1", "5.0.0", "5.2.1", "5.10.0"],
+        "4.56.0..5.2.0": ["4.56.0", "4.57.1", "5.0.0", "5.2.0"],
+        "v4.34..4": ["4.34.0", "4.56.2", "4.57.1"],
+        "5..5.2": ["5.0.0", "5.2.1"],
+        "5.2.0..5.2": ["5.2.0", "5.2.1"],
+        "5.10..latest": ["5.10.0"],
+    }
+    assert {spec: releases_in(range_of(spec)) for spec in wanted} == wanted
+    assert [range_of(spec) for spec in ("..", "../transformers", "5.2")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("5.10..5.2", "runs backwards"),
+        ("latest..5.2", "runs backwards"),
+        ("5.90..5.99", "has no such release"),
+        ("5.1..latest", "names 5.1, and transformers has no such release"),
+        ("4.20..latest", "starts at 4.34 or later"),
+        ("4.57..", "needs both ends"),
+    ],
+)
+def test_a_wrong_range_gets_one_line(releases, spec, cause):
+    with pytest.raises(TokcensusError, match=rf"^[^\n]*{cause}[^\n]*$"):
+        prepare_series([spec])
+
+
+def test_a_release_that_needs_another_python_leaves_the_rest_of_its_range(releases, index):
+    publish(index, "transformers", "5.1.0", python=">=3.98")
+    series = prepare_series(["5.0..5.2"])
+    assert (series.labels, [build.label for build in series.builds]) == (
+        ["5.0.0", "5.1.0", "5.2.1"],
+        ["5.0.0", "5.2.1"],
+    )
+    assert "Python >=3.98" in series.unavailable["5.1.0"]
+    with pytest.raises(TokcensusError, match=r"cannot install transformers 5\.1\.0"):
+        prepare_series(["5.0.0", "5.1.0"])
+
+
+def test_environments_share_their_files_and_clearing_takes_nothing_else(releases, index, tmp_path):
+    publish(index, "jinja2", "2.0.0", "#" * 1_000_000)
+    builds = prepare_series(["4.57..5.2"]).builds
+    assert len({(site_of(build) / "jinja2/__init__.py").stat().st_ino for build in builds}) == 1
+    use = call_json("cache")
+    assert (use["builds"], 1e6 < use["build_bytes"] < 2e6) == (["4.57.1", "5.0.0", "5.2.1"], True)
+
+    mine = dict.fromkeys(("results/table.csv", "environments/mine.yml", "notes.txt"), b"mine")
+    cache = write_folder(tmp_path / "here/cache", mine)
+    assert "transformers (3): 4.57.1" in call_cli("cache", "--clear").stdout
+    assert {path.relative_to(cache).as_posix() for path in cache.rglob("*") if path.is_file()} == mine.keys()
+    assert prepare("5.0.0") == builds[1]
 
 
 PINS = 'constraint-dependencies = ["transformers<2"]\noverride-dependencies = ["transformers==1.0.0"]\n'

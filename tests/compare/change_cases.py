@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tests.helpers import CONFIG, JSON, MAP, MODEL, SPIECE, edited, unset, without
+from tests.hub_server.population import charsmap
 from tests.queries.pipelines import ASCII, BYTE_LEVEL, adding, byte_level, generic, with_model
 from tokcensus.demo.builders import METASPACE, Files, donut, pairs, sentencepiece, t5, template, words
 
@@ -28,6 +29,8 @@ PIECES = [*words(), *(character for character in ASCII if not character.islower(
 T5 = t5(count=4, vocabulary=PIECES)
 # As flan-t5 has it: with no WhitespaceSplit, the space before a sentinel is a token.
 METASPACE_ALONE = edited(T5, JSON, pre_tokenizer=METASPACE)
+# As a stock T5 has it. 5.0 to 5.2 drop this normalizer.
+FOLDING_T5 = edited(T5, JSON, normalizer={"type": "Precompiled", "precompiled_charsmap": charsmap()})
 NO_SENTINELS = edited(t5(count=0, vocabulary=PIECES), JSON, pre_tokenizer=METASPACE)
 TAGS = edited(donut(pairs("total"), vocabulary=PIECES), JSON, pre_tokenizer=METASPACE)
 BYTES = byte_level()

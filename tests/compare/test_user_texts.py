@@ -7,7 +7,7 @@ from tokcensus.errors import TokcensusError
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("a.txt", b"\xef\xbb\xbf one \r\n\r\ntwo\ntwo\n", [" one ", "two"]),
+        ("a.txt", b"\xef\xbb\xbf one \r\n\r\ntwo\ntwo\n", [" one ", "two", "two"]),
         ("a.txt", "søt\n".encode("utf-16"), ["søt"]),
         ("a.json", b'["a\\nb", ""]', ["a\nb", ""]),
         ("a.jsonl", b'{"text": "a"}\n"b"\n', ["a", "b"]),
@@ -20,7 +20,15 @@ from tokcensus.errors import TokcensusError
 )
 def test_texts_are_read_as_written(tmp_path, name, content, expected):
     (tmp_path / name).write_bytes(content)
-    assert read_texts(tmp_path / name) == expected
+    assert [record.text for record in read_texts(tmp_path / name)] == expected
+
+
+def test_a_row_keeps_its_line_and_every_cell(tmp_path):
+    (tmp_path / "a.csv").write_text('Title\nid, Text ,id,\n1,"a\nb",x,y\n\n2,,z,\n')
+    assert read_texts(tmp_path / "a.csv") == [
+        (3, "a\nb", {"id": "1", "text": "a\nb", "column 3": "x", "column 4": "y"}),
+        (6, "", {"id": "2", "text": "", "column 3": "z", "column 4": ""}),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def contents(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def observed(folders):
+def observed(folders, specs=()):
     """By version, and then by folder: what plain transformers makes of it."""
 
     def under(build):
@@ -37,5 +37,6 @@ def observed(folders):
         )
         return dict(zip(folders, json.loads(result.stdout.splitlines()[-1]), strict=True))
 
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(versions(), pool.map(under, builds()), strict=True))
+    wanted = prepare_series(specs).builds if specs else builds()
+    with ThreadPoolExecutor(2) as pool:
+        return dict(zip((build.label for build in wanted), pool.map(under, wanted), strict=True))

@@ -13,6 +13,7 @@ TEXTS = [
     "two  spaces\tand\na new line",
     "for i in range(9):\n    total += i",
     "Zoë's crème brûlée",
+    "the ﬁrst Ｂ²",
     "Москва 北京 서울 😀",
     "",
 ]

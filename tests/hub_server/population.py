@@ -63,7 +63,7 @@ def _vocabulary(size, stem):
 
 
 @functools.cache
-def _charsmap():
+def charsmap():
     """The table of SentencePiece's default normalizer, which T5 has."""
     spec = SentencePieceNormalizer(rule_name="nmt_nfkc").serialized_normalizer_spec()
     return base64.b64encode(NormalizerSpec.FromString(spec).precompiled_charsmap).decode()
@@ -74,7 +74,7 @@ def _rest_of_json(kind, size, stem):
     """All of tokenizer.json after its added tokens, cut at the first score."""
     document = _build(kind, _vocabulary(size, stem))[0]["tokenizer.json"]
     if size >= _T5_PIECES:
-        document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": _charsmap()}
+        document["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": charsmap()}
     text = json.dumps(document, indent=2, ensure_ascii=False).encode()
     before, score, after = text[text.index(b'  "normalizer"') :].partition(b" 0.0")
     return before + score, after

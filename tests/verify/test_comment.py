@@ -5,7 +5,7 @@ import msgspec
 from tokcensus.cli.verify_text import print_verify
 from tokcensus.compare.results import Difference
 from tokcensus.verify.comment import markdown_comment
-from tokcensus.verify.result import VerifyResult
+from tokcensus.verify.result import OwnTexts, VerifyResult
 from tokcensus.verify.wording import example
 
 HOSTILE = "```\n@octocat <img src=x> \x1b[2J"
@@ -57,10 +57,10 @@ def test_a_name_starts_no_list_and_the_user_s_texts_are_counted():
     result = result_with(["model"], 1)
     (tokenizer,) = result.tokenizers
     tokenizer.repo_id, tokenizer.subfolder = "1. model", ""
-    tokenizer.differences[0].kinds, tokenizer.differences[0].texts = ["your texts"], 7
+    tokenizer.differences[0].kinds, tokenizer.own_texts = ["your texts"], OwnTexts(7, 2000)
     comment = markdown_comment(result, is_from_hub=False)
-    assert "\n- 1\\. model" in comment
-    assert "ids changed on 7 of your texts by the model" in comment
+    assert "\n- 1\\. model (1 download): 7 of 2,000 texts change" in comment
+    assert "ids changed on your texts by the model" in comment
 
 
 def test_the_terminal_says_how_many_rows_are_not_shown(capsys):

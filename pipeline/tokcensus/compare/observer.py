@@ -5,10 +5,11 @@ import os
 import shutil
 import tempfile
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import lay_out, load_folder_of
@@ -24,12 +25,21 @@ from tokcensus.progress import Progress
 from tokcensus.store.observations import ObservationStore
 from tokcensus.tasks import Locks, all_of
 
-FOLDERS_A_BATCH = 200
 _MOST_LANES = 8
 # A further set of workers must import transformers again, which takes as long as about so many folders.
 _FOLDERS_A_LANE = 20
 
 FetchFiles = Callable[[FolderToLoad], Awaitable[dict[str, bytes]]]
+
+
+class BatchSize(NamedTuple):
+    """A batch ends at whichever limit it meets first. Folders of one variant mostly share their loads."""
+
+    folders: int
+    variants: int
+
+
+USUAL_BATCH = BatchSize(200, 200)
 
 
 class Observer:
@@ -69,14 +79,14 @@ class Observer:
         self,
         folders: Iterable[FolderToLoad],
         is_time_up: Callable[[], bool] = lambda: False,
-        batch_size: int = FOLDERS_A_BATCH,
+        batch_size: BatchSize = USUAL_BATCH,
     ) -> list[FolderResult | None]:
         """The result of each folder that it takes. No load is begun once `is_time_up`; those are None."""
         remaining, results, self._is_time_up = iter(folders), list[FolderResult | None](), is_time_up
         with tempfile.TemporaryDirectory(prefix="tokcensus-") as scratch, self._progress:
             pool = WorkerPool(Path(scratch), self._plan.limits)
             try:
-                while not is_time_up() and (batch := list(islice(remaining, batch_size))):
+                while not is_time_up() and (batch := _next_batch(remaining, batch_size)):
                     self._known.read(batch)
                     await self._observe_batch(batch, pool)
                     results += self._results(batch)
@@ -169,3 +179,13 @@ class Observer:
         which = f"tokenizers {done + 1:,} to {done + batch_size:,}" if batch_size > 1 else "a tokenizer"
         of_all = f" ({self._finished_builds} of {len(self._builds)} builds done)" * (len(self._builds) > 2)
         self._progress.show(f"Loading {which} under {labels}{of_all}; {self.load_count:,} loads so far")
+
+
+def _next_batch(remaining: Iterator[FolderToLoad], size: BatchSize) -> list[FolderToLoad]:
+    batch, variants = [], set()
+    for folder in islice(remaining, size.folders):
+        batch.append(folder)
+        variants.add(folder.variant_id)
+        if len(variants) == size.variants:
+            break
+    return batch

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokcensus.compare.observer import FOLDERS_A_BATCH, Observer
+from tokcensus.compare.observer import USUAL_BATCH, BatchSize, Observer
 from tokcensus.compare.plan import FolderToLoad, LoadPlan, folder_to_load
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.errors import TokcensusError
@@ -26,9 +26,9 @@ from tokcensus.store.observations import ObservationStore
 # A shorter wait is over before the builds have started.
 _LONG_WAIT_SECONDS = 3
 # Parsing holds up the replies that are still under way, so few folders are taken at a time.
-_FOLDERS_WHILE_WAITING = 20
+_BATCH_WHILE_WAITING = BatchSize(20, 20)
 # Each batch starts every build anew, but when the budget ends, the last batch has no whole timeline.
-_FOLDERS_OF_A_TIMELINE = 20
+_BATCH_OF_A_TIMELINE = BatchSize(500, 15)
 
 
 class LoadCounts(NamedTuple):
@@ -59,7 +59,7 @@ def _load_under(plan: LoadPlan, survey: Survey, deadline: float) -> LoadCounts:
     observations, blobs = ObservationStore(store.observations), BlobStore(store.blobs)
     observer = Observer(plan, observations, blobs.get, is_local=is_local)
     folders = folders_to_load(survey, "FROM unloaded")
-    batch_size = _FOLDERS_OF_A_TIMELINE if len(plan.builds) > 2 else FOLDERS_A_BATCH
+    batch_size = _BATCH_OF_A_TIMELINE if len(plan.builds) > 2 else USUAL_BATCH
     results = asyncio.run(observer.observe(folders, lambda: monotonic() >= deadline, batch_size))
     return LoadCounts(observer.load_count, count - sum(map(bool, results)), observer.unusable)
 
@@ -100,7 +100,7 @@ async def _load_in_each_wait(
             await asyncio.sleep(0.5)
             if client.seconds_blocked >= _LONG_WAIT_SECONDS:
                 folders = _fetched_folders(journal.most_downloaded(taken), reader)
-                await observer.observe(folders, lambda: not client.seconds_blocked, _FOLDERS_WHILE_WAITING)
+                await observer.observe(folders, lambda: not client.seconds_blocked, _BATCH_WHILE_WAITING)
 
 
 def _fetched_folders(repos: Iterable[Repo], reader: FolderReader) -> Iterator[FolderToLoad]:

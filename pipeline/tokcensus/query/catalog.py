@@ -60,8 +60,10 @@ class Question:
     absent: str = _ABSENT
     # The column that says how many rows there would be, if the query gives only the top ones.
     whole_count: str | None = None
-    # Its answers come from real loads, so its sentence says how much of the crawl was loaded.
-    needs_loads: bool = False
+    # If its answers come from real loads: the lookup that says how much of the crawl was loaded.
+    observed_by: str | None = None
+    # Another question, whose top rows its plot draws too.
+    companion: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def questions() -> dict[str, Question]:
                 is_featured="Featured" in header or "Chapter" not in header,
                 members=header.get("Members"),
                 absent=header.get("Absent", _ABSENT),
-                needs_loads="Observed" in header,
+                observed_by=header.get("Observed"),
+                companion=header.get("With"),
                 whole_count=header.get("Rows"),
                 sql=sql,
             )

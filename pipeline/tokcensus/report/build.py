@@ -27,9 +27,8 @@ def build_report(survey: Survey, out: Path) -> list[Headline]:
         for question in questions().values():
             answers.append(found := answer(survey, question))
             _write_table(found, out / "tables" / f"{question.name}.csv")
-            drawings[question.name] = pool.submit(
-                _draw, replace(found, all_rows=[]), out / "plots", survey.manifest.snapshot_id
-            )
+            drawn = found if question.plot == "releases" else replace(found, all_rows=[])
+            drawings[question.name] = pool.submit(_draw, drawn, out / "plots", survey.manifest.snapshot_id)
         chunks = Chunks(survey.manifest, out)
         index = add_lookup_data(survey, [found for found in answers if found.columns], chunks)
         pictures = {name: drawing.result() for name, drawing in drawings.items()}

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from tokcensus.derive.crawls import naming_failures
 from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
-from tokcensus.query.catalog import Question
+from tokcensus.query.catalog import Question, questions
 from tokcensus.query.sql import Row
 from tokcensus.query.survey import Survey
 from tokcensus.report.wording import observed_sentence, state_finding, subject
@@ -36,6 +36,7 @@ class Answer:
     subject: Row | None = None
     # How many repos real loads were made for. Empty if the question needs none.
     observed: str = ""
+    companion: "Answer | None" = None
 
     @property
     def is_drawable(self) -> bool:
@@ -84,8 +85,10 @@ def answer(survey: Survey, question: Question) -> Answer:
         return Answer(question, question.question, f"Not available, because {error}", "")
     rows = [dict(zip(columns, record, strict=True)) for record in records]
     found = _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
-    if question.needs_loads and rows:
-        found.observed = observed_sentence(survey.lookup("observed_share")[0])
+    if question.companion and rows:
+        found.companion = answer(survey, questions()[question.companion])
+    if question.observed_by and rows:
+        found.observed = observed_sentence(survey.lookup(question.observed_by)[0])
         found.sentence = f"{found.observed} {found.sentence}" if found.subject else found.observed
         found.title = (
             found.title if found.subject else f"{question.question} Unknown, with no real load to show it"

@@ -21,7 +21,17 @@ from tokcensus.report.wording import WEIGHTS, interval, weight_cells
 from tokcensus.store.parts import DamagedStoreError
 
 FUNNEL = "population_funnel"
-_SCRIPTS = ("text", "data", "widgets", "search", "list_view", "repo_view", "table_views", "router")
+_SCRIPTS = (
+    "text",
+    "data",
+    "widgets",
+    "search",
+    "list_view",
+    "timeline",
+    "repo_view",
+    "table_views",
+    "router",
+)
 
 
 class Headline(NamedTuple):
@@ -53,7 +63,7 @@ def headlines(survey: Survey, answers: list[Answer]) -> list[Headline]:
             found.observed,
         )
         for found in answers
-        if found.question.is_headline and (found.subject or (found.question.needs_loads and found.rows))
+        if found.question.is_headline and (found.subject or (found.question.observed_by and found.rows))
     ]
 
 
@@ -125,6 +135,7 @@ def _crawl_facts(survey: Survey, *, is_in_page: bool) -> Row:
         "releases": releases
         if len(releases) == 2
         else [profile.release for profile in current_profiles()[-2:]],
+        "timeline": [row["transformers"] for row in survey.rows("FROM timeline_builds ORDER BY position")],
         "builds": builds and [builds["before"], builds["after"]],
     }
 

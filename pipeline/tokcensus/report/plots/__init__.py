@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tokcensus.report.figures import Answer
-from tokcensus.report.plots import charts, rows
+from tokcensus.report.plots import charts, releases, rows
 from tokcensus.report.plots.canvas import MUTED, Canvas, Plot, style
 from tokcensus.report.plots.look import Look, choose_look
 from tokcensus.report.plots.text import wrapped
@@ -18,6 +18,7 @@ _KINDS: dict[str, Callable[[Answer, Look], Plot]] = {
     "lines": charts.lines,
     "curve": charts.curve,
     "pairs": charts.pairs,
+    "releases": releases.releases,
 }
 
 

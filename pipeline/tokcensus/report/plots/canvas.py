@@ -8,6 +8,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from tokcensus.errors import TokcensusError
 from tokcensus.query.sql import Row
@@ -146,6 +147,11 @@ class Canvas:
     def mark_row(self, row: Row, top: float, height: float) -> None:
         self.targets.append(Target(row, MARGIN / 2, self.top + top, self.look.width - MARGIN, height))
 
+    def mark_box(self, row: Row, axes: Axes, box: Rectangle) -> None:
+        left, bottom, width, height = box.get_bbox().transformed(axes.transData).bounds
+        left, bottom, width, height = (side / self.figure.dpi for side in (left, bottom, width, height))
+        self.targets.append(Target(row, left, self.height - bottom - height, width, height))
+
     def mark_point(self, row: Row, axes: Axes, x: float, y: float, side: float = 0.22) -> None:
         across, up = axes.transData.transform((x, y)) / self.figure.dpi
         self.targets.append(Target(row, across - side / 2, self.height - up - side / 2, side, side))
@@ -161,8 +167,9 @@ def _heading(answer: Answer, look: Look) -> tuple[list[str], list[str]]:
         counted = f"{row['repo_total']:,} {answer.question.population}"
         if main != "repo":
             counted = f"{row.get(f'{main}_total') or 0:,} {WEIGHTS[main]} of {counted}"
-        cut = f"; {len(answer.rows)} of {answer.whole_count:,} rows" * (answer.whole_count > len(answer.rows))
-        caption.insert(0, f"n = {counted}{cut}")
+        is_cut = answer.whole_count > len(answer.rows) and answer.question.plot != "releases"
+        caption.insert(0, f"n = {counted}" + f"; {len(answer.rows)} of {answer.whole_count:,} rows" * is_cut)
+        caption[1:1] = [answer.observed] * (answer.question.plot == "releases")
     bold_ems = look.ems(points=_TITLE_SIZE) / 1.15
     return wrapped(title, bold_ems), [line for part in caption for line in wrapped(part, look.ems())]
 

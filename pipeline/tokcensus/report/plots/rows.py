@@ -38,7 +38,7 @@ MARKERS: dict[str, dict[str, Any]] = {
     "download": {"marker": "D", "markersize": 3.5, "color": VERMILION, "linestyle": ""},
 }
 # The answers whose colour means something.
-_COLOUR_OF = {
+COLOUR_OF = {
     **dict.fromkeys(("works", "keeps its ids", "no fault found", "reversed"), SKY),
     **dict.fromkeys(
         ("fails", "ordinary text", "changes ordinary text", "a fault with no known fix"), VERMILION
@@ -94,9 +94,9 @@ def stack(answer: Answer, look: Look) -> Plot:
         return bars(answer, look)
     canvas = Canvas(answer, look, body)
     axes = _inch_axes(canvas)
-    taken = {_COLOUR_OF.get(row["answer"]) for row in rows}
+    taken = {COLOUR_OF.get(row["answer"]) for row in rows}
     spare = cycle([colour for colour in (SKY, GREEN, PURPLE, BLUE, MUTED) if colour not in taken])
-    colours = [_COLOUR_OF.get(row["answer"]) or next(spare) for row in rows]
+    colours = [COLOUR_OF.get(row["answer"]) or next(spare) for row in rows]
     left = 0 if look.is_bare else 0.85 / look.inner_width
     for place, weight in enumerate(weights):
         shares, y = [row[f"{weight}_share"] or 0 for row in rows], (place + 0.45) * bar_pitch
@@ -146,7 +146,7 @@ def paths(answer: Answer, look: Look) -> Plot:
         axes.text(start + step / 2, canvas.body + 0.13, release, ha="center", weight="bold")
     for row, top, count in zip(answer.rows, tops, counts, strict=True):
         outcomes, y = row["answer"].split(" → "), top + 0.135
-        colours, stops = [_COLOUR_OF[outcome] for outcome in outcomes], [x + step - 0.01 for x in starts]
+        colours, stops = [COLOUR_OF[outcome] for outcome in outcomes], [x + step - 0.01 for x in starts]
         axes.hlines([y] * len(starts), starts, stops, color=colours, linewidth=16, alpha=0.55)
         for start, outcome in zip(starts, outcomes, strict=True):
             word = "?" if ems(outcome) > look.ems() * step else outcome

@@ -32,8 +32,10 @@ function hubLink({ repo_id, revision }, subfolder, text) {
   return element("a", { href: `${INDEX.endpoint}/${path.split("/").map(encodeURIComponent).join("/")}` }, text);
 }
 
-function outcomesPart({ outcomes }) {
-  const rows = outcomes.map(({ transformers, outcome, basis, reason }) =>
+// The timeline has the other releases.
+function outcomesPart({ outcomes, timeline }) {
+  const isShown = ({ release, transformers }) => !timeline || INDEX.releases.includes(release) || !INDEX.timeline.includes(transformers);
+  const rows = outcomes.filter(isShown).map(({ transformers, outcome, basis, reason }) =>
     [`transformers ${transformers}`, verdict(outcome ?? "unknown"), basis, withRuleLinks(reason ?? "")]);
   return [element("h3", {}, "Outcomes"), table(["Release", "Outcome", "Basis", "Reason"], rows)];
 }
@@ -102,6 +104,7 @@ async function folderParts(entry) {
   if (!facts.has_tokenizer) return [element("p", {}, "It has a model config and no tokenizer."), outcomesPart(facts)];
   return [
     entry.is_copy ? note("A training checkpoint, which shares and lists leave out.") : null,
+    timelinePart(facts),
     outcomesPart(facts),
     idsPart(facts),
     facts.comparison && comparisonPart(facts.comparison),

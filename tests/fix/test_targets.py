@@ -1,0 +1,41 @@
+"""`fix --target`, and what comes of a repair that is saved again. These need a package index."""
+
+import pytest
+
+from tests.compare.change_cases import FOLDING_T5, GPT2
+from tests.fix.helpers import observed
+from tests.fix.test_repairs import EARLY_LLAMA, repaired, whisper
+from tests.helpers import call_cli, write_folder
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_repair_holds_under_a_release_in_the_middle_of_a_range(tmp_path):
+    assert repaired(tmp_path / "usual", {"a": FOLDING_T5, "b": GPT2})["a"]["status"] == "sound"
+
+    results = repaired(tmp_path, {"folding": FOLDING_T5, "steady": GPT2}, "--target", "4.57..5.3")
+
+    assert [(row["status"], row["proof"]["builds"]) for row in results.values()] == [
+        (status, ["4.57.6", "5.0.0", "5.1.0", "5.2.0", "5.3.0"]) for status in ("repaired", "sound")
+    ]
+    before, after = tmp_path / "in/folding", tmp_path / "out/folding"
+    seen = observed([before, after], ["4.57.6", "5.1.0"])
+    assert seen["5.1.0"][before]["ids"] != seen["5.1.0"][after]["ids"] == seen["4.57.6"][before]["ids"]
+    # Version 5 saves its own name for the generic class.
+    lost = results["folding"]["lost_on_saving"]
+    assert [(one["saved_by"], one["transformers"], one["aspect"]) for one in lost] == [
+        ("5.3.0", "4.57.6", "load")
+    ]
+
+
+def test_what_saving_undoes_and_what_freezing_costs_are_named(tmp_path):
+    results = repaired(tmp_path, {"whisper": whisper(), "llama": EARLY_LLAMA})
+
+    lost = results["whisper"]["lost_on_saving"][0]
+    assert (results["whisper"]["survives_saving"], lost["saved_by"]) == (False, "4.57.6")
+    assert ("<|zh|>" in lost["before"], "<|zh|>" in lost["after"]) == (True, False)
+    assert "add_eos_token=True) no longer changes the ids" in results["llama"]["costs"][0]
+
+    shown = call_cli("fix", write_folder(tmp_path / "whisper", whisper()), "--target", "5.5.4").stdout
+    assert "The repair survives save_pretrained" in shown
+    assert "--target 5.5.4 --in-place" in shown
