@@ -83,7 +83,7 @@ def test_a_bar_lists_its_repos_and_a_repo_s_page_has_its_strip(surveyed):
         page = launch(playwright).new_page()
         page.goto((surveyed / "report/report.html").as_uri())
         page.click("#q-release_timeline .plot a[href*='5.1.0']")
-        page.click("#lookup a:text-is('o/copy')")
+        page.click("#lookup a[href^='#repo=o/copy']")
         page.wait_for_selector(".strip")
         assert page.locator(".strip .cell").all_inner_texts() == list("..eee.")
         assert "5.0.0 to 5.2.0" in page.inner_text("#lookup table")

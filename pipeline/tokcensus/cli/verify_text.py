@@ -56,7 +56,19 @@ def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
         _print_pair(result, is_from_hub)
     if len(result.compared.builds) > 1:
         say()
+        _print_next_step(result)
         say(safe_release(result))
+
+
+def _print_next_step(result: VerifyResult) -> None:
+    before, after = result.compared.before, result.compared.after
+    unsafe = [
+        row
+        for row in result.tokenizers
+        if row.verdict in ("changed", "broken") and not row.timeline[-1].is_safe
+    ]
+    if unsafe and "+" not in before + after:  # such a label is no name for its build
+        say(f"To repair one for {after}: tokcensus fix PATH_OR_REPO --reference {before} --target {after}")
 
 
 def _print_timeline(result: VerifyResult) -> None:

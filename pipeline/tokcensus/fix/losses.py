@@ -72,7 +72,9 @@ async def lost_text(baseline: Baseline, in_file: LoadedTokenizer, *, is_file_edi
     return None
 
 
-async def costs_of_freezing(loader: TrialLoader, before: Sequence[Load], after: Sequence[Load]) -> list[str]:
+async def costs_of_freezing(
+    loader: TrialLoader, reference: Load, before: Sequence[Load], after: Sequence[Load]
+) -> list[str]:
     """Empty unless a build that gave a class of its own now gives the generic one."""
     pairs = zip(before, after, strict=True)
     if not (lost := [old for old, new in pairs if new.is_generic and not (old.error or old.is_generic)]):
@@ -86,7 +88,7 @@ async def costs_of_freezing(loader: TrialLoader, before: Sequence[Load], after: 
     ]
     if methods := sorted({method for load in lost for method in load.traits.own_methods}):
         costs.insert(1, f"That class's own methods are gone, or are the generic ones: {', '.join(methods)}.")
-    costs[:0] = await _ignored_arguments(loader, lost[0], after)
+    costs[:0] = await _ignored_arguments(loader, reference, after)
     if any(load.traits.switches_language for load in lost):
         costs.insert(0, "Every text now gets the same language code: src_lang and tgt_lang have no effect.")
     return costs

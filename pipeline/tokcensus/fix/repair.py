@@ -198,7 +198,7 @@ class Repairer:
             return self._unedited("failed", refusal, result.reference)
         if edits:
             result.status = "repaired"
-            result.costs = await costs_of_freezing(self._loader, self._as_saved, loads)
+            result.costs = await costs_of_freezing(self._loader, baseline.reference, self._as_saved, loads)
             result.keeps_class = not result.costs
         return result, edits
 

@@ -20,7 +20,7 @@ class UserTexts:
         self._count = functools.cache(self._lines_in)
 
     def count(self, comparison: Comparison | None) -> OwnTexts | None:
-        changed = comparison.changed_texts if comparison else None
+        changed = comparison.changed_texts if comparison and comparison.verdict != "unknown" else None
         return OwnTexts(None if changed is None else self._count(changed), self.total) if self.total else None
 
     def write_changed(self, path: Path, comparisons: Iterable[tuple[str, Comparison]]) -> None:

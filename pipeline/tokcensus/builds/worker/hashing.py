@@ -36,7 +36,8 @@ def _encoded(form: str, texts: list[str]) -> list[dict[str, Any]]:
     try:
         batch = HELD[form](texts)
         types = batch.get("token_type_ids") or [None] * len(texts)
-        return [{"ids": ids, "types": types[at]} for at, ids in enumerate(batch["input_ids"])]
+        # A class that takes the list for the words of one text gives numbers here, and not lists.
+        return [{"ids": [*batch["input_ids"][at]], "types": types[at]} for at in range(len(texts))]
     except BaseException:
         return _call(form, [["encode", text] for text in texts])
 
