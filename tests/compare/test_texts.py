@@ -5,7 +5,7 @@ from tokcensus.files.records import digest
 
 
 def test_other_texts_come_with_a_new_version_of_the_method():
-    assert (METHOD_VERSION, digest([BUILT_IN_TEXTS, PAIRS, CHATS])) == (1, "0a006d1d8af696cebfa1cdbb")
+    assert (METHOD_VERSION, digest([BUILT_IN_TEXTS, PAIRS, CHATS])) == (2, "0a006d1d8af696cebfa1cdbb")
 
 
 def served(characters_a_token, decode=str):

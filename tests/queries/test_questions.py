@@ -237,6 +237,8 @@ def test_the_demo_fills_every_other_question(demo):
         "models_without_tokenizer",
         "release_changes",
         "release_change_causes",
+        "release_timeline",
+        "regressions",
     }
 
 

@@ -121,7 +121,7 @@ def test_a_comment_shows_no_private_repo_and_none_of_the_user_s_texts(serve, tmp
         "--format",
         "markdown",
     )
-    words = ("o/open", "o/gated", "1 of your texts", "secret", "classified", "patient")
+    words = ("o/open", "o/gated", "1 of 1 text changes", "secret", "classified", "patient")
     for options, count in (((), 3), (("--include-private",), 6)):
         comment = call_cli(*arguments, *options, hub=hub, HF_TOKEN=hub.token).stdout
         assert tuple(word for word in words if word in comment) == words[:count]

@@ -92,7 +92,7 @@ def _print_proof(result: FixedTokenizer) -> None:
     but = ", but for what is left as is below" if result.leftovers else ""
     _row(
         "proof",
-        f"{proof.builds_in_words} give {whose} ids and decoded text on {proof.texts} texts{but}.",
+        f"{proof.builds_in_words} give {whose} ids and decoded text on {proof.texts:,} texts{but}.",
     )
     _row("tokenizers", " and ".join(dict.fromkeys(version or "absent" for version in proof.tokenizers)))
     if proof.processors:

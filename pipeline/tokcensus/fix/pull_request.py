@@ -37,7 +37,7 @@ def _description(result: FixedTokenizer) -> str:
     if result.is_proved and (reference := result.reference):
         lines.append(
             f"Under transformers {result.proof.builds_in_words}, it gives the ids and decoded text "
-            f"of {reference.transformers} on {result.proof.texts} texts. "
+            f"of {reference.transformers} on {result.proof.texts:,} texts. "
             f"It is the reference: {reference.reason}."
         )
         lines += (f"Not covered, under {d.transformers}: {d.aspect}; {d.detail}." for d in result.leftovers)
