@@ -155,3 +155,14 @@ def test_every_line_of_the_user_s_texts_counts_for_each_tokenizer(tmp_path):
 
     assert "would overwrite" in call_cli(*command, "--changed-texts", tmp_path / "t.jsonl", code=2).stderr
     assert "needs --texts" in call_cli(*command[:-2], "--changed-texts", tmp_path / "x", code=2).stderr
+
+
+def test_texts_that_change_under_a_middle_build_are_counted_for_each_tokenizer(tmp_path):
+    (tmp_path / "t.txt").write_text("the fox\nthe ﬁn fox\n", encoding="utf-8")
+    inputs = write_all(tmp_path / "in", {"one": FOLDING_T5, "two": FOLDING_T5, "steady": GPT2})
+
+    shown = call_cli("verify", *RANGE, "--path", inputs, "--texts", tmp_path / "t.txt").stdout
+
+    assert "\n  1 of 2 texts change in one\n  1 of 2 texts change in two\n" in shown
+    assert "your texts under 5.3.0" in shown
+    assert shown.count("0 of 2 texts change") == 3

@@ -10,7 +10,7 @@ from tokcensus.compare.results import Difference
 from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import percent
-from tokcensus.verify.result import OwnTexts, VerifyResult
+from tokcensus.verify.result import Span, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.strips import safe_release, span_groups, strip_lines
 from tokcensus.verify.wording import (
     changed_texts,
@@ -78,7 +78,8 @@ def _print_timeline(result: VerifyResult) -> None:
         say()
         say(f"{heading}: {counted(len(members), 'tokenizer')}, such as {name_of(first)}")
         if span.differences:
-            _print_differences(span.differences, span.own_texts)
+            _print_own_texts(members)
+            _print_differences(span.differences)
         else:
             say(f"  {'Under the first build: ' * (span.verdict == 'fixed')}{span.cause}")
     _say_the_rest(found, _SHOWN_CAUSES, "span")
@@ -121,16 +122,24 @@ def _print_pair(result: VerifyResult, is_from_hub: bool) -> None:
         say()
         extent = weights(group.totals, is_from_hub=is_from_hub)
         say(f"Changed by {first.cause}: {extent}, such as {name_of(first)}")
-        _print_differences(first.differences, first.own_texts)
+        _print_differences(first.differences)
     _say_the_rest(changes, _SHOWN_CAUSES, "cause")
 
 
-def _print_differences(differences: Sequence[Difference], own_texts: OwnTexts | None) -> None:
+def _print_own_texts(members: list[tuple[VerifiedTokenizer, Span]]) -> None:
+    """The strips count them under the last build only."""
+    affected = [(one, span) for one, span in members if span.changed_text_count]
+    for one, span in affected[:_SHOWN_ROWS]:
+        say(f"  {changed_texts(span.own_texts)} in {name_of(one)}")
+    _say_the_rest(affected, _SHOWN_ROWS, "tokenizer")
+
+
+def _print_differences(differences: Sequence[Difference]) -> None:
     for found in main_differences(differences):
         kinds = shortened(", ".join(found.kinds), 60)
         extent = f", on {counted(found.texts, 'text')} ({kinds})" if kinds else ""
         if USER_TEXTS in found.kinds:  # only some of those were explained, so `texts` is no count of them
-            extent = ", on your texts" + f" ({changed_texts(own_texts)})" * (found.aspect == "ids")
+            extent = ", on your texts"
         say(f"  {found.aspect}{extent}. {found.cause}: {shortened(found.detail, 200)}")
         for line in example(found):
             say(f"    {line}")

@@ -28,6 +28,11 @@ class Span(msgspec.Struct, kw_only=True):
     own_texts: OwnTexts | None = None
     differences: list[Difference] = []
 
+    @property
+    def changed_text_count(self) -> int:
+        """For putting the worst first. It is 0 too if the user's texts were not compared."""
+        return self.own_texts.changed or 0 if self.own_texts else 0
+
 
 class VerifiedTokenizer(msgspec.Struct, kw_only=True):
     repo_id: str

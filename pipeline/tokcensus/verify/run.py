@@ -180,8 +180,8 @@ def _tokenizer(
 
 
 def _worst_first(one: VerifiedTokenizer) -> tuple[int, int, bool]:
-    changed_texts = one.own_texts.changed or 0 if one.own_texts else 0
-    return _VERDICT_ORDER.index(one.verdict), -changed_texts, all(span.is_safe for span in one.timeline)
+    is_always_safe = all(span.is_safe for span in one.timeline)
+    return _VERDICT_ORDER.index(one.verdict), -one.timeline[-1].changed_text_count, is_always_safe
 
 
 def _totals(survey: Survey, tokenizers: list[VerifiedTokenizer]) -> tuple[list[Totals], list[Totals]]:

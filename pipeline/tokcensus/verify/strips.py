@@ -39,7 +39,7 @@ def strip_lines(result: VerifyResult, tokenizers: Sequence[VerifiedTokenizer]) -
     """A table with a legend. No line begins with a stranger's text."""
     labels = result.compared.builds
     blocks = _blocks(labels)
-    rows = [[*blocks, "newest safe", "your texts", "tokenizer"]]
+    rows = [[*blocks, "newest safe", f"your texts under {labels[-1]}", "tokenizer"]]
     for one in tokenizers:
         spans = by_build(labels, one.timeline)
         strip = ("".join(_symbol(spans[label]) for label in block) for block in blocks.values())
@@ -69,6 +69,8 @@ def span_groups(result: VerifyResult) -> list[SpanGroup]:
             if not runs[0][0].is_safe and cause != LEFT_OUT:
                 where = ", ".join(" to ".join(dict.fromkeys((run[0].first, run[-1].last))) for run in runs)
                 members[symbol, where, cause].append((one, runs[-1][-1]))
+    for found in members.values():
+        found.sort(key=lambda member: -member[1].changed_text_count)
     order = list(_MEANINGS)
     ranked = sorted(members.items(), key=lambda item: (order.index(item[0][0]), -len(item[1])))
     return [SpanGroup(f"Under {where}, {_MEANINGS[symbol]}", found) for (symbol, where, _), found in ranked]
