@@ -1,11 +1,15 @@
 """`fix --target`, and what comes of a repair that is saved again. These need a package index."""
 
-import pytest
+import base64
 
-from tests.compare.change_cases import FOLDING_T5, GPT2
+import pytest
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+from tests.compare.change_cases import FOLDING_T5, GPT2, T5
 from tests.fix.helpers import observed
 from tests.fix.test_repairs import EARLY_LLAMA, repaired, whisper
-from tests.helpers import call_cli, write_folder
+from tests.helpers import CONFIG, JSON, call_cli, edited, without, write_folder
+from tests.hub_server.population import charsmap
 
 pytestmark = pytest.mark.slow
 
@@ -39,3 +43,19 @@ def test_what_saving_undoes_and_what_freezing_costs_are_named(tmp_path):
     shown = call_cli("fix", write_folder(tmp_path / "whisper", whisper()), "--target", "5.5.4").stdout
     assert "The repair survives save_pretrained" in shown
     assert "--target 5.5.4 --in-place" in shown
+
+
+def test_a_saved_path_does_not_hide_the_tokenizer_json_that_a_repair_adds(tmp_path):
+    model = ModelProto.FromString(T5["spiece.model"])
+    model.normalizer_spec.precompiled_charsmap = base64.b64decode(charsmap())
+    files = without(T5, JSON) | {"spiece.model": model.SerializeToString()}
+    saved = {"path": "/home/someone/.cache/0a1b", "null": None}
+    folders = {name: edited(files, CONFIG, tokenizer_file=path) for name, path in saved.items()}
+
+    results = repaired(tmp_path, folders, "--reference", "4.57", "--target", "5.0.0")
+
+    assert [row["status"] for row in results.values()] == ["repaired", "repaired"]
+    before, after = tmp_path / "in/path", tmp_path / "out/path"
+    seen = observed([before, after], ["4.57.6", "5.0.0"])
+    assert seen["5.0.0"][after]["ids"] == seen["4.57.6"][after]["ids"] == seen["4.57.6"][before]["ids"]
+    assert (after / JSON).exists()

@@ -18,6 +18,7 @@ from tokcensus.fix.edits import (
     pipeline_class,
     with_document,
     with_values,
+    without_keys,
 )
 from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
 from tokcensus.fix.trial_loader import Load, Traits
@@ -159,6 +160,8 @@ def _with_decoder(traits: Traits, files: Files) -> Files:
 def _with_pipeline(reference: Reference, files: Files) -> Files:
     if "added_tokens_decoder" in document(files):  # the two lists of added tokens must agree
         files = _with_decoder(reference.traits, files)
+    if names.TOKENIZER_JSON not in files:  # a path that was saved for it would hide the new file
+        files = without_keys(files, ["tokenizer_file"])
     return files | reference.edited_tokenizer_json(files.get(names.TOKENIZER_JSON))
 
 
