@@ -44,7 +44,12 @@ named AS (
     SELECT
         input_key, effect, cause, detail, first.transformers AS brought_by, last.transformers AS mended_by,
         concat(
-            brought_by, coalesce(', mended in ' || mended_by, ', not mended'), ': ',
+            brought_by,
+            coalesce(
+                ', mended in ' || mended_by,
+                ', not mended by ' || (SELECT arg_max(transformers, position) FROM timeline_builds)
+            ),
+            ': ',
             if(effect = 'breaks', 'breaks with ' || cause, cause || ', on ' || replace(effect, 'changes ', ''))
         ) AS answer
     FROM runs

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from tests.compare.change_cases import FOLDING_T5, GPT2, METASPACE_ALONE, T5
-from tests.helpers import JSON, PAIR, call_cli, call_json, cli_command, cli_environment, edited
+from tests.helpers import CONFIG, JSON, PAIR, call_cli, call_json, cli_command, cli_environment, edited, rows
 from tests.hub_server import FakeRepo
 from tests.verify.test_gate import write_all
 from tokcensus.builds.environments import prepare
@@ -38,6 +38,7 @@ def test_a_regression_that_came_and_went_is_a_span_and_fails_the_gate(tmp_path):
     ]
     assert (folding["verdict"], spans(steady)) == ("same", [("4.57.6", "5.3.0", "same", None)])
     assert result["newest_safe"] == folding["newest_safe"] == "5.3.0"
+    assert first.stderr.endswith("--fail-on-change: 1 of 2 tokenizers changed or broke.\n")
     assert "Loading tokenizers 1 to 2 under 4.57.6 and 5.0.0" in first.stderr
 
     shorter = call_json("verify", "--transformers", "4.57..5.2", *inputs)
@@ -76,6 +77,59 @@ def test_a_release_that_cannot_be_used_is_unknown_and_the_rest_go_on(tmp_path, m
     assert absent == ("5.1.0", "5.1.0", "unknown", "cannot install transformers 5.1.0: no wheel")
     assert "5.0.0 does not import" in result["unavailable_builds"][0]["reason"]
     assert "Could not be used: transformers 5.0.0, 5.1.0." in call_cli(*gate, "--allow-unchecked").stdout
+
+
+def without_release(monkeypatch, *absent):
+    def prepare_or_fail(spec, *arguments, **options):
+        if spec in absent:
+            raise TokcensusError(f"cannot install transformers {spec}: no wheel")
+        return prepare(spec, *arguments, **options)
+
+    monkeypatch.setattr("tokcensus.builds.series.prepare", prepare_or_fail)
+
+
+def test_no_release_is_safe_if_the_first_cannot_be_installed(tmp_path, monkeypatch):
+    without_release(monkeypatch, "4.57.6")
+    inputs = ("--path", write_all(tmp_path / "in", {"changes with 5.0": METASPACE_ALONE}))
+    command = ("verify", "--transformers", "4.57..5.1", *inputs)
+
+    result = call_json(*command)
+
+    assert (result["newest_safe"], result["tokenizers"][0]["newest_safe"]) == (None, None)
+    assert [span[:3] for span in spans(result["tokenizers"][0])] == [
+        ("4.57.6", "4.57.6", "unknown"),
+        ("5.0.0", "5.1.0", "same"),
+    ]
+    assert "No release is known to be safe coming from 4.57.6, which could not" in call_cli(*command).stdout
+    assert (
+        "nothing to compare it with"
+        in call_cli("verify", "--transformers", "4.57..5.0", *inputs, code=2).stderr
+    )
+
+
+def test_the_one_release_that_installs_is_not_compared_with_itself(tmp_path, monkeypatch, store):
+    without_release(monkeypatch, "5.0.0")
+    inputs = ("--path", write_all(tmp_path / "in", {"m": METASPACE_ALONE}))
+    (tmp_path / "t.txt").write_text("a  fox\n")
+    texts = ("--texts", tmp_path / "t.txt", "--changed-texts", tmp_path / "changed.jsonl")
+
+    verified = call_cli("verify", "--transformers", "4.57..5.0", *inputs, *texts, "--fail-on-change", code=2)
+    crawled = call_cli("crawl", "--store", store, "--verify", "4.57..5.0", *inputs, code=1)
+
+    assert "It says nothing of 1 tokenizer that could not be compared." in verified.stderr
+    assert "absent" not in verified.stdout
+    assert "only transformers 4.57.6 could be installed" in crawled.stderr
+    assert rows(store, "SELECT ids_change FROM tokenizers") == [(None,)]
+
+
+def test_a_tokenizer_that_starts_to_work_and_then_changes_says_both(tmp_path):
+    saved_by_5 = edited(FOLDING_T5, CONFIG, extra_special_tokens=["<extra_id_0>"])
+    inputs = ("--path", write_all(tmp_path / "in", {"m": saved_by_5}))
+    for form in ("text", "markdown"):
+        shown = call_cli(
+            "verify", "--transformers", "4.57.6", "5.2.0", "5.3.0", *inputs, "--format", form
+        ).stdout
+        assert "It changes again with 5.3.0; start from 5.2.0 to see how. Under 4.57.6 it does not" in shown
 
 
 def test_no_release_is_safe_for_all_if_one_was_not_compared_and_a_private_repo_is_not_drawn(serve):
@@ -160,9 +214,12 @@ def test_every_line_of_the_user_s_texts_counts_for_each_tokenizer(tmp_path):
 def test_texts_that_change_under_a_middle_build_are_counted_for_each_tokenizer(tmp_path):
     (tmp_path / "t.txt").write_text("the fox\nthe ﬁn fox\n", encoding="utf-8")
     inputs = write_all(tmp_path / "in", {"one": FOLDING_T5, "two": FOLDING_T5, "steady": GPT2})
+    texts = ("--texts", tmp_path / "t.txt", "--changed-texts", tmp_path / "changed.jsonl")
 
-    shown = call_cli("verify", *RANGE, "--path", inputs, "--texts", tmp_path / "t.txt").stdout
+    finished = call_cli("verify", *RANGE, "--path", inputs, *texts)
 
+    shown = finished.stdout
+    assert "for the texts whose ids change under 5.3.0. For another release" in finished.stderr
     assert "\n  1 of 2 texts change in one\n  1 of 2 texts change in two\n" in shown
     assert "your texts under 5.3.0" in shown
     assert shown.count("0 of 2 texts change") == 3

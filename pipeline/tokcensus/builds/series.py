@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tokcensus.builds.environments import Build, prepare
 from tokcensus.builds.releases import releases_in
-from tokcensus.builds.specs import range_of
+from tokcensus.builds.specs import Range, range_of
 from tokcensus.errors import TokcensusError
 from tokcensus.progress import Progress
 
@@ -23,11 +23,18 @@ class BuildSeries(NamedTuple):
     # The labels that only a range has named. Such a release may fail, and the rest go on.
     from_ranges: frozenset[str]
 
+    def refuse_if_one_is_left(self) -> None:
+        if len(self.builds) == 1 and self.unavailable:
+            raise TokcensusError(
+                f"only transformers {self.builds[0].label} could be installed, so there is nothing to "
+                f"compare it with: {self.unavailable[min(self.unavailable, key=self.labels.index)]}"
+            )
+
 
 def prepare_series(
     specs: Sequence[str], packages: Sequence[str] = (), *, may_be_offline: bool = False
 ) -> BuildSeries:
-    ranges = {spec: releases_in(ends) for spec in specs if (ends := range_of(spec))}
+    ranges = {spec: _look_up(ends) for spec in specs if (ends := range_of(spec))}
     named = [one for spec in specs for one in ranges.get(spec, [spec])]
     unavailable: dict[str, str] = {}
 
@@ -52,8 +59,6 @@ def prepare_series(
         pool.shutdown(cancel_futures=True)
     if not (builds := [build for spec in named if (build := prepared[spec])]):
         raise TokcensusError(unavailable[named[-1]])
-    if ranges and len(builds) == 1:  # one build alone would stand for a comparison with tokenizer.json
-        builds *= 2
     labels = {spec: build.label if (build := prepared[spec]) else spec for spec in named}
     from_ranges = frozenset(labels.values()) - {labels[spec] for spec in specs if spec not in ranges}
     order = list(dict.fromkeys(labels.values()))
@@ -61,3 +66,10 @@ def prepare_series(
     return BuildSeries(
         distinct_builds if len(distinct_builds) > 1 else builds[:2], order, unavailable, from_ranges
     )
+
+
+def _look_up(named: Range) -> list[str]:
+    # A log gets no line yet, so that a range which turns out to be empty gets only its error.
+    with Progress() as progress:
+        progress.show(f"Looking up the releases of {named}")
+        return releases_in(named)

@@ -133,6 +133,9 @@ def _builds(
     from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.fix.reference import build_named
 
+    if specs and reference:  # the default pair then has no part, and may not even install
+        targets = prepare_series(specs, packages, may_be_offline=True)
+        return [], targets, prepare(reference, packages, may_be_offline=True)
     pair = prepare_series(DEFAULT_BUILDS, packages, may_be_offline=True)
     targets = prepare_series(specs, packages, may_be_offline=True) if specs else pair
     if reference is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from enum import StrEnum
 from pathlib import Path
@@ -27,6 +28,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.store.layout import Store
 
 if TYPE_CHECKING:
+    from tokcensus.builds.series import BuildSeries
     from tokcensus.query.survey import Survey
     from tokcensus.verify.run import TokenizerFilter
 
@@ -57,7 +59,7 @@ def verify(
     texts: TextsOption = None,
     changed_texts: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write those of your texts whose ids change here, as JSON Lines."),
+        typer.Option(metavar="FILE", help="JSON Lines of your texts whose ids change under the last build."),
     ] = None,
     fails_on_change: Annotated[
         bool,
@@ -86,7 +88,6 @@ def verify(
 ) -> None:
     """Load tokenizers under builds of transformers, and say which behave differently and why."""
     from tokcensus.builds.cache import cache_root
-    from tokcensus.builds.series import prepare_series
     from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.builds.workers import Limits
     from tokcensus.cli.verify_text import print_verify
@@ -96,7 +97,7 @@ def verify(
     from tokcensus.verify import run
     from tokcensus.verify.comment import markdown_comment
     from tokcensus.verify.own_texts import UserTexts
-    from tokcensus.verify.wording import what_was_not_compared
+    from tokcensus.verify.wording import what_fails_the_gate, what_was_not_compared, what_was_written
 
     check_specs(specs, packages)
     specs, has_inputs = specs or list(DEFAULT_BUILDS), bool(paths or hf_cache or repos or author)
@@ -120,9 +121,7 @@ def verify(
         # A gate still reports the inputs that it could not read.
         if not folders and not fails_on_change:
             raise _nothing_to_verify(survey, wanted)
-        series = prepare_series(specs, packages or ())
-        if len(series.labels) == 1 and (specs[0] != specs[-1] or series.from_ranges):
-            warn(f"Note: {' and '.join(specs)} name one and the same build, {series.labels[0]}.")
+        series = _builds(specs, packages or [])
         options = run.VerifyOptions(series, user_texts, Limits(timeout, memory * 2**20), changed_texts)
         kept_in = cache_root() / "observations" if is_storeless else used.observations
         try:
@@ -140,11 +139,26 @@ def verify(
         print(markdown_comment(result, is_from_hub=is_from_hub, includes_private=includes_private))
     else:
         print_verify(result, is_from_hub=is_from_hub)
-    verdicts = {span.verdict for row in result.tokenizers for span in row.timeline}
-    if fails_on_change and verdicts & {"changed", "broken"}:
+    if changed_texts:
+        warn(what_was_written(result, changed_texts))
+    if fails_on_change and (changes := what_fails_the_gate(result)):
+        warn(changes)
         raise typer.Exit(1)
     if fails_on_change and not allows_unchecked and (gap := what_was_not_compared(result)):
         raise TokcensusError(f"{gap} --allow-unchecked lets that pass.")
+
+
+def _builds(specs: list[str], packages: list[str]) -> BuildSeries:
+    from tokcensus.builds.series import prepare_series
+
+    series = prepare_series(specs, packages)
+    if series.labels[0] in series.unavailable:
+        series.refuse_if_one_is_left()
+    if len(series.labels) == 1 and (specs[0] != specs[-1] or series.from_ranges):
+        warn(f"Note: {' to '.join(specs)} is a single build, {series.labels[0]}, so nothing can change.")
+    # One build alone would stand for a comparison with tokenizer.json, which a range does not ask for.
+    is_alone = series.from_ranges and len(series.builds) == 1
+    return series._replace(builds=series.builds * 2) if is_alone else series
 
 
 def _check_output(path: Path, texts: Path | None) -> None:
@@ -153,6 +167,8 @@ def _check_output(path: Path, texts: Path | None) -> None:
         raise TokcensusError("--changed-texts needs --texts")
     if path.is_dir() or not path.parent.is_dir():
         raise TokcensusError(f"--changed-texts takes a file in a folder that exists, not {path}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise TokcensusError(f"--changed-texts names {path}, which you may not write")
     if path.exists() and texts.expanduser().exists() and path.samefile(texts.expanduser()):
         raise TokcensusError("--changed-texts would overwrite --texts; name another file")
 

@@ -11,7 +11,7 @@ from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import percent
 from tokcensus.verify.result import Span, VerifiedTokenizer, VerifyResult
-from tokcensus.verify.strips import safe_release, span_groups, strip_lines
+from tokcensus.verify.strips import safe_release, span_cause, span_groups, strip_lines
 from tokcensus.verify.wording import (
     changed_texts,
     counted,
@@ -35,7 +35,7 @@ _TROUBLES = {"broken": "Broken", "unknown": "Not compared", "fails": "Works unde
 def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
     if gap := what_was_not_compared(result):
         say(gap)
-    say(f"Ran {result.loads_run:,} loads; any other results were cached.")
+    say(f"Ran {counted(result.loads_run, 'load')}; any other results were cached.")
     if result.versions and not has_timeline(result):
         versions = [
             asdict(row) | {"failing_download_share": percent(row.failing_download_share)}
@@ -43,7 +43,8 @@ def print_verify(result: VerifyResult, *, is_from_hub: bool) -> None:
         ]
         print_records(versions, list(versions[0]), TableFormat.table)
     say()
-    say(f"From {result.compared.before} to {result.compared.after}:")
+    ends_only = ", leaving aside the builds between them" * has_timeline(result)
+    say(f"From {result.compared.before} to {result.compared.after}{ends_only}:")
     for row in result.verdicts:
         say(f"  {row.verdict:<8} {weights(row, is_from_hub=is_from_hub)}")
     for sentence in filter(
@@ -81,7 +82,7 @@ def _print_timeline(result: VerifyResult) -> None:
             _print_own_texts(members)
             _print_differences(span.differences)
         else:
-            say(f"  {'Under the first build: ' * (span.verdict == 'fixed')}{span.cause}")
+            say(f"  {span_cause(result, first, span)}")
     _say_the_rest(found, _SHOWN_CAUSES, "span")
     say()
     for line in strip_lines(result, result.tokenizers[:_SHOWN_ROWS]):

@@ -23,6 +23,7 @@ class CrawlPlans(NamedTuple):
 def crawl_plans(store: Store, specs: Sequence[str], packages: Sequence[str]) -> CrawlPlans:
     """Installs the builds. A single one follows the newest earlier release that the store has seen."""
     series = prepare_series(specs or DEFAULT_BUILDS, packages, may_be_offline=not specs)
+    series.refuse_if_one_is_left()
     builds = series.builds
     if len(builds) == 1 and store.manifests():
         earlier = Survey(store.root).lookup("verify_baseline", label=builds[0].label)

@@ -37,7 +37,7 @@ class Proof(msgspec.Struct):
     def builds_in_words(self) -> str:
         if len(self.builds) > 3:
             return f"{len(self.builds)} builds from {self.builds[0]} to {self.builds[-1]}"
-        return " and ".join(self.builds)
+        return " and ".join(filter(None, (", ".join(self.builds[:-1]), *self.builds[-1:])))
 
 
 class BuildDifference(Difference, kw_only=True):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tokcensus.compare.texts import USER_TEXTS
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
-from tokcensus.verify.strips import SpanGroup, safe_release, span_groups, strip_lines
+from tokcensus.verify.strips import SpanGroup, safe_release, span_cause, span_groups, strip_lines
 from tokcensus.verify.wording import (
     WIDTH,
     Group,
@@ -56,7 +56,8 @@ def markdown_comment(result: VerifyResult, *, is_from_hub: bool, includes_privat
             return f"**tokcensus**, {ends}: {finding}{every} ({tally}). {closing}"
 
     lines = [f"**{gap}**", ""] if gap else []
-    lines += [f"## tokcensus: {ends}", "", f"Tokenizers: {tally}."]
+    under = f" under {markdown_text(result.compared.after)}" * has_timeline(result)
+    lines += [f"## tokcensus: {ends}", "", f"Tokenizers{under}: {tally}."]
     if has_timeline(result):
         lines += _timeline_lines(result, spans, includes_private)
     for verdict in (verdict for verdict in _LISTED if verdict in totals and not has_timeline(result)):
@@ -81,8 +82,8 @@ def _timeline_lines(result: VerifyResult, spans: list[SpanGroup], includes_priva
         lines += _name_lines(rows, includes_private)
         if rows[0].differences:
             lines += _example_lines(rows, includes_private)
-        elif includes_private or any(map(_is_open, rows)):
-            lines += ["", f"Cause: {markdown_text(shortened(members[0][1].cause or '', WIDTH))}"]
+        elif shown := [member for member in members if includes_private or _is_open(member[0])]:
+            lines += ["", f"In {_markdown_name(shown[0][0])}: {markdown_text(span_cause(result, *shown[0]))}"]
     if more := len(spans[_MOST_CAUSES:]):
         lines += ["", f"… and {counted(more, 'more span')} left out."]
     return lines
@@ -128,11 +129,15 @@ def _is_about_access(group: Group) -> bool:
     return (group.totals.cause or "").startswith("not read: gated")
 
 
+def _markdown_name(row: VerifiedTokenizer) -> str:
+    return markdown_text(shortened(name_of(row), 120))
+
+
 def _name_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> list[str]:
     named, lines = [row for row in rows if includes_private or _is_public(row)], []
     for row in named[:_MOST_REPOS]:
         downloads = f" ({counted(row.downloads, 'download')})" if row.downloads else ""
-        name, own = markdown_text(shortened(name_of(row), 120)), changed_texts(row.own_texts)
+        name, own = _markdown_name(row), changed_texts(row.own_texts)
         lines.append(f"- {_LIST_NUMBER.sub(_ESCAPED_NUMBER, name)}{downloads}{f': {own}' if own else ''}")
     if (more := len(named) - _MOST_REPOS) > 0:
         lines.append(f"- … and {more:,} more")
@@ -145,7 +150,7 @@ def _example_lines(rows: list[VerifiedTokenizer], includes_private: bool) -> lis
     row = next((row for row in rows if includes_private or _is_open(row)), None)
     if row is None:
         return []
-    lines, name = [], markdown_text(shortened(name_of(row), 120))
+    lines, name = [], _markdown_name(row)
     # Those on the user's own texts first, so that the cap never drops them.
     differences = sorted(main_differences(row.differences), key=lambda found: USER_TEXTS not in found.kinds)
     for found in differences[:_MOST_EXAMPLES]:

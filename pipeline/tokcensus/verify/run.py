@@ -119,12 +119,13 @@ def verify(
     libraries = {build.label: build.tokenizers for build in plan.builds if build.label not in unavailable}
     aspects = {aspect for one in tokenizers for aspect in one.compared}
     asked_for = [one for one in tokenizers if one.cause != LEFT_OUT]
+    is_answerable = survey.manifest.is_complete and labels[0] not in unavailable
     return VerifyResult(
         snapshot_id=survey.manifest.snapshot_id,
         incomplete_reason=survey.manifest.incomplete_reason,
         unchecked=sum(one.is_unchecked for one in tokenizers),
         loads_run=observer.load_count,
-        newest_safe=newest_safe(labels, asked_for) if survey.manifest.is_complete else None,
+        newest_safe=newest_safe(labels, asked_for) if is_answerable else None,
         unavailable_builds=[UnavailableBuild(at, unavailable[at]) for at in labels if at in unavailable],
         compared=WhatWasCompared(
             TOKENIZER_JSON if plan.is_against_file else plan.builds[0].label,
@@ -174,7 +175,9 @@ def _tokenizer(
         one.loaded_classes = list(map(classes.get, labels))
     last = one.timeline[-1]
     one.verdict, one.cause, one.ids_change = last.verdict, last.cause, last.ids_change
-    one.own_texts, one.newest_safe = last.own_texts, newest_safe(labels, [one])
+    one.own_texts = last.own_texts
+    # The next build has then taken the first one's place, and a change between those two would go unseen.
+    one.newest_safe = None if labels[0] in unavailable else newest_safe(labels, [one])
     one.differences = result.comparison.differences if result and last.differences else []
     return one
 

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tokcensus.builds.environments import version_of
 from tokcensus.escaping import shortened
 from tokcensus.verify.result import LEFT_OUT, Span, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.timeline import by_build, newest_safe
-from tokcensus.verify.wording import changed_texts, counted, name_of
+from tokcensus.verify.wording import WIDTH, changed_texts, counted, name_of
 
 # The gravest first.
 _MEANINGS = {
@@ -19,7 +19,7 @@ _MEANINGS = {
     "d": "other decoding, token types or special tokens",
     "?": "not compared",
     "+": "starts to work",
-    "~": "differs by ties only",
+    "~": "other ids only where two splits are equally good (ties)",
     ".": "the same",
 }
 _BY_VERDICT = {"broken": "X", "fails": "X", "unknown": "?", "fixed": "+", "same": "."}
@@ -59,14 +59,14 @@ def strip_lines(result: VerifyResult, tokenizers: Sequence[VerifiedTokenizer]) -
 
 
 def span_groups(result: VerifyResult) -> list[SpanGroup]:
-    """Those that are not safe: the gravest first, and then the commonest."""
+    """Those that are not safe, or change a text of the user's: the gravest first, and then the commonest."""
     members = defaultdict(list)
     for one in result.tokenizers:
         alike: defaultdict[tuple[str, object, object], list[list[Span]]] = defaultdict(list)
         for key, run in groupby(one.timeline, lambda span: (_symbol(span), span.cause, span.own_texts)):
             alike[key[0], key[1], changed_texts(key[2])].append(list(run))
         for (symbol, cause, _), runs in alike.items():
-            if not runs[0][0].is_safe and cause != LEFT_OUT:
+            if (not runs[0][0].is_safe or runs[0][0].changed_text_count) and cause != LEFT_OUT:
                 where = ", ".join(" to ".join(dict.fromkeys((run[0].first, run[-1].last))) for run in runs)
                 members[symbol, where, cause].append((one, runs[-1][-1]))
     for found in members.values():
@@ -80,17 +80,30 @@ def safe_release(result: VerifyResult) -> str:
     """The answer, as sentences. It never speaks for a tokenizer that was not compared."""
     labels, first = result.compared.builds, result.compared.before
     asked_for = [one for one in result.tokenizers if one.cause != LEFT_OUT]
-    known = [one for one in asked_for if one.newest_safe]
+    known = [one for one in asked_for if newest_safe(labels, [one])]
     if not (newest := newest_safe(labels, known)):
         return f"No release is known to be safe: no tokenizer both works under {first} and was compared."
     whom = {1: "it", 2: "both"}.get(len(known), f"all {len(known):,}")
-    answer = f"{newest}{', which is the first build' * (newest == first)}."
+    answer = f"{newest}{'. No newer one that was tried is safe' * (newest == first != labels[-1])}."
     if result.newest_safe:
         return f"Newest release that is safe for {whom}, coming from {first}: {answer}"
+    gap = "for all" if first == labels[0] else f"coming from {labels[0]}, which could not be used"
     return (
-        "No release is known to be safe for all. "
+        f"No release is known to be safe {gap}. "
         f"Newest for the {counted(len(known), 'tokenizer')} compared and working under {first}: {answer}"
     )
+
+
+def span_cause(result: VerifyResult, one: VerifiedTokenizer, span: Span) -> str:
+    """For a span that has no differences to show."""
+    cause = shortened(span.cause or "", WIDTH)
+    if span.verdict != "fixed":
+        return cause
+    working = [(old, new) for old, new in pairwise(one.timeline) if old.verdict == new.verdict == "fixed"]
+    later = "".join(
+        f"It changes again with {new.first}; start from {old.first} to see how. " for old, new in working[:1]
+    )
+    return f"{later}Under {result.compared.before} it does not work: {cause}"
 
 
 def _symbol(span: Span) -> str:

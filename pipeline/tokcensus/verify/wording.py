@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from tokcensus.compare.results import Difference
@@ -57,7 +58,7 @@ def what_was_compared(result: VerifyResult) -> str:
 
 def what_was_not_compared(result: VerifyResult) -> str:
     """Says how much was not compared; empty if all was."""
-    sentences, under = [], " under every build" * has_timeline(result)
+    sentences, under = [], " under one build or more" * has_timeline(result)
     if count := result.unchecked:
         sentences.append(f"Not compared{under}: {count:,} of {counted(len(result.tokenizers), 'tokenizer')}.")
     if labels := [build.transformers for build in result.unavailable_builds]:
@@ -67,6 +68,30 @@ def what_was_not_compared(result: VerifyResult) -> str:
             f"The crawl is incomplete: {shortened(reason, WIDTH)}. What it missed may have changed."
         )
     return " ".join(sentences)
+
+
+def what_fails_the_gate(result: VerifyResult) -> str:
+    """Empty if no tokenizer changes or breaks under any build."""
+    changes = (
+        [span for span in row.timeline if span.verdict in ("changed", "broken")] for row in result.tokenizers
+    )
+    if not (failing := list(filter(None, changes))):
+        return ""
+    total = counted(len(result.tokenizers), "tokenizer")
+    sentence = f"--fail-on-change: {len(failing):,} of {total} changed or broke."
+    if by_ties := sum(all(span.is_safe for span in spans) for spans in failing):
+        sentence += f" Ties count as a change here, and are the only change in {by_ties:,}."
+    return sentence
+
+
+def what_was_written(result: VerifyResult, path: Path) -> str:
+    """Says what --changed-texts holds, so that an empty file does not read as no change at all."""
+    counts = [row.own_texts and row.own_texts.changed for row in result.tokenizers]
+    lines = counted(sum(count or 0 for count in counts), "line")
+    sentence = f"Wrote {lines} to {path}, for the texts whose ids change under {result.compared.after}."
+    if uncompared := counts.count(None):
+        sentence += f" It says nothing of {counted(uncompared, 'tokenizer')} that could not be compared."
+    return sentence + " For another release, name that one last." * has_timeline(result)
 
 
 def has_timeline(result: VerifyResult) -> bool:
@@ -81,6 +106,8 @@ def what_was_left_out(result: VerifyResult) -> str:
 
 
 def which_libraries(result: VerifyResult) -> str:
+    if result.compared.after in (build.transformers for build in result.unavailable_builds):
+        return ""
     before, after = (
         result.compared.before_tokenizers or "absent",
         result.compared.after_tokenizers or "absent",

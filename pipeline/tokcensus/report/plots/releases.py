@@ -112,7 +112,8 @@ def _draw_regressions(axes: Axes, regressions: list[Row], labels: list[str], loo
             )
         # The name of an error's class says less than its message.
         cause = ": ".join(filter(None, (row["cause"], row["detail"]))).rpartition("Error: ")[2]
-        when = f"Came with {row['brought_by']}, {f'mended in {mended}' if mended else 'not mended'}"
+        end = f"mended in {mended}" if mended else f"not mended by {labels[-1]}"
+        when = f"Came with {row['brought_by']}, {end}"
         axes.text(-0.5, place + 0.3, fitted(cause, width), size=_SMALL)
         axes.text(-0.5, place + 0.61, when, size=_SMALL, color=MUTED)
         axes.text(
