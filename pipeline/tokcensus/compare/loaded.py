@@ -18,8 +18,8 @@ from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence
 
 Form = Literal["default", "reference", "spare", "slow", "file"]
-# The time limit is for each question, and version 5 may take a second to decode one text of ByT5.
-_CALLS_A_QUESTION = 24
+# The time limit is for each question, and a class that is written in Python may be slow.
+_CALLS_A_QUESTION = 64
 _TEXTS_A_QUESTION = 1000
 # For each text, as worker/hashing.py writes them: its ids, its ids in any order, and all else.
 _TEXT_HASHES = struct.Struct("QQQ")

@@ -14,9 +14,11 @@ import os
 import random
 import re
 import sys
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")
 _TIKTOKEN_LINE = re.compile(rb"[A-Za-z0-9+/=]+ \d+\r?\n")
@@ -250,7 +252,11 @@ def _encode_past_the_class(tokenizer: Any, *texts: str) -> dict[str, Any]:
 
 def _decode(tokenizer: Any, ids: list[int], skips_special: bool, is_bare: bool) -> dict[str, Any]:
     options = {"clean_up_tokenization_spaces": False} if is_bare else {}
-    return {"text": _storable(tokenizer.decode(ids, skip_special_tokens=skips_special, **options))}
+    with ExitStack() as stack:
+        if skips_special and not getattr(tokenizer, "is_fast", True):
+            # 5.0 to 5.7 work this list out again for each id, which takes ByT5 a second for one sentence.
+            stack.enter_context(patch.object(type(tokenizer), "all_special_ids", tokenizer.all_special_ids))
+        return {"text": _storable(tokenizer.decode(ids, skip_special_tokens=skips_special, **options))}
 
 
 def _named(tokenizer: Any, key: str) -> dict[str, Any]:
