@@ -5,10 +5,10 @@ import base64
 import pytest
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-from tests.compare.change_cases import FOLDING_T5, GPT2, T5
+from tests.compare.change_cases import FOLDING_T5, GPT2, T5, TAGS
 from tests.fix.helpers import observed
 from tests.fix.test_repairs import EARLY_LLAMA, repaired, whisper
-from tests.helpers import CONFIG, JSON, call_cli, edited, without, write_folder
+from tests.helpers import CONFIG, JSON, MODEL, call_cli, edited, without, write_folder
 from tests.hub_server.population import charsmap
 
 pytestmark = pytest.mark.slow
@@ -59,3 +59,23 @@ def test_a_saved_path_does_not_hide_the_tokenizer_json_that_a_repair_adds(tmp_pa
     seen = observed([before, after], ["4.57.6", "5.0.0"])
     assert seen["5.0.0"][after]["ids"] == seen["4.57.6"][after]["ids"] == seen["4.57.6"][before]["ids"]
     assert (after / JSON).exists()
+
+
+def test_a_release_that_no_edit_lets_load_does_not_cost_the_rest_of_a_range(tmp_path):
+    # 5.4.0 takes only a number for this setting, and its neighbours only true or false.
+    mbart = {"model_type": "mbart", "scale_embedding": True}
+    folders = {"changes": edited(TAGS, MODEL, decoder=mbart), "steady": FOLDING_T5 | {MODEL: mbart}}
+
+    results = repaired(tmp_path, folders, "--target", "5.2..5.5", code=1)
+
+    assert [row["status"] for row in results.values()] == ["partial", "failed"]
+    for row in results.values():
+        assert [(fault["transformers"], fault["aspect"]) for fault in row["faults"]] == [("5.4.0", "load")]
+        assert row["proof"]["builds"] == ["4.57.6", "5.2.0", "5.3.0", "5.5.4"]
+    before, after = tmp_path / "in/changes", tmp_path / "out/changes"
+    seen = observed([before, after], ["4.57.6", "5.5.4"])
+    assert seen["5.5.4"][before]["ids"] != seen["5.5.4"][after]["ids"] == seen["4.57.6"][before]["ids"]
+    assert (after / MODEL).read_bytes() == (before / MODEL).read_bytes()
+
+    named = call_cli("fix", before, "--target", "5.4.0", "5.5.4", code=1).stdout
+    assert "Not repaired" in named

@@ -88,7 +88,7 @@ def fix(
         refuse_cache(source.where.on_disk, "use --out DIR")
 
     pair, targets, named = _builds(specs, reference, packages or [])
-    wanted = FixOptions(pair, in_order(targets.builds), named, unsafe, user_texts)
+    wanted = FixOptions(pair, in_order(targets.builds), named, unsafe, user_texts, targets.from_ranges)
     repairs = []
     for repair in repair_all(sources, wanted, survey):
         repairs.append(repair)

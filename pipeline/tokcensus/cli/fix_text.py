@@ -20,11 +20,13 @@ _VERDICTS = {
     "unchecked": "Not checked: {reason}",
     "broken": "Not repaired, since it does not work: {reason}",
 }
+_FOR_SOME_TARGETS = "Repaired in part: {reason}. Real loads prove the repair under the other targets."
 
 
 def print_repair(result: FixedTokenizer) -> None:
     say(location(result.repo_id, result.subfolder))
-    verdict = _VERDICTS[result.status].format(reason=result.reason)
+    is_for_some = result.edits and result.is_proved_in_part
+    verdict = (_FOR_SOME_TARGETS if is_for_some else _VERDICTS[result.status]).format(reason=result.reason)
     has_more = _left(result) or result.offers or result.caveat
     _row("result", "No safe edit to make." if result.status == "sound" and has_more else verdict)
     if result.caveat:
@@ -85,7 +87,7 @@ def print_ending(
 
 def _print_proof(result: FixedTokenizer) -> None:
     proof = result.proof
-    if not result.is_proved:
+    if not (result.is_proved or result.is_proved_in_part):
         _row("builds", f"transformers {proof.builds_in_words}")
         return
     whose = "the changed reference's" if result.intended else "the reference's"
@@ -96,7 +98,7 @@ def _print_proof(result: FixedTokenizer) -> None:
     )
     _row("tokenizers", " and ".join(dict.fromkeys(version or "absent" for version in proof.tokenizers)))
     if proof.processors:
-        _row("processor", f"AutoProcessor gives {' and '.join(proof.processors)}.")
+        _row("processor", f"AutoProcessor gives {', '.join(proof.processors)}.")
 
 
 def _print_saving(result: FixedTokenizer) -> None:

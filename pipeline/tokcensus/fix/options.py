@@ -15,6 +15,8 @@ class FixOptions:
     reference: Build | None = None
     is_unsafe: bool = False
     texts: Sequence[str] = ()
+    # The labels of the targets that only a range has named.
+    from_ranges: frozenset[str] = frozenset()
 
     @property
     def possible_references(self) -> Sequence[Build]:

@@ -86,6 +86,12 @@ class Repairer:
         result.diffs = {n: file_diff(n, saved.get(n), files[n]) for n in changed_names(saved, files)}
         return Repair(self._source, files, result), loads
 
+    def lasting_load_failures(self, result: FixedTokenizer) -> dict[Build, BuildDifference]:
+        """The faults of the proof, if each is a load that fails both as saved and as edited."""
+        failing = {load.build.label: load.build for load in self._as_saved if load.error}
+        are_all = all(one.aspect == "load" and one.transformers in failing for one in result.faults)
+        return {failing[one.transformers]: one for one in result.faults} if are_all else {}
+
     async def _repair(self) -> _Outcome:
         files = self._source.files
         if doubt := find_doubts(files, None, has_remote_code=False).always:

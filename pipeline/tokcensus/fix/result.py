@@ -86,6 +86,11 @@ class FixedTokenizer(msgspec.Struct, kw_only=True):
         return self.status in ("sound", "repaired")
 
     @property
+    def is_proved_in_part(self) -> bool:
+        """The proof holds under its own builds, which lack a target."""
+        return not self.is_proved and self.proof.texts > 0
+
+    @property
     def has_fault(self) -> bool:
         return not self.is_proved or any(finding.severity == "error" for finding in self.findings)
 

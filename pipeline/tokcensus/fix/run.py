@@ -6,9 +6,11 @@ import asyncio
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.workers import Limits, WorkerPool
@@ -18,7 +20,7 @@ from tokcensus.compare.results import FolderResult
 from tokcensus.fix.findings import check_versions
 from tokcensus.fix.options import FixOptions, in_order
 from tokcensus.fix.repair import Repairer, new_result
-from tokcensus.fix.result import Repair
+from tokcensus.fix.result import BuildDifference, FixedTokenizer, Repair
 from tokcensus.fix.sources import SourceFolder
 from tokcensus.fix.targets import Fingerprints, fingerprints, missing_targets
 from tokcensus.fix.trial_loader import TrialLoader
@@ -56,11 +58,27 @@ class _Job:
 
     source: SourceFolder
     checked: CheckedTokenizer
+    options: FixOptions
     # Those that it is loaded under. Each of the others loads it as one of these does.
     targets: list[Build]
     as_saved: Fingerprints = field(default_factory=dict)
     repair: Repair = field(init=False)
     loads: FolderResult | None = None
+    # The failures under releases of a range that no edit lets load it, and which are no targets any more.
+    given_up: list[BuildDifference] = field(default_factory=list)
+
+    def give_up(self, failures: dict[Build, BuildDifference]) -> bool:
+        """Drops these targets, with those that load it alike. False if it must keep one of them."""
+        by_print = {self.as_saved.get(build, build.id): failure for build, failure in failures.items()}
+        found = ((build, by_print.get(self.as_saved.get(build, build.id))) for build in self.options.targets)
+        dropped = {build: failure for build, failure in found if failure}
+        left = [build for build in self.targets if build not in dropped]
+        if not (dropped and left and all(build.label in self.options.from_ranges for build in dropped)):
+            return False
+        self.given_up += [structs.replace(one, transformers=build.label) for build, one in dropped.items()]
+        all_left = [build for build in self.options.targets if build not in dropped]
+        self.options, self.targets = replace(self.options, targets=all_left), left
+        return True
 
 
 async def _repair(
@@ -68,7 +86,7 @@ async def _repair(
 ) -> list[Repair]:
     versions, lanes = [(source, source.files) for source in sources], min(os.cpu_count() or 1, _MOST_LANES)
     jobs = [
-        _Job(s, checked, list(options.targets))
+        _Job(s, checked, options, list(options.targets))
         for s, checked in zip(sources, check_versions(versions), strict=True)
     ]
     has_many = len(options.targets) > _MOST_TARGETS_AT_ONCE
@@ -81,9 +99,11 @@ async def _repair(
             )
     pending = jobs
     while pending:
-        await _run_all(pending, pool, options, lanes)
+        await _run_all(pending, pool, lanes)
         pending = await _needing_more_targets(pending, pool, options, lanes) if has_many else []
 
+    for job in (job for job in jobs if job.given_up):
+        _record_given_up(job.repair.result, job.given_up)
     repairs = [job.repair for job in jobs]
     all_checked = check_versions([(r.source, r.files) for r in repairs], [job.loads for job in jobs])
     for (source, files, result), checked in zip(repairs, all_checked, strict=True):
@@ -92,18 +112,33 @@ async def _repair(
     return repairs
 
 
-async def _run_all(jobs: list[_Job], pool: WorkerPool, options: FixOptions, lanes: int) -> None:
+def _record_given_up(result: FixedTokenizer, failures: list[BuildDifference]) -> None:
+    """`result` is that for the other targets."""
+    if result.is_proved:
+        labels = ", ".join(failure.transformers for failure in failures)
+        result.reason = f"no edit was found that lets it load under {labels}"
+        result.reason += ". It is sound under the other targets" * (result.status == "sound")
+        result.status = "partial" if result.edits else "failed"
+    result.faults = [*result.faults, *failures]
+
+
+async def _run_all(jobs: list[_Job], pool: WorkerPool, lanes: int) -> None:
     queue = iter(jobs)
+
+    async def run(job: _Job, lane: int) -> None:
+        builds = in_order([*job.options.possible_references, *job.targets])
+        await pool.make_room(builds, lane)
+        loader = TrialLoader(pool, lane, builds, job.source)
+        repairer = Repairer(job.source, job.checked, loader, job.options, job.targets)
+        job.repair, job.loads = await repairer.run()
+        loader.delete_folders()
+        # One release with a bug of its own must not cost the repair for all the others.
+        if job.give_up(repairer.lasting_load_failures(job.repair.result)):
+            await run(job, lane)
 
     async def work(lane: int) -> None:
         for job in queue:
-            builds = in_order([*options.possible_references, *job.targets])
-            await pool.make_room(builds, lane)
-            loader = TrialLoader(pool, lane, builds, job.source)
-            job.repair, job.loads = await Repairer(
-                job.source, job.checked, loader, options, job.targets
-            ).run()
-            loader.delete_folders()
+            await run(job, lane)
 
     await all_of(map(work, range(min(lanes, len(jobs) // _FOLDERS_A_LANE + 1))))
 
@@ -116,7 +151,7 @@ async def _needing_more_targets(
     all_prints = await fingerprints([(job.source, job.repair.files) for job in edited], options, pool, lanes)
     needing = []
     for job, prints in zip(edited, all_prints, strict=True):
-        if missing := missing_targets(options.targets, job.targets, job.as_saved, prints):
+        if missing := missing_targets(job.options.targets, job.targets, job.as_saved, prints):
             job.targets = in_order(job.targets + missing)
             needing.append(job)
     return needing
