@@ -158,6 +158,8 @@ def report_repairs(results: dict[str, Any], given: Path, out: Path) -> None:
     report(
         "Folders that change, and keep the promise", share, "90%", len(kept & changing) >= 0.9 * len(changing)
     )
+    whole = sum(results[name]["status"] == "repaired" for name in kept & changing)
+    report("Of those, proved under every release of the range", str(whole))
     report("Of those, with their class", str(sum(results[name]["keeps_class"] for name in kept & changing)))
     report(
         "Of those, also once saved again", str(sum(results[n]["survives_saving"] for n in kept & changing))

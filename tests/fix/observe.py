@@ -21,7 +21,7 @@ TEXTS = [
 
 def observe(folder):
     try:
-        return behaviour(AutoTokenizer.from_pretrained(folder), folder)
+        return behaviour(AutoTokenizer.from_pretrained(folder, trust_remote_code=False), folder)
     except BaseException:  # a panic is no Exception
         return None
 
@@ -50,7 +50,7 @@ def behaviour(tokenizer, folder):
 
 def processor(folder):
     try:
-        return type(AutoProcessor.from_pretrained(folder)).__name__
+        return type(AutoProcessor.from_pretrained(folder, trust_remote_code=False)).__name__
     except Exception:
         return None
 
