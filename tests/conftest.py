@@ -23,9 +23,21 @@ gc.set_threshold(100_000)  # as the command does
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads spin in each new process
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-folders", action="store_true", help="Load each reference folder, not every fifth."
+    )
+
+
 def pytest_collection_modifyitems(items):
     """The longest tests go first. At the end, they would leave the other workers idle."""
     items.sort(key=lambda item: ("test_real_folders" not in item.nodeid, "tests/verify/" not in item.nodeid))
+
+
+@pytest.fixture
+def some_of(request):
+    """Picks the reference folders for a test with real loads, since all of them take CI ten minutes."""
+    return lambda names: sorted(names)[:: 1 if request.config.getoption("all_folders") else 5]
 
 
 @pytest.fixture

@@ -167,8 +167,9 @@ def expected_change(before, after):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("builds", [("--verify", "4.57.6", "5.0.0"), (LOADS,)], ids=["5.0", "default"])
-def test_a_crawl_clears_no_folder_that_changes(corpus, store, builds):
-    releases = table("releases/expected.tsv")
+def test_a_crawl_clears_no_folder_that_changes(corpus, store, builds, some_of):
+    every_row = table("releases/expected.tsv")
+    releases = {name: every_row[name] for name in some_of(every_row)}
     with FakeHub(as_repos(corpus[0], releases)) as hub:
         call_cli("crawl", "--store", store, "--family", "all", *builds, "--verify-budget", 20, hub=hub)
     found = rows(

@@ -1,7 +1,6 @@
-"""Repairs all the real folders in ../shared. It takes several minutes."""
+"""Repairs the real folders in ../shared."""
 
 import csv
-import re
 import shutil
 import tarfile
 
@@ -14,6 +13,9 @@ pytestmark = [
     needs_shared,
     pytest.mark.slow,
 ]
+# docs/accuracy.md gives the reason for each.
+MISSED = ("real/AIRC-KETI/", "real/kostyabuh/", "real/nihonjinyamada/", "wide/jlab-nlp/")
+EDITED_BESIDES = ("wide/ChengPENG-wolf/", "wide/SignLanguage2Speech/", "wide/fishaudio/")
 
 
 def is_changing(row):
@@ -21,15 +23,16 @@ def is_changing(row):
     return row["ids_change"] in ("edge cases", "ordinary text") or outcomes == {"works", "fails"}
 
 
-def test_changing_folders_keep_the_promise_and_none_comes_out_worse(tmp_path):
-    given, out = tmp_path / "in", tmp_path / "out"
+def test_changing_folders_keep_the_promise_and_none_comes_out_worse(tmp_path, some_of):
+    unpacked, given, out = tmp_path / "all", tmp_path / "in", tmp_path / "out"
     for name in ("corpus", "behaviour"):
         with tarfile.open(SHARED / name / "folders.tar.xz") as archive:
-            archive.extractall(given, filter="data")
-    for name in ("faults", "reports"):
-        shutil.rmtree(given / name)
+            archive.extractall(unpacked, filter="data")
     with (SHARED / "behaviour/expected.tsv").open() as file:
-        expected = list(csv.DictReader(file, delimiter="\t"))
+        by_folder = {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
+    expected = [by_folder[name] for name in some_of(by_folder)]
+    for row in expected:
+        shutil.copytree(unpacked / row["folder"], given / row["folder"])
     changing = {row["folder"] for row in expected if is_changing(row)}
     stable = {row["folder"] for row in expected if row["ids_change"] == "none"}
     old, new = versions()
@@ -54,11 +57,6 @@ def test_changing_folders_keep_the_promise_and_none_comes_out_worse(tmp_path):
     print(f"{len(changing & kept)} of {len(changing)} keep the promise, {len(with_class)} with their class.")
     print("Missed:", sorted(changing - kept), "Edited besides:", sorted(set(edited) - changing))
     print(f"{len(stable - set(edited))} of {len(stable)} that give the same ids are left alone.")
-    # A repair that would lose a listed token, or pass on a loss of text, is rightly refused.
-    refused = {
-        name for name in changing if re.search("lose no token|loses text", results[name]["reason"] or "")
-    }
-    print("Refused:", sorted(refused))
-    assert len(refused) <= 2
-    assert len(stable - set(edited)) >= 0.95 * len(stable)
-    assert len(changing & kept) >= 0.95 * len(changing - refused)
+    assert changing & kept
+    assert [name for name in changing - kept if not name.startswith(MISSED)] == []
+    assert [name for name in stable.intersection(edited) if not name.startswith(EDITED_BESIDES)] == []
