@@ -36,7 +36,7 @@ test: $(VENV)/.with-test ## Run the tests
 lint: $(VENV)/.with-lint ## Run ruff and mypy
 	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy
 
-bench: $(VENV)/.with-test ## Measure against a Hub on loopback (about 25 minutes)
+bench: $(VENV)/.with-test ## Measure against a Hub on loopback (about 45 minutes)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
