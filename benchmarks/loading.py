@@ -21,7 +21,7 @@ from tests.helpers import PAIR, cache_without_results
 from tests.hub_server import FakeHub, FakeRepo
 from tests.hub_server.population import population
 from tokcensus.builds.environments import prepare
-from tokcensus.compare.texts import BUILT_IN_TEXTS
+from tokcensus.comparison.texts import BUILT_IN_TEXTS
 
 
 def _written(repos: Iterable[FakeRepo], root: Path) -> list[Path]:

@@ -11,13 +11,13 @@ from typing import Any
 from uv import find_uv_bin
 
 from benchmarks.measure import NO_REFERENCE_FOLDERS, python, report, timed, unpack_reference_folders
-from tests.compare.change_cases import METASPACE_ALONE
+from tests.comparison.change_cases import METASPACE_ALONE
 from tests.fix.helpers import by_name, observed
 from tests.helpers import cache_without_results, write_folder
 from tests.verify.reference import expected_cells, held_against_reference
 from tokcensus.builds.releases import releases_in
 from tokcensus.builds.specs import LATEST, Range
-from tokcensus.compare.texts import BUILT_IN_TEXTS
+from tokcensus.comparison.texts import BUILT_IN_TEXTS
 
 _TOKCENSUS = (sys.executable, "-m", "tokcensus")
 

@@ -18,7 +18,7 @@ from huggingface_hub import constants
 import tokcensus
 from tokcensus import cli
 from tokcensus.builds.cache import cache_root
-from tokcensus.check.rules import check_folders
+from tokcensus.checking.rules import check_folders
 from tokcensus.crawl.hub_crawl import CrawlOptions, crawl_hub
 from tokcensus.crawl.publish import publish_files
 from tokcensus.demo.builders import encode

@@ -16,7 +16,7 @@ from tests.helpers import (
     run_cli,
 )
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.check.labels import read_labels
+from tokcensus.checking.labels import read_labels
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.errors import TokcensusError
 from tokcensus.query.impact import impact

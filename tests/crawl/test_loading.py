@@ -5,7 +5,7 @@ import time
 import pytest
 
 import tokcensus
-from tests.compare.change_cases import METASPACE_ALONE, T5
+from tests.comparison.change_cases import METASPACE_ALONE, T5
 from tests.helpers import CONFIG, LOADS, MODEL, PAIR, call_cli, call_json, edited, rows
 from tests.hub_server import FakeRepo
 from tokcensus.demo.builders import t5

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser import CHROMIUM, launch
-from tests.compare.change_cases import FOLDING_T5, METASPACE_ALONE, T5
+from tests.comparison.change_cases import FOLDING_T5, METASPACE_ALONE, T5
 from tests.helpers import MODEL, call_cli, edited, made_once, rows
 from tests.hub_server import FakeHub, FakeRepo
-from tokcensus.compare.observer import BatchSize, Observer
+from tokcensus.comparison.observer import BatchSize, Observer
 
 pytestmark = pytest.mark.slow
 REPOS = {
@@ -102,7 +102,7 @@ def test_the_budget_goes_to_the_pair_for_all_and_then_to_the_range_for_the_most_
 
     monkeypatch.setattr("tokcensus.crawl.loading.monotonic", clock)
     monkeypatch.setattr("tokcensus.crawl.loading._BATCH_OF_A_TIMELINE", BatchSize(1, 1))
-    monkeypatch.setattr("tokcensus.compare.known_results._SAVE_SECONDS", 1e9)
+    monkeypatch.setattr("tokcensus.comparison.known_results._SAVE_SECONDS", 1e9)
     monkeypatch.setattr(Observer, "_results", save_each_batch)
 
     output = call_cli("crawl", "--store", store, "--verify", "4.56..5.0", hub=serve(*repos())).stdout

@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 
-from tests.compare.change_cases import METASPACE_ALONE, T5
+from tests.comparison.change_cases import METASPACE_ALONE, T5
 from tests.fix.helpers import by_name, contents, versions
 from tests.fix.test_repairs import FORCED, repaired
 from tests.helpers import (

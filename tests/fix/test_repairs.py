@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.compare.change_cases import (
+from tests.comparison.change_cases import (
     BYTES,
     CHANGES,
     GEMMA_WITH_BOS,

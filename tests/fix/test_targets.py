@@ -5,7 +5,7 @@ import base64
 import pytest
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-from tests.compare.change_cases import FOLDING_T5, GPT2, T5, TAGS
+from tests.comparison.change_cases import FOLDING_T5, GPT2, T5, TAGS
 from tests.fix.helpers import observed
 from tests.fix.test_repairs import EARLY_LLAMA, repaired, whisper
 from tests.helpers import CONFIG, JSON, MODEL, call_cli, edited, without, write_folder

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.compare.change_cases import METASPACE_ALONE
+from tests.comparison.change_cases import METASPACE_ALONE
 from tests.fix.helpers import by_name, contents, versions
 from tests.helpers import CONFIG, JSON, MAP, call_cli, call_json, edited, write_folder
 from tests.hub_server import FakeRepo

@@ -2,7 +2,7 @@
 
 import copy
 
-from tests.compare.change_cases import with_model
+from tests.comparison.change_cases import with_model
 from tests.helpers import ADDED, CONFIG, JSON, LFS_POINTER, MAP, MODEL, SPIECE, edited, unset, without
 from tests.queries.silent_cases import HARMS
 from tokcensus.demo.builders import byt5, donut, pairs, sentencepiece, sentinels, t5, token_object, words

@@ -3,8 +3,8 @@ import re
 import pytest
 
 import tokcensus
-from tests.compare.change_cases import METASPACE_ALONE
-from tests.compare.change_cases import T5 as SOUND_T5
+from tests.comparison.change_cases import METASPACE_ALONE
+from tests.comparison.change_cases import T5 as SOUND_T5
 from tests.helpers import CONFIG, JSON, LFS_POINTER, LOAD_CODES, SPIECE, crawl, edited, without
 from tests.hub_server import FakeHub, FakeRepo
 from tests.queries.pipelines import generic

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.compare.change_cases import GPT2
+from tests.comparison.change_cases import GPT2
 from tests.helpers import (
     CONFIG,
     JSON,

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.compare.change_cases import CHANGES
+from tests.comparison.change_cases import CHANGES
 from tests.helpers import CONFIG, JSON, MODEL, all_checked, edited
 from tests.queries.pipelines import (
     BYTES,

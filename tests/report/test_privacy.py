@@ -9,7 +9,7 @@ import shutil
 import polars as pl
 import pytest
 
-from tests.compare.change_cases import METASPACE_ALONE, T5
+from tests.comparison.change_cases import METASPACE_ALONE, T5
 from tests.helpers import CONFIG, MODEL, ROOT, call_cli, edited, rows, write_folder
 from tests.hub_server import FakeRepo
 from tests.verify.test_behaviour import NEW, OLD

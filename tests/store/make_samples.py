@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.compare.change_cases import METASPACE_ALONE, SLOW_PIPELINE, T5
+from tests.comparison.change_cases import METASPACE_ALONE, SLOW_PIPELINE, T5
 from tests.helpers import PAIR, call_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tests.verify.test_gate import CHAT, JAPANESE

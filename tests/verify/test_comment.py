@@ -3,7 +3,7 @@
 import msgspec
 
 from tokcensus.cli.verify_text import print_verify
-from tokcensus.compare.results import Difference
+from tokcensus.comparison.results import Difference
 from tokcensus.verify.comment import markdown_comment
 from tokcensus.verify.result import OwnTexts, VerifyResult
 from tokcensus.verify.wording import example

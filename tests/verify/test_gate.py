@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from tests.compare.change_cases import GPT2, METASPACE_ALONE, T5
+from tests.comparison.change_cases import GPT2, METASPACE_ALONE, T5
 from tests.helpers import (
     BERT,
     CONFIG,

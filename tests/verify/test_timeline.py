@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.compare.change_cases import FOLDING_T5, GPT2, METASPACE_ALONE, T5
+from tests.comparison.change_cases import FOLDING_T5, GPT2, METASPACE_ALONE, T5
 from tests.helpers import CONFIG, JSON, PAIR, call_cli, call_json, cli_command, cli_environment, edited, rows
 from tests.hub_server import FakeRepo
 from tests.verify.test_gate import write_all

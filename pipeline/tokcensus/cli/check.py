@@ -44,9 +44,9 @@ def check(
 ) -> None:
     """Facts and findings for a tokenizer. Exit 0 sound, 1 an error finding, 2 if it could not be checked."""
     from tokcensus.builds.specs import DEFAULT_BUILDS
-    from tokcensus.check.labels import read_labels
-    from tokcensus.check.loads import RealLoads
-    from tokcensus.check.run import check_target
+    from tokcensus.checking.labels import read_labels
+    from tokcensus.checking.loads import RealLoads
+    from tokcensus.checking.run import check_target
     from tokcensus.cli.check_text import print_check
     from tokcensus.sources.target import read_target
 

@@ -1,6 +1,6 @@
 """Prints the result of `check`."""
 
-from tokcensus.check.result import CheckedTokenizer, CheckResult, Finding, LabelCoverage, ShownFacts
+from tokcensus.checking.result import CheckedTokenizer, CheckResult, Finding, LabelCoverage, ShownFacts
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.report.formats import cell_text, location, part_of
 

@@ -58,10 +58,10 @@ def fix(
     """
     from msgspec.structs import asdict
 
-    from tokcensus.check.advice import SUGGESTED_OUT
+    from tokcensus.checking.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
     from tokcensus.cli.loading import check_specs
-    from tokcensus.compare.user_texts import distinct_texts, read_texts
+    from tokcensus.comparison.user_texts import distinct_texts, read_texts
     from tokcensus.fix.options import FixOptions, in_order
     from tokcensus.fix.result import FixResult
     from tokcensus.fix.run import repair_all

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from tokcensus.check.result import Finding
+from tokcensus.checking.result import Finding
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
 from tokcensus.fix.result import BuildDifference, FixedTokenizer, PullRequest

@@ -13,7 +13,7 @@ from tokcensus.store.layout import Store
 from tokcensus.store.manifest import NO_BUILDS, Manifest
 
 if TYPE_CHECKING:
-    from tokcensus.compare.plan import LoadPlan
+    from tokcensus.comparison.plan import LoadPlan
 
 VerifySpecs = Annotated[
     list[str] | None,

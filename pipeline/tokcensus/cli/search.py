@@ -27,7 +27,7 @@ def search(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Rank checkpoints by how well their tags cover the wanted fields. Broken ones come last."""
-    from tokcensus.check.labels import read_labels
+    from tokcensus.checking.labels import read_labels
     from tokcensus.query.search import search
     from tokcensus.query.survey import Survey
 

@@ -91,7 +91,7 @@ def verify(
     from tokcensus.builds.specs import DEFAULT_BUILDS
     from tokcensus.builds.workers import Limits
     from tokcensus.cli.verify_text import print_verify
-    from tokcensus.compare.user_texts import read_texts
+    from tokcensus.comparison.user_texts import read_texts
     from tokcensus.query.survey import Survey
     from tokcensus.store.observations import ObservationStore
     from tokcensus.verify import run

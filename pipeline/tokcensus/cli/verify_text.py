@@ -6,8 +6,8 @@ from msgspec.structs import asdict
 
 from tokcensus.cli.options import TableFormat
 from tokcensus.cli.output import print_records, say
-from tokcensus.compare.results import Difference
-from tokcensus.compare.texts import USER_TEXTS
+from tokcensus.comparison.results import Difference
+from tokcensus.comparison.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import percent
 from tokcensus.verify.result import Span, VerifiedTokenizer, VerifyResult

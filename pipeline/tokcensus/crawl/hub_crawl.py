@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from tokcensus.compare.plan import LoadPlan
+from tokcensus.comparison.plan import LoadPlan
 from tokcensus.crawl.baseline import load_baseline
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokcensus.compare.observer import USUAL_BATCH, BatchSize, Observer
-from tokcensus.compare.plan import FolderToLoad, LoadPlan, folder_to_load
+from tokcensus.comparison.observer import USUAL_BATCH, BatchSize, Observer
+from tokcensus.comparison.plan import FolderToLoad, LoadPlan, folder_to_load
 from tokcensus.crawl.journal import Journal, StagedBlobs
 from tokcensus.errors import TokcensusError
 from tokcensus.facts.describe import Batch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tokcensus.builds.environments import prepare
 from tokcensus.builds.series import prepare_series
 from tokcensus.builds.specs import DEFAULT_BUILDS
-from tokcensus.compare.plan import LoadPlan
+from tokcensus.comparison.plan import LoadPlan
 from tokcensus.query.survey import Survey
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import CrawlBuilds

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from tokcensus.check.result import CheckedTokenizer, Finding
-from tokcensus.check.rules import check_folders
-from tokcensus.compare.results import FolderResult
+from tokcensus.checking.result import CheckedTokenizer, Finding
+from tokcensus.checking.rules import check_folders
+from tokcensus.comparison.results import FolderResult
 from tokcensus.files import names
 from tokcensus.files.records import FileRef, Folder, whole_blob
 from tokcensus.fix.edits import Edit, Files, applied, pipeline_class

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from tokcensus.compare.loaded import LoadedTokenizer, decoding, encoding
-from tokcensus.compare.texts import MARKERS, OWN_TOKENS, USER_TEXTS, Text
+from tokcensus.comparison.loaded import LoadedTokenizer, decoding, encoding
+from tokcensus.comparison.texts import MARKERS, OWN_TOKENS, USER_TEXTS, Text
 from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.fix.edits import GENERIC_CLASS

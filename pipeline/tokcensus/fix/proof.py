@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from tokcensus.compare.causes import Mismatch, Moved
-from tokcensus.compare.differences import by_cause, find_mismatches, moved_token, other_randomness
-from tokcensus.compare.files import read_settings
-from tokcensus.compare.loaded import LoadedTokenizer, Trial
-from tokcensus.compare.results import TIE, Difference
-from tokcensus.compare.texts import Text, TextSet, texts_for
+from tokcensus.comparison.causes import Mismatch, Moved
+from tokcensus.comparison.differences import by_cause, find_mismatches, moved_token, other_randomness
+from tokcensus.comparison.files import read_settings
+from tokcensus.comparison.loaded import LoadedTokenizer, Trial
+from tokcensus.comparison.results import TIE, Difference
+from tokcensus.comparison.texts import Text, TextSet, texts_for
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_list
 from tokcensus.fix.edits import Files, document

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tokcensus.builds.environments import Build
-from tokcensus.check.result import CheckedTokenizer
-from tokcensus.compare.doubts import REMOTE_CODE, find_doubts
-from tokcensus.compare.files import read_settings
-from tokcensus.compare.loaded import CutOffError
-from tokcensus.compare.results import FolderResult
+from tokcensus.checking.result import CheckedTokenizer
+from tokcensus.comparison.doubts import REMOTE_CODE, find_doubts
+from tokcensus.comparison.files import read_settings
+from tokcensus.comparison.loaded import CutOffError
+from tokcensus.comparison.results import FolderResult
 from tokcensus.escaping import shortened
 from tokcensus.files import names
 from tokcensus.fix.diffs import file_diff

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from tokcensus.check.result import Finding
-from tokcensus.compare.results import Difference
+from tokcensus.checking.result import Finding
+from tokcensus.comparison.results import Difference
 from tokcensus.fix.edits import Files
 from tokcensus.fix.sources import SourceFolder
 

@@ -14,9 +14,9 @@ from msgspec import structs
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.workers import Limits, WorkerPool
-from tokcensus.check.advice import with_advice
-from tokcensus.check.result import CheckedTokenizer
-from tokcensus.compare.results import FolderResult
+from tokcensus.checking.advice import with_advice
+from tokcensus.checking.result import CheckedTokenizer
+from tokcensus.comparison.results import FolderResult
 from tokcensus.fix.findings import check_versions
 from tokcensus.fix.options import FixOptions, in_order
 from tokcensus.fix.repair import Repairer, new_result

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.workers import WorkerPool
-from tokcensus.compare.loaded import CutOffError
+from tokcensus.comparison.loaded import CutOffError
 from tokcensus.files.records import digest
 from tokcensus.fix.edits import Files
 from tokcensus.fix.options import FixOptions

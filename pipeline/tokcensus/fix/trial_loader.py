@@ -12,11 +12,11 @@ import msgspec
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder, lay_out, load_folder_of
 from tokcensus.builds.workers import WorkerPool
-from tokcensus.compare.files import holds_own_vocabulary
-from tokcensus.compare.folder_loads import FolderLoads
-from tokcensus.compare.loaded import CutOffError, Description, Form, LoadedTokenizer, ask
-from tokcensus.compare.plan import LoadPlan
-from tokcensus.compare.results import FolderResult
+from tokcensus.comparison.files import holds_own_vocabulary
+from tokcensus.comparison.folder_loads import FolderLoads
+from tokcensus.comparison.loaded import CutOffError, Description, Form, LoadedTokenizer, ask
+from tokcensus.comparison.plan import LoadPlan
+from tokcensus.comparison.results import FolderResult
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
 from tokcensus.fix.edits import GENERIC_CLASSES, INDEX_ABOVE, Files, pipeline_class, without_index

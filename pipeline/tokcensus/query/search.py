@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from tokcensus.check.result import ReleaseOutcome
+from tokcensus.checking.result import ReleaseOutcome
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.query.survey import Survey

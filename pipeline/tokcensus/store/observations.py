@@ -13,7 +13,7 @@ from typing import Literal, TypeVar
 import filelock
 import msgspec
 
-from tokcensus.compare.results import TEXT_FIELDS, Comparison, Observation
+from tokcensus.comparison.results import TEXT_FIELDS, Comparison, Observation
 from tokcensus.query.catalog import script
 from tokcensus.query.sql import Connection, create_table, open_database, parquet, set_variables
 from tokcensus.store.parts import DamagedStoreError, Part, checksum, receipt_of, sort_parts, write_atomically

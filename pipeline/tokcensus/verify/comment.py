@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from tokcensus.compare.texts import USER_TEXTS
+from tokcensus.comparison.texts import USER_TEXTS
 from tokcensus.escaping import markdown_text, shortened, visible
 from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.strips import SpanGroup, safe_release, span_cause, span_groups, strip_lines

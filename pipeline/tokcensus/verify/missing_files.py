@@ -2,8 +2,8 @@
 
 import contextlib
 
-from tokcensus.compare.files import NotFetchedError, loaded_files
-from tokcensus.compare.plan import FolderToLoad
+from tokcensus.comparison.files import NotFetchedError, loaded_files
+from tokcensus.comparison.plan import FolderToLoad
 from tokcensus.errors import TokcensusError
 from tokcensus.files.names import TEXT_ENCODER_CONFIG
 from tokcensus.files.records import FileRef, Repo

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tokcensus.compare.changed_texts import changed_among
-from tokcensus.compare.results import Comparison
-from tokcensus.compare.user_texts import TextRecord
+from tokcensus.comparison.changed_texts import changed_among
+from tokcensus.comparison.results import Comparison
+from tokcensus.comparison.user_texts import TextRecord
 from tokcensus.escaping import visible_json
 from tokcensus.verify.result import OwnTexts
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tokcensus.compare.results import Difference, IdsChange, Verdict
+from tokcensus.comparison.results import Difference, IdsChange, Verdict
 
 LEFT_OUT = "left out by --cover"
 

@@ -9,11 +9,11 @@ import msgspec
 
 from tokcensus.builds.series import BuildSeries
 from tokcensus.builds.workers import Limits
-from tokcensus.compare.differences import ASPECTS
-from tokcensus.compare.observer import Observer
-from tokcensus.compare.plan import FolderToLoad, LoadPlan
-from tokcensus.compare.results import FolderResult
-from tokcensus.compare.texts import BUILT_IN_TEXTS
+from tokcensus.comparison.differences import ASPECTS
+from tokcensus.comparison.observer import Observer
+from tokcensus.comparison.plan import FolderToLoad, LoadPlan
+from tokcensus.comparison.results import FolderResult
+from tokcensus.comparison.texts import BUILT_IN_TEXTS
 from tokcensus.crawl.loading import folders_to_load
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.query.catalog import lookup

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from tokcensus.builds.environments import version_of
-from tokcensus.compare.results import Comparison, FolderResult
+from tokcensus.comparison.results import Comparison, FolderResult
 from tokcensus.verify.result import OwnTexts, Span, VerifiedTokenizer
 
 CountTexts = Callable[[Comparison | None], OwnTexts | None]

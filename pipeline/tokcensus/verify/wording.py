@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tokcensus.compare.results import Difference
-from tokcensus.compare.texts import USER_TEXTS
+from tokcensus.comparison.results import Difference
+from tokcensus.comparison.texts import USER_TEXTS
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import location
 from tokcensus.verify.result import OwnTexts, Totals, VerifiedTokenizer, VerifyResult

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tokcensus.compare.prose import ENGLISH, LANGUAGES
+from tokcensus.comparison.prose import ENGLISH, LANGUAGES
 from tokcensus.facts.token_kinds import CORE_TOKENS
 from tokcensus.files import names
 from tokcensus.parse.folder import ParsedFolder

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tokcensus.compare.loaded import LoadedTokenizer, Result, Trial, ask
-from tokcensus.compare.results import TIE
+from tokcensus.comparison.loaded import LoadedTokenizer, Result, Trial, ask
+from tokcensus.comparison.results import TIE
 from tokcensus.escaping import shortened
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.parse.values import Evidence

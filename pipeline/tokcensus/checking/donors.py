@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from tokcensus.check.result import ShownFacts
+from tokcensus.checking.result import ShownFacts
 from tokcensus.files import names
 from tokcensus.files.json_text import UnreadableError, as_object
 from tokcensus.files.records import Repo

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.compare.change_cases import (
+from tests.comparison.change_cases import (
     CHANGES,
     DIGITS_APART,
     GPT2,
@@ -31,7 +31,7 @@ from tests.helpers import (
     write_folder,
 )
 from tests.queries.pipelines import generic, with_model
-from tokcensus.compare.prose import LANGUAGES
+from tokcensus.comparison.prose import LANGUAGES
 from tokcensus.demo.builders import donut, t5
 
 
@@ -239,7 +239,7 @@ def test_check_loads_by_default_and_a_repeat_starts_no_build(own_cache, tmp_path
     folder = write_folder(tmp_path / "m", METASPACE_ALONE)
 
     first = call_cli("check", folder, LOADS).stdout
-    monkeypatch.setattr("tokcensus.check.loads.prepare_series", None)
+    monkeypatch.setattr("tokcensus.checking.loads.prepare_series", None)
 
     assert "edge cases, from 4.57.6 to 5." in first
     assert call_cli("check", folder, LOADS).stdout == first

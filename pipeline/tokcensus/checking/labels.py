@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tokcensus.check.result import LabelCoverage, MissingKey
+from tokcensus.checking.result import LabelCoverage, MissingKey
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import storable
 from tokcensus.files.json_text import UnreadableError, refuse_lfs_pointer

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from tokcensus.check.donors import Donor, find_donor
-from tokcensus.check.result import CheckedTokenizer, Finding
+from tokcensus.checking.donors import Donor, find_donor
+from tokcensus.checking.result import CheckedTokenizer, Finding
 from tokcensus.files import names
 from tokcensus.files.json_text import is_lfs_pointer
 from tokcensus.hub.upload_command import NO_OWNER, upload_command

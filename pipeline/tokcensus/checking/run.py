@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict, replace
 
-from tokcensus.check.advice import with_advice
-from tokcensus.check.labels import Labels, coverage
-from tokcensus.check.result import CheckedTokenizer, CheckResult, Prevalence
-from tokcensus.check.rules import LoadFolders, check_folders
+from tokcensus.checking.advice import with_advice
+from tokcensus.checking.labels import Labels, coverage
+from tokcensus.checking.result import CheckedTokenizer, CheckResult, Prevalence
+from tokcensus.checking.rules import LoadFolders, check_folders
 from tokcensus.sources.target import Target
 
 if TYPE_CHECKING:

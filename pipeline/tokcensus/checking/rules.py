@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 import msgspec
 
-from tokcensus.check.result import CheckedTokenizer, ShownFacts
-from tokcensus.compare.results import Comparison, FolderResult, Observation
+from tokcensus.checking.result import CheckedTokenizer, ShownFacts
+from tokcensus.comparison.results import Comparison, FolderResult, Observation
 from tokcensus.derive.judge import judge, judge_loads
 from tokcensus.facts.describe import Batch, Facts, in_batches
 from tokcensus.facts.token_kinds import AddedToken

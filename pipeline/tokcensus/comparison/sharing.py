@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder, lay_out
 from tokcensus.builds.workers import WorkerPool
-from tokcensus.compare.plan import FolderToLoad
+from tokcensus.comparison.plan import FolderToLoad
 from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import BlobLookup
 from tokcensus.profiles.profile import name_patterns

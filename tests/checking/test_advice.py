@@ -22,7 +22,7 @@ from tests.helpers import (
 )
 from tests.hub_server import FakeRepo
 from tests.queries.rule_cases import CASES, small
-from tokcensus.check.donors import find_donor
+from tokcensus.checking.donors import find_donor
 from tokcensus.demo.builders import donut, encode, pairs, t5
 from tokcensus.files.records import Repo
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tokcensus.compare.user_texts import read_texts
+from tokcensus.comparison.user_texts import read_texts
 from tokcensus.errors import TokcensusError
 
 

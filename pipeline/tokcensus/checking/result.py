@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tokcensus.compare.results import IdsChange
+from tokcensus.comparison.results import IdsChange
 from tokcensus.parse.values import Evidence
 
 

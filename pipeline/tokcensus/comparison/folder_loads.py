@@ -8,14 +8,21 @@ from typing import Any, NamedTuple
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import Worker
-from tokcensus.compare.changed_texts import changed_ids
-from tokcensus.compare.differences import ASPECTS, compare, compare_slow, shared_aspects
-from tokcensus.compare.doubts import REMOTE_CODE, Doubts, find_doubts
-from tokcensus.compare.files import NotFetchedError, holds_own_vocabulary, read_settings
-from tokcensus.compare.loaded import CutOffError, Description, LoadedTokenizer, decoding, encoding
-from tokcensus.compare.plan import LoadPlan
-from tokcensus.compare.results import Comparison, Difference, Observation, Verdict, gravity, why_not_working
-from tokcensus.compare.texts import BUILT_IN_TEXTS, TextSet, texts_for
+from tokcensus.comparison.changed_texts import changed_ids
+from tokcensus.comparison.differences import ASPECTS, compare, compare_slow, shared_aspects
+from tokcensus.comparison.doubts import REMOTE_CODE, Doubts, find_doubts
+from tokcensus.comparison.files import NotFetchedError, holds_own_vocabulary, read_settings
+from tokcensus.comparison.loaded import CutOffError, Description, LoadedTokenizer, decoding, encoding
+from tokcensus.comparison.plan import LoadPlan
+from tokcensus.comparison.results import (
+    Comparison,
+    Difference,
+    Observation,
+    Verdict,
+    gravity,
+    why_not_working,
+)
+from tokcensus.comparison.texts import BUILT_IN_TEXTS, TextSet, texts_for
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import digest
 from tokcensus.tasks import all_of

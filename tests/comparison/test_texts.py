@@ -1,6 +1,6 @@
-from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
-from tokcensus.compare.results import METHOD_VERSION
-from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, PAIRS
+from tokcensus.comparison.prose import LANGUAGES, Encoded, served_languages
+from tokcensus.comparison.results import METHOD_VERSION
+from tokcensus.comparison.texts import BUILT_IN_TEXTS, CHATS, PAIRS
 from tokcensus.files.records import digest
 
 

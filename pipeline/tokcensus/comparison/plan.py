@@ -9,8 +9,8 @@ import msgspec
 
 from tokcensus.builds.environments import Build
 from tokcensus.builds.workers import Limits
-from tokcensus.compare.files import loaded_files
-from tokcensus.compare.results import METHOD_VERSION
+from tokcensus.comparison.files import loaded_files
+from tokcensus.comparison.results import METHOD_VERSION
 from tokcensus.facts.settings import SavedPath
 from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import Folder, Repo, digest

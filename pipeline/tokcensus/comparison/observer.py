@@ -14,12 +14,12 @@ from typing import NamedTuple
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import lay_out, load_folder_of
 from tokcensus.builds.workers import BuildError, WorkerPool
-from tokcensus.compare.files import stored_files
-from tokcensus.compare.folder_loads import FolderLoads
-from tokcensus.compare.known_results import KnownResults
-from tokcensus.compare.plan import FolderToLoad, LoadPlan
-from tokcensus.compare.results import FolderResult
-from tokcensus.compare.sharing import cannot_share
+from tokcensus.comparison.files import stored_files
+from tokcensus.comparison.folder_loads import FolderLoads
+from tokcensus.comparison.known_results import KnownResults
+from tokcensus.comparison.plan import FolderToLoad, LoadPlan
+from tokcensus.comparison.results import FolderResult
+from tokcensus.comparison.sharing import cannot_share
 from tokcensus.files.records import BlobLookup
 from tokcensus.progress import Progress
 from tokcensus.store.observations import ObservationStore

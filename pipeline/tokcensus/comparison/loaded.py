@@ -10,9 +10,9 @@ import msgspec
 
 from tokcensus.builds.load_folder import LoadFolder
 from tokcensus.builds.workers import CUT_OFF, Worker
-from tokcensus.compare.prose import LANGUAGES, Encoded, served_languages
-from tokcensus.compare.results import Outcome, why_not_working
-from tokcensus.compare.texts import BUILT_IN_TEXTS, CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text, TextSet
+from tokcensus.comparison.prose import LANGUAGES, Encoded, served_languages
+from tokcensus.comparison.results import Outcome, why_not_working
+from tokcensus.comparison.texts import BUILT_IN_TEXTS, CHATS, NAMED_TOKENS, PAIRS, PROSE_KINDS, Text, TextSet
 from tokcensus.files.names import MODEL_CONFIG
 from tokcensus.files.records import digest
 from tokcensus.parse.values import Evidence

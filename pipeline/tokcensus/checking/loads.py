@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tokcensus.builds.cache import cache_root
 from tokcensus.builds.environments import Build, last_prepared
 from tokcensus.builds.series import prepare_series
-from tokcensus.compare.observer import Observer
-from tokcensus.compare.plan import LoadPlan, folder_to_load
-from tokcensus.compare.results import FolderResult
+from tokcensus.comparison.observer import Observer
+from tokcensus.comparison.plan import LoadPlan, folder_to_load
+from tokcensus.comparison.results import FolderResult
 from tokcensus.errors import TokcensusError
 from tokcensus.query.sql import Row
 from tokcensus.sources.target import Target

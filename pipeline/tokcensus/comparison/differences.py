@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from tokcensus.compare.causes import Cause, Mismatch, Moved, explain, token_cause
-from tokcensus.compare.changed_texts import texts_to_explain
-from tokcensus.compare.loaded import LoadedTokenizer, Result
-from tokcensus.compare.results import TIE, Difference, IdsChange, gravity
-from tokcensus.compare.texts import (
+from tokcensus.comparison.causes import Cause, Mismatch, Moved, explain, token_cause
+from tokcensus.comparison.changed_texts import texts_to_explain
+from tokcensus.comparison.loaded import LoadedTokenizer, Result
+from tokcensus.comparison.results import TIE, Difference, IdsChange, gravity
+from tokcensus.comparison.texts import (
     MARKERS,
     ORDINARY_KINDS,
     OWN_TOKENS,

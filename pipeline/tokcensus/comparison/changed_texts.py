@@ -5,8 +5,8 @@ import heapq
 import zlib
 from collections.abc import Iterator, Sequence
 
-from tokcensus.compare.loaded import LoadedTokenizer
-from tokcensus.compare.texts import USER_TEXTS, Text
+from tokcensus.comparison.loaded import LoadedTokenizer
+from tokcensus.comparison.texts import USER_TEXTS, Text
 
 # Of each sort of difference. Looking for a cause takes many calls for each text.
 _MOST_EXPLAINED = 300

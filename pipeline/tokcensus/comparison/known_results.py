@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tokcensus.builds.environments import Build
-from tokcensus.compare.plan import FolderToLoad, LoadPlan
-from tokcensus.compare.results import Comparison, FolderResult, Observation
+from tokcensus.comparison.plan import FolderToLoad, LoadPlan
+from tokcensus.comparison.results import Comparison, FolderResult, Observation
 from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import digest
 from tokcensus.store.observations import ObservationStore, ObservedFolder
