@@ -7,7 +7,8 @@ import threading
 import types
 
 # asyncio cancels their tasks in good order, but only if it finds Python's own handler.
-_ASYNC_COMMANDS = ("crawl", "periodic", "check", "verify", "fix")
+_LOADING_COMMANDS = ("check", "verify", "fix", "compare", "lock")
+_ASYNC_COMMANDS = ("crawl", "periodic", *_LOADING_COMMANDS)
 
 
 def main() -> None:
@@ -19,7 +20,7 @@ def main() -> None:
         command = sys.argv[1] if len(sys.argv) > 1 else None
         if command in _ASYNC_COMMANDS:
             _handle_interrupts(signal.default_int_handler)
-        if command in ("check", "verify", "fix"):
+        if command in _LOADING_COMMANDS:
             signal.signal(signal.SIGTERM, _end_as_on_ctrl_c)
         cli.main()
     except BaseException as error:

@@ -4,9 +4,9 @@ import msgspec
 
 from tokcensus.cli.verify_text import print_verify
 from tokcensus.comparison.results import Difference
+from tokcensus.comparison.wording import example
 from tokcensus.verify.comment import markdown_comment
 from tokcensus.verify.result import OwnTexts, VerifyResult
-from tokcensus.verify.wording import example
 
 HOSTILE = "```\n@octocat <img src=x> \x1b[2J"
 

@@ -115,6 +115,14 @@ def prepare(spec: str, packages: Sequence[str] = (), *, may_be_offline: bool = F
     return build
 
 
+def existing_build(python: Path) -> Build | None:
+    """None if that Python has no transformers, or does not run."""
+    with contextlib.suppress(TokcensusError):
+        if "transformers" in (installed := _installed(python)).origins:
+            return _build(python, installed, is_release=False)
+    return None
+
+
 def last_prepared(spec: str, packages: Sequence[str], max_age_seconds: float) -> Build | None:
     """What `prepare` gave for this spec lately. Its files are not checked, so load nothing with it."""
     path = _record_path(spec, packages)

@@ -7,7 +7,20 @@ import sys
 
 import typer
 
-from tokcensus.cli import cache, check, crawl, explore, fix, periodic, reports, search, snapshots, verify
+from tokcensus.cli import (
+    cache,
+    check,
+    compare,
+    crawl,
+    explore,
+    fix,
+    lock,
+    periodic,
+    reports,
+    search,
+    snapshots,
+    verify,
+)
 from tokcensus.cli.options import shield_sql, spread_values
 from tokcensus.errors import TokcensusError
 from tokcensus.escaping import visible
@@ -18,6 +31,7 @@ app = typer.Typer(
 )
 for command in (
     *(crawl.crawl, reports.analyze, reports.demo, periodic.periodic, check.check, fix.fix),
+    *(compare.compare, lock.lock),
     *(
         explore.sql,
         explore.queries,

@@ -3,15 +3,15 @@
 import json
 import math
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice
 
 import msgspec
 
-from tokcensus.cli.options import TableFormat
+from tokcensus.cli.options import TableFormat, TextFormat
 from tokcensus.escaping import shortened, visible
+from tokcensus.printable import Printable, wrapped
 from tokcensus.report.formats import cell_text, write_csv
 
 _BATCH_ROWS = 5000
@@ -22,11 +22,12 @@ def say(text: str = "") -> None:
 
 
 def say_wrapped(lead: str, text: str, indent: int | None = None) -> None:
-    """Prints wrapped text. A word is never cut, since it may be a link or a name to copy."""
-    margin = " " * (len(lead) if indent is None else indent)
-    wrapper = textwrap.TextWrapper(100, lead, margin, break_on_hyphens=False, break_long_words=False)
-    for line in wrapper.wrap(visible(text)):
+    for line in wrapped(lead, text, indent):
         say(line)
+
+
+def print_result(result: Printable, form: TextFormat) -> None:
+    print(_json_text(result) if form is TextFormat.json else result)
 
 
 def warn(text: str) -> None:

@@ -8,17 +8,15 @@ from tokcensus.cli.options import TableFormat
 from tokcensus.cli.output import print_records, say
 from tokcensus.comparison.results import Difference
 from tokcensus.comparison.texts import USER_TEXTS
+from tokcensus.comparison.wording import example, main_differences
 from tokcensus.escaping import shortened
-from tokcensus.report.formats import percent
+from tokcensus.report.formats import counted, percent
 from tokcensus.verify.result import Span, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.strips import safe_release, span_cause, span_groups, strip_lines
 from tokcensus.verify.wording import (
     changed_texts,
-    counted,
-    example,
     groups,
     has_timeline,
-    main_differences,
     name_of,
     weights,
     what_was_compared,

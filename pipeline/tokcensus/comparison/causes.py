@@ -43,7 +43,11 @@ class Cause(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ", ".join(_PART_NAMES.get(part, part) for part in self.parts)
+        return ", ".join(map(part_name, self.parts))
+
+
+def part_name(part: str) -> str:
+    return _PART_NAMES.get(part, part)
 
 
 async def explain(
@@ -92,7 +96,7 @@ async def _swap(
     if not all([await job for job in saving] if before.worker is after.worker else await all_of(saving)):
         return {}, {}
     reply = await ask(after.worker, "swap", folder, calls=list(calls.values()))
-    steps = {part: _step_cause(part, *sides) for part, sides in reply["steps"].items()}
+    steps = {part: step_cause(part, *sides) for part, sides in reply["steps"].items()}
     return dict(zip(calls, reply["causes"], strict=True)), steps | {TIE: Cause((TIE,), _ROUNDING)}
 
 
@@ -173,7 +177,7 @@ async def _class_change(before: LoadedTokenizer, after: LoadedTokenizer, mismatc
     return f"{names}: its own code" + (f"; it also has {', '.join(switches[:3])}" if switches else "")
 
 
-def _step_cause(part: str, before: Any, after: Any) -> Cause:
+def step_cause(part: str, before: Any, after: Any) -> Cause:
     old, new = _steps(before), _steps(after)
     types = [" + ".join(str(step.get("type")) for step in side) or "none" for side in (old, new)]
     by_type = (Evidence(TOKENIZER_JSON, part, types[1], types[0]),)

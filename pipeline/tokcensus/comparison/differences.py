@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tokcensus.comparison.causes import Cause, Mismatch, Moved, explain, token_cause
 from tokcensus.comparison.changed_texts import texts_to_explain
-from tokcensus.comparison.loaded import LoadedTokenizer, Result
+from tokcensus.comparison.loaded import LoadedTokenizer, Result, Trial
 from tokcensus.comparison.results import TIE, Difference, IdsChange, gravity
 from tokcensus.comparison.texts import (
     MARKERS,
@@ -36,7 +36,12 @@ async def compare(
     before: LoadedTokenizer, after: LoadedTokenizer, texts: TextSet, folder: str
 ) -> list[Difference]:
     """The differences, by aspect and the gravest first. Both workers can write to `folder`."""
-    mismatches, moved = await find_mismatches(before, after, texts)
+    return await explained(before, after, *await find_mismatches(before, after, texts), folder)
+
+
+async def explained(
+    before: LoadedTokenizer, after: LoadedTokenizer, mismatches: Sequence[Mismatch], moved: Moved, folder: str
+) -> list[Difference]:
     differences = await by_cause(before, after, mismatches, moved, folder)
     if moved and not any(found.aspect == "ids" and found.extent != "ties" for found in differences):
         differences.append(moved_token(before, after, moved))
@@ -64,25 +69,34 @@ async def find_mismatches(
     olds, news = await before.run(trials), await after.run(trials)
     if before.form == "file":  # it is the class's to hand out token types, and to ask for boxes
         news = [replace(new, types=None, error=None if new.ids is not None else new.error) for new in news]
-    mismatches = [
+    return mismatches_among(trials, olds, news), moved
+
+
+def mismatches_among(
+    trials: Sequence[Trial], olds: Sequence[Result], news: Sequence[Result]
+) -> list[Mismatch]:
+    return [
         found for found in map(Mismatch, trials, olds, news) if found.before.essence != found.after.essence
     ]
-    return mismatches, moved
 
 
 async def by_cause(
     before: LoadedTokenizer, after: LoadedTokenizer, mismatches: Sequence[Mismatch], moved: Moved, folder: str
 ) -> list[Difference]:
-    groups: defaultdict[object, list[tuple[Mismatch, Cause]]] = defaultdict(list)
-    for mismatch, cause in zip(
-        mismatches, await explain(before, after, mismatches, moved, folder), strict=True
-    ):
-        groups[mismatch.trial.aspect, cause.parts, mismatch.trial.kind == USER_TEXTS].append(
-            (mismatch, cause)
-        )
-    ordinary = set(ORDINARY_KINDS)
+    causes, ordinary = await explain(before, after, mismatches, moved, folder), set(ORDINARY_KINDS)
     if any(mismatch.trial.aspect == "ids" for mismatch in mismatches):
         ordinary |= await before.served_kinds() | await after.served_kinds()
+    return best_examples(mismatches, causes, ordinary)
+
+
+def best_examples(
+    mismatches: Sequence[Mismatch], causes: Sequence[Cause], ordinary: Collection[str]
+) -> list[Difference]:
+    """One for each aspect and cause. `ordinary` has the kinds of text that count as ordinary."""
+    groups: defaultdict[object, list[tuple[Mismatch, Cause]]] = defaultdict(list)
+    for mismatch, cause in zip(mismatches, causes, strict=True):
+        trial = mismatch.trial
+        groups[trial.aspect, cause.parts, trial.kind == USER_TEXTS].append((mismatch, cause))
     return [_best_example(group, ordinary) for group in groups.values()]
 
 
@@ -111,10 +125,13 @@ async def compare_slow(
 
 
 async def _moved_tokens(before: LoadedTokenizer, after: LoadedTokenizer) -> Moved:
-    """Both ids of each token that has another id, or none, on one side."""
     if before.about.vocabulary_id == after.about.vocabulary_id:
         return {}
-    old, new = await before.vocabulary(), await after.vocabulary()
+    return moved_between(await before.vocabulary(), await after.vocabulary())
+
+
+def moved_between(old: dict[str, int], new: dict[str, int]) -> Moved:
+    """Both ids of each token that has another id, or none, on one side."""
     tokens = sorted({token for token, _ in old.items() ^ new.items()}, key=lambda token: (len(token), token))
     return {token: (old.get(token), new.get(token)) for token in tokens}
 

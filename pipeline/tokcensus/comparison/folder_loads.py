@@ -27,6 +27,7 @@ from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.files.records import digest
 from tokcensus.tasks import all_of
 
+CHAT_NOT_COMPARED = "the chat was not compared"
 # Writes the files to the load's folder. Gives them, and the keys whose paths were withheld.
 LayOut = Callable[[], Awaitable[tuple[dict[str, bytes], list[str]]]]
 
@@ -52,7 +53,7 @@ class FolderLoads:
         self._files: dict[str, bytes] | None = None
         self._has_remote_code = False
         self._doubts = Doubts(None, None)
-        self._texts = TextSet(())
+        self.texts = TextSet(())
         self._loaded = dict(loaded or {})
         self._slow: dict[str, LoadedTokenizer] = {}
 
@@ -125,11 +126,11 @@ class FolderLoads:
         # Finding a cause takes experiments on the tokenizers themselves.
         ends = self._plan.builds[0], build
         await self._prepare()
-        before, after = await all_of(map(self._working, ends))
+        before, after = await all_of(map(self.working, ends))
         found = await self._differences(before, after)
         if len(slow_ids) > 1:
             old, new = (self._slow[end.id] for end in ends)
-            found.differences.extend(await compare_slow(old, new, self._texts, self._place.folder))
+            found.differences.extend(await compare_slow(old, new, self.texts, self._place.folder))
         has_chat = "chat" in first.aspects + last.aspects
         return found, [*(a for a in shared_aspects(before, after) if a != "chat" or has_chat), *slow]
 
@@ -137,15 +138,15 @@ class FolderLoads:
         """How this build differs from tokenizer.json, or else why that cannot be compared."""
         if TOKENIZER_JSON not in await self._prepare():
             return None, "it works, and has no tokenizer.json to compare with"
-        loaded = await self._working(build)
+        loaded = await self.working(build)
         file = await LoadedTokenizer.load(loaded.worker, self._place, "file")
         if not file.loads:
             return None, f"it works, but `tokenizers` cannot read its tokenizer.json: {file.about.error}"
         return await self._differences(file, loaded), None
 
     async def _differences(self, before: LoadedTokenizer, after: LoadedTokenizer) -> _Found:
-        differences = await compare(before, after, self._texts, self._place.folder)
-        return _Found(differences, await changed_ids(before, after, self._texts.user))
+        differences = await compare(before, after, self.texts, self._place.folder)
+        return _Found(differences, await changed_ids(before, after, self.texts.user))
 
     async def _prepare(self) -> dict[str, bytes]:
         if self._files is None:
@@ -153,7 +154,7 @@ class FolderLoads:
             parsed = read_settings(self._files)
             self._has_remote_code = parsed.config.has_remote_code
             self._doubts = find_doubts(self._files, self._place.class_name, self._has_remote_code, withheld)
-            self._texts = texts_for(parsed, self._plan.user_texts)
+            self.texts = texts_for(parsed, self._plan.user_texts)
         return self._files
 
     async def _load(self, build: Build) -> LoadedTokenizer:
@@ -171,7 +172,7 @@ class FolderLoads:
                 raise
             return LoadedTokenizer(self._worker(build), "slow", Description("fails", str(error)))
 
-    async def _working(self, build: Build) -> LoadedTokenizer:
+    async def working(self, build: Build) -> LoadedTokenizer:
         loaded = await self._load(build)
         if not loaded.loads:
             raise CutOffError("fails", f"it loaded under {build.label} before, and now: {loaded.about.error}")
@@ -201,7 +202,7 @@ class FolderLoads:
         found["is_tiny"] = bool(about.why_not_working) and holds_own_vocabulary(
             await self._prepare(), await loaded.vocabulary()
         )
-        found["behaviour_id"] = await loaded.behaviour_id(self._texts)
+        found["behaviour_id"] = await loaded.behaviour_id(self.texts)
         found |= await _texts_as_json(loaded)
         chat_errors = await loaded.chat_errors()
         has_chat = len(chat_errors) < len(about.chat_templates)
@@ -209,7 +210,7 @@ class FolderLoads:
         found["error"] = await self._what_cannot_be_compared(loaded, chat_errors)
         slow = self._slow.get(build.id)
         if slow and slow.loads and not (slow.about.loaded_class or "").endswith("Fast"):
-            found["slow_behaviour_id"] = await slow.behaviour_id(self._texts)
+            found["slow_behaviour_id"] = await slow.behaviour_id(self.texts)
         alike = [found.get(key) for key in ("behaviour_id", "slow_behaviour_id", "loaded_class", "error")]
         return found | {"fingerprint": digest([*alike, about.steps_id])}
 
@@ -221,7 +222,7 @@ class FolderLoads:
         if self._has_remote_code:
             return f"{REMOTE_CODE}; {loaded.about.loaded_class} was loaded in its place"
         for template, error in chat_errors.items():
-            return f"the chat was not compared, since the {template} template renders none: {error}"
+            return f"{CHAT_NOT_COMPARED}, since the {template} template renders none: {error}"
         return None
 
 

@@ -96,6 +96,7 @@ class LoadedTokenizer:
     results: dict[Trial, Result] = field(default_factory=dict)
     # By `is_bare`. One tokenizer only ever meets one list of the user's texts.
     _text_hashes: dict[bool, bytearray] = field(default_factory=dict)
+    _vocabulary: dict[str, int] | None = None
 
     @classmethod
     async def load(
@@ -177,8 +178,8 @@ class LoadedTokenizer:
             for skips_special in (False, True)
         ]
         others = [
-            *(Trial("pair", "pairs", " | ".join(pair), ("encode", *pair)) for pair in PAIRS),
-            *(Trial("special tokens", "named tokens", key, ("named", key)) for key in NAMED_TOKENS),
+            *map(pair, PAIRS),
+            *map(named_token, NAMED_TOKENS),
             *_chats(sorted({*self.about.chat_templates, *other_templates})),
         ]
         return [*encodings, *decodings, *(trial for trial in others if trial.aspect in aspects)]
@@ -197,13 +198,15 @@ class LoadedTokenizer:
         for name, language in LANGUAGES.items():
             trials = [encoding(Text(PROSE_KINDS[name], text)) for text in language.sentences]
             all_ids = [result.ids or [] for result in await self.run(trials)]
-            decoded = await self.run([decoding(*pair, True) for pair in zip(trials, all_ids, strict=True)])
+            decoded = await self.run([decoding(*both, True) for both in zip(trials, all_ids, strict=True)])
             token_count = sum(len(ids) - len(empty.ids or ()) for ids in all_ids)
             encoded[name] = Encoded(token_count, "".join(result.text or "" for result in decoded))
         return {PROSE_KINDS[name] for name in served_languages(encoded)}
 
     async def vocabulary(self) -> dict[str, int]:
-        return dict((await ask(self.worker, "vocabulary", self.form))["ids"])
+        if self._vocabulary is None:
+            self._vocabulary = dict((await ask(self.worker, "vocabulary", self.form))["ids"])
+        return self._vocabulary
 
     async def save_pipeline(self, path: str) -> bool:
         return bool((await ask(self.worker, "save_pipeline", self.form, path=path))["is_saved"])
@@ -217,17 +220,22 @@ def decoding(encoded: Trial, ids: Sequence[int | None], skips_special: bool, is_
     return Trial("decoding", encoded.kind, encoded.text, ("decode", tuple(ids), skips_special, is_bare))
 
 
+def pair(texts: tuple[str, str]) -> Trial:
+    return Trial("pair", "pairs", " | ".join(texts), ("encode", *texts))
+
+
+def named_token(key: str) -> Trial:
+    return Trial("special tokens", "named tokens", key, ("named", key))
+
+
+def chat(messages: Sequence[tuple[str, str]], template: str) -> Trial:
+    """Each message is a role with its content."""
+    kind = "chats" if template == "default" else f"chats with the template {template}"
+    return Trial("chat", kind, " ".join(map(": ".join, messages)), ("chat", tuple(messages), template))
+
+
 def _chats(templates: Sequence[str]) -> list[Trial]:
-    return [
-        Trial(
-            "chat",
-            "chats" if name == "default" else f"chats with the template {name}",
-            " ".join(map(": ".join, chat)),
-            ("chat", chat, name),
-        )
-        for name in templates
-        for chat in CHATS
-    ]
+    return [chat(messages, name) for name in templates for messages in CHATS]
 
 
 async def ask(worker: Worker, question: str, subject: str, **arguments: object) -> dict[str, Any]:

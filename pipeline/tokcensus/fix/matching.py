@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from tokcensus.comparison.traits import Traits
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject, as_list, as_object
 from tokcensus.fix.edits import (
@@ -21,7 +22,7 @@ from tokcensus.fix.edits import (
     without_keys,
 )
 from tokcensus.fix.prefixed_tokens import KEEP_SPELLING
-from tokcensus.fix.trial_loader import Load, Traits
+from tokcensus.fix.trial_loader import Load
 from tokcensus.parse.settings import NEW_LIST, OLD_LIST
 from tokcensus.parse.steps import PARTS
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,42 +17,12 @@ from tokcensus.comparison.folder_loads import FolderLoads
 from tokcensus.comparison.loaded import CutOffError, Description, Form, LoadedTokenizer, ask
 from tokcensus.comparison.plan import LoadPlan
 from tokcensus.comparison.results import FolderResult
+from tokcensus.comparison.traits import Traits, traits_of
 from tokcensus.files import names
 from tokcensus.files.json_text import JsonObject
 from tokcensus.fix.edits import GENERIC_CLASSES, INDEX_ABOVE, Files, pipeline_class, without_index
 from tokcensus.fix.sources import SourceFolder
 from tokcensus.tasks import all_of
-
-
-class Traits(msgspec.Struct):
-    """What a class supplies besides its pipeline."""
-
-    # By their keys in tokenizer_config.json.
-    settings: dict[str, Any] = {}
-    named: dict[str, str | None] = {}
-    # The class's own arguments that are true or false, such as `legacy`.
-    switches: list[str] = []
-    special: list[str] = []
-    # As an added_tokens_decoder lists them.
-    added: dict[str, JsonObject] = {}
-    # The ids of a label, if they are not those of the same text as an input.
-    target_ids: list[int] | None = None
-    # The tokens that it puts around an empty text.
-    frame: list[str] = []
-    # Like BERT, it frames a pair of texts and gives the second another token type.
-    has_pair_types: bool = False
-    is_python: bool = False
-    own_methods: list[str] = []
-
-    @property
-    def needs_class(self) -> bool:
-        """Whisper's processor and pipeline call methods that only its class has."""
-        return "get_decoder_prompt_ids" in self.own_methods
-
-    @property
-    def switches_language(self) -> bool:
-        """A translation class puts a language code on each text."""
-        return "set_src_lang_special_tokens" in self.own_methods
 
 
 class Load(NamedTuple):
@@ -168,7 +138,7 @@ class TrialLoader:
         error = tokenizer.about.why_not_working
         if tokenizer.loads and (not error or holds_own_vocabulary(files, await tokenizer.vocabulary())):
             error = await tokenizer.why_no_text_encodes()
-        traits = Traits() if error else msgspec.convert(await ask(worker, "traits", form), Traits)
+        traits = Traits() if error else await traits_of(tokenizer)
         return Load(build, tokenizer, place, error, traits)
 
 

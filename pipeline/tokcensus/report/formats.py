@@ -25,6 +25,10 @@ def part_of(count: int | None, total: int | None, noun: str = "") -> str:
     return f"{count:,} of {total:,}{noun and ' '}{noun} ({percent(count / total)})"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def location(repo_id: str, subfolder: str | None) -> str:
     return f"{repo_id}/{subfolder}" if subfolder else repo_id
 

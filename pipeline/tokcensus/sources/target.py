@@ -106,6 +106,38 @@ def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
     return Target(target, repos, blobs, notes, inputs, [repo for repo in strays if repo.status == "failed"])
 
 
+class OneTokenizer(NamedTuple):
+    # As the user would type it.
+    name: str
+    where: Location
+    folder: Folder
+    blobs: MemoryBlobs
+
+
+def read_one_tokenizer(target: str, verb: str) -> OneTokenizer:
+    """The tokenizer of the folder or repo itself, or else its only one."""
+    read = read_target(target, exact=True, verb=verb)
+    found = [(where, folder) for where, folder in read.folders if folder.has_tokenizer]
+    if read.unread and not any(where.place == Path() for where, _ in found):
+        raise TokcensusError(f"cannot {verb} {read.unread[0].repo_id}: {_cause(read.unread[0])}")
+    if not found:
+        raise TokcensusError(f"cannot {verb} {target}: it holds no tokenizer files")
+    chosen = [one for one in found if one[0].place == Path()] or found
+    if all(where.repo.repo_id.partition("@")[0] == chosen[0][0].hub_name for where, _ in chosen):
+        chosen = [one for one in chosen if one[0].repo is chosen[0][0].repo]  # a cache's commit of `main`
+        chosen = [one for one in chosen if not one[0].subfolder] or chosen
+    (where, folder), *others = chosen
+    if folder.reading == "single":
+        raise TokcensusError(f"cannot {verb} {target}: a load needs the tokenizer's whole folder")
+    if others:
+        places = ", ".join(str(one.place) for one, _ in chosen[:5]) + ", …" * (len(chosen) > 5)
+        advice = "name one of them" if where.on_disk else "download it, and name one of them"
+        raise TokcensusError(f"cannot {verb} {target}: it has {len(chosen)} tokenizers ({places}); {advice}")
+    return OneTokenizer(
+        where.typed if where.subfolder or where.place != Path() else target, where, folder, read.blobs
+    )
+
+
 def _cause(repo: Repo) -> str:
     return repo.reason.removeprefix(f"{repo.repo_id}: ")
 

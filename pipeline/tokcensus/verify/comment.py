@@ -5,18 +5,16 @@ import re
 from msgspec.structs import replace
 
 from tokcensus.comparison.texts import USER_TEXTS
+from tokcensus.comparison.wording import WIDTH, example, main_differences
 from tokcensus.escaping import markdown_text, shortened, visible
+from tokcensus.report.formats import counted
 from tokcensus.verify.result import Totals, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.strips import SpanGroup, safe_release, span_cause, span_groups, strip_lines
 from tokcensus.verify.wording import (
-    WIDTH,
     Group,
     changed_texts,
-    counted,
-    example,
     groups,
     has_timeline,
-    main_differences,
     name_of,
     weights,
     what_was_compared,

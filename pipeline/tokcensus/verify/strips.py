@@ -6,10 +6,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tokcensus.builds.environments import version_of
+from tokcensus.comparison.wording import WIDTH
 from tokcensus.escaping import shortened
+from tokcensus.report.formats import counted
 from tokcensus.verify.result import LEFT_OUT, Span, VerifiedTokenizer, VerifyResult
 from tokcensus.verify.timeline import by_build, newest_safe
-from tokcensus.verify.wording import WIDTH, changed_texts, counted, name_of
+from tokcensus.verify.wording import changed_texts, name_of
 
 # The gravest first.
 _MEANINGS = {

@@ -1,18 +1,13 @@
 """The wording of the result of `verify` that the terminal and the Markdown comment share."""
 
-import json
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tokcensus.comparison.results import Difference
-from tokcensus.comparison.texts import USER_TEXTS
+from tokcensus.comparison.wording import WIDTH
 from tokcensus.escaping import shortened
-from tokcensus.report.formats import location
+from tokcensus.report.formats import counted, location
 from tokcensus.verify.result import OwnTexts, Totals, VerifiedTokenizer, VerifyResult
-
-WIDTH = 200
 
 
 class Group(NamedTuple):
@@ -20,10 +15,6 @@ class Group(NamedTuple):
 
     totals: Totals
     tokenizers: list[VerifiedTokenizer]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def weights(row: Totals, *, is_from_hub: bool) -> str:
@@ -115,36 +106,9 @@ def which_libraries(result: VerifyResult) -> str:
     return f"The tokenizers library {f'is {after}' if before == after else f'goes from {before} to {after}'}."
 
 
-def main_differences(differences: Sequence[Difference]) -> list[Difference]:
-    """Picks one difference for each aspect, and one for the user's own texts."""
-    shown: dict[object, Difference] = {}
-    for found in differences:
-        shown.setdefault((found.aspect, USER_TEXTS in found.kinds), found)
-    return list(shown.values())
-
-
-def example(difference: Difference) -> list[str]:
-    """Three lines: the text, and what came of it before and after."""
-    old: Sequence[object] = difference.before
-    new: Sequence[object] = difference.after
-    if old == new:  # the tokens are the same, and their ids differ
-        old, new = difference.before_ids or (), difference.after_ids or ()
-    start = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None)
-    # A long result is shown from just before the place where the two part.
-    lead, whole = (20, 120) if isinstance(old, str) else (3, 16)
-    skipped = max((min(len(old), len(new)) if start is None else start) - lead, 0)
-    skipped = skipped if max(len(old), len(new)) > whole else 0
-    shown = (("…" if skipped else "") + _quoted(side[skipped:]) for side in (old, new))
-    return [f"text    {_quoted(difference.text)}", *map("{}  {}".format, ("before", "after "), shown)]
-
-
 def groups(result: VerifyResult, verdict: str) -> list[Group]:
     members = defaultdict(list)
     for row in result.tokenizers:
         if row.verdict == verdict:
             members[row.cause].append(row)
     return [Group(row, members[row.cause]) for row in result.causes if row.verdict == verdict]
-
-
-def _quoted(value: object) -> str:
-    return shortened(json.dumps(value, ensure_ascii=False), WIDTH)

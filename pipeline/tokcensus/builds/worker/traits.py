@@ -37,6 +37,7 @@ def traits(_: Any, form: str) -> dict[str, Any]:
         "switches": _switches(tokenizer),
         "is_python": not tokenizer.is_fast,
         "own_methods": _own_methods(type(tokenizer)),
+        "chat_templates": _chat_templates(getattr(tokenizer, "chat_template", None)),
     }
 
 
@@ -69,6 +70,15 @@ def save(_: Any, form: str, folder: str, out: str) -> dict[str, Any]:
         if dropout:
             HELD[form].backend_tokenizer.model.dropout = None
     return {}
+
+
+def _chat_templates(template: Any) -> dict[str, str]:
+    named = template if isinstance(template, dict) else {"default": template} if template else {}
+    return {_storable(name): _storable(text) for name, text in named.items()}
+
+
+def _storable(value: object) -> str:
+    return str(value).encode("utf-8", "replace").decode()
 
 
 def _added_tokens(tokenizer: Any) -> dict[int, dict[str, Any]]:

@@ -1,0 +1,77 @@
+"""Holds a loaded tokenizer against a lock."""
+
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from tokcensus.comparison.causes import Cause
+from tokcensus.comparison.changes import token_changes, value_changes
+from tokcensus.comparison.contents import Contents
+from tokcensus.comparison.differences import best_examples, mismatches_among, moved_between
+from tokcensus.comparison.texts import ORDINARY_KINDS
+from tokcensus.comparison.wording import in_quotes
+from tokcensus.lock.format import Lock
+from tokcensus.lock.recording import (
+    added_tokens,
+    expected_results,
+    model_hash,
+    special_tokens,
+    vocabulary_hash,
+)
+
+# A cause is found by experiments on both sides, and a lock cannot be run.
+_NO_CAUSE = Cause(("unknown",), "a lock holds results, and no pipeline to experiment on")
+_MOST_FLAG_CHANGES = 5
+
+
+async def changes_since(lock: Lock, now: Contents) -> dict[str, Any]:
+    """The fields of a `LockResult` that say what differs. All are empty if nothing does."""
+    expected = expected_results(lock)
+    # With no tokens on either side, an example shows the ids.
+    found = [replace(result, tokens=None) for result in await now.loaded.run(list(expected))]
+    mismatches = mismatches_among(list(expected), list(expected.values()), found)
+    differences = best_examples(mismatches, [_NO_CAUSE] * len(mismatches), ORDINARY_KINDS)
+
+    old, others = {one.token: one.id for one in lock.added_tokens}, []
+    # Releases disagree on which pieces count as added, so only an id past the lock's vocabulary is new.
+    new = {one.token: one.id for one in added_tokens(now) if one.id >= lock.vocabulary_size}
+    moved = moved_between(
+        old, new | {token: now.vocabulary[token] for token in old if token in now.vocabulary}
+    )
+    if vocabulary_hash(now.vocabulary) != lock.vocabulary_sha256:
+        sizes = f"{lock.vocabulary_size:,} → {len(now.vocabulary):,} tokens"
+        is_resized = lock.vocabulary_size != len(now.vocabulary)
+        others.append(
+            f"the vocabulary: {sizes if is_resized else 'as many tokens, but not with the same ids'}"
+        )
+    elif lock.model_sha256 and model_hash(now) not in (None, lock.model_sha256):
+        others.append("the model's merges or scores")
+    if lock.splits_at_random != now.loaded.about.is_random:
+        others.append(
+            f"it {'no longer' if lock.splits_at_random else 'now'} splits at random, as with dropout"
+        )
+    return asdict(token_changes(moved)) | {
+        "other_changes": [*others, *_untried_flag_changes(lock, now)[:_MOST_FLAG_CHANGES]],
+        "special_tokens": value_changes(lock.special_tokens, special_tokens(now)),
+        "chat_templates": value_changes(lock.chat_templates, now.template_hashes),
+        "differences": [found for found in differences if found.aspect != "special tokens"],
+    }
+
+
+def _untried_flag_changes(lock: Lock, now: Contents) -> list[str]:
+    """Other flags may or may not change ids. The texts decide, if the lock has some around such a token."""
+    old, new = {one.token: one.flags for one in lock.added_tokens}, now.loaded.about.flags
+    by_change: dict[str, list[str]] = {}
+    for token in (
+        token for token in old | new if token in now.vocabulary and old.get(token) != new.get(token)
+    ):
+        if token in old or now.vocabulary[token] < lock.vocabulary_size:
+            flags = (side.get(token) for side in (old, new))
+            change = " → ".join("not added" if one is None else "+".join(one) or "no flags" for one in flags)
+            by_change.setdefault(change, []).append(token)
+    tried = {entry.text for entry in lock.texts}
+    return [
+        f"the flags of {in_quotes(tokens[0], 50)}: {change}"
+        for change, tokens in by_change.items()
+        if tried.isdisjoint(tokens)
+    ]

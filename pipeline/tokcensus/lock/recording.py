@@ -1,0 +1,105 @@
+"""Turns a loaded tokenizer's results into a lock, and a lock back into the results that it expects."""
+
+import hashlib
+from collections.abc import Iterable
+
+from tokcensus.builds.environments import version_of
+from tokcensus.comparison.contents import Contents
+from tokcensus.comparison.loaded import Result, Trial, chat, decoding, encoding, named_token, pair
+from tokcensus.comparison.texts import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS, Text
+from tokcensus.lock.format import FORMAT, Lock, LockedChat, LockedText, LockedToken
+
+_RAISES = "an error"
+
+
+async def record(contents: Contents) -> Lock:
+    loaded, about, vocabulary = contents.loaded, contents.loaded.about, contents.vocabulary
+    texts = dict.fromkeys(
+        [*contents.texts.built_in, *(Text(USER_TEXTS, text) for text in contents.texts.user)]
+    )
+    await loaded.run(await loaded.trials(list(texts), loaded.aspects))
+    results = loaded.results
+
+    def locked_text(trial: Trial) -> LockedText:
+        result = results[trial]
+        entry = LockedText(kind=trial.kind, text=trial.call[1], ids=result.ids, raises=bool(result.error))
+        entry.token_type_ids = result.types if any(result.types or ()) else None
+        if trial.aspect == "pair":
+            entry.text_pair = trial.call[2]
+        elif result.ids:
+            entry.decoded, entry.decoded_skipping_special = (
+                results[decoding(trial, result.ids, skips)].text for skips in (False, True)
+            )
+        return entry
+
+    entries = list(map(locked_text, [*map(encoding, texts), *map(pair, PAIRS)]))
+    chats = [
+        LockedChat(template=name, messages=list(messages), rendered=result.text, ids=result.ids)
+        for name in about.chat_templates
+        for messages in CHATS
+        for result in [results[chat(messages, name)]]
+    ]
+    return Lock(
+        format=FORMAT,
+        transformers=str(version_of(loaded.worker.build.label)),
+        vocabulary_size=len(vocabulary),
+        vocabulary_sha256=vocabulary_hash(vocabulary),
+        model_sha256=model_hash(contents),
+        splits_at_random=about.is_random,
+        special_tokens=special_tokens(contents),
+        chat_templates=contents.template_hashes,
+        entry_count=len(entries) + len(chats),
+        added_tokens=added_tokens(contents),
+        texts=entries,
+        chats=chats,
+    )
+
+
+def expected_results(lock: Lock) -> dict[Trial, Result]:
+    results = {}
+    for entry in lock.texts:
+        is_pair = entry.text_pair is not None
+        trial = (
+            pair((entry.text, entry.text_pair or "")) if is_pair else encoding(Text(entry.kind, entry.text))
+        )
+        results[trial] = Result(
+            entry.ids, types=entry.token_type_ids, error=_RAISES if entry.raises else None
+        )
+        if entry.ids and not is_pair:
+            for skips, text in ((False, entry.decoded), (True, entry.decoded_skipping_special)):
+                results[decoding(trial, entry.ids, skips)] = _result(None, text)
+    for key in NAMED_TOKENS:
+        _, token_id = lock.special_tokens.get(key, (None, None))
+        results[named_token(key)] = Result([] if token_id is None else [token_id])
+    return results | {chat(one.messages, one.template): _result(one.ids, one.rendered) for one in lock.chats}
+
+
+def vocabulary_hash(vocabulary: dict[str, int]) -> str:
+    by_id = sorted((token_id, token) for token, token_id in vocabulary.items())
+    return _sha256((str(token_id), token) for token_id, token in by_id)
+
+
+def model_hash(contents: Contents) -> str | None:
+    return None if contents.ranking is None else _sha256(contents.ranking)
+
+
+def special_tokens(contents: Contents) -> dict[str, tuple[str, int | None]]:
+    results = contents.loaded.results
+    return {
+        key: (token, next(iter(results[named_token(key)].ids or ()), None))
+        for key, token in contents.special_tokens.items()
+    }
+
+
+def added_tokens(contents: Contents) -> list[LockedToken]:
+    ids, flags = contents.vocabulary, contents.loaded.about.flags
+    tokens = (LockedToken(id=ids[token], token=token, flags=flags[token]) for token in flags if token in ids)
+    return sorted(tokens, key=lambda one: (one.id, one.token))
+
+
+def _result(ids: list[int | None] | None, text: str | None) -> Result:
+    return Result(ids, text=text, error=_RAISES if text is None else None)
+
+
+def _sha256(pairs: Iterable[tuple[str, str]]) -> str:
+    return hashlib.sha256("".join(f"{first}\0{second}\0" for first, second in pairs).encode()).hexdigest()

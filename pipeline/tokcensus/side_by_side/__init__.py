@@ -1,0 +1,1 @@
+"""The command `compare`: two tokenizers, side by side."""
