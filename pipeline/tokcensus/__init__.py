@@ -11,18 +11,37 @@ from tokcensus.version import __version__
 # The command runs this file before it can catch Ctrl-C, so even `typing` is imported later.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tokcensus.api import check, compare
+    from tokcensus.checking.result import CheckResult
     from tokcensus.query.census import Census
+    from tokcensus.side_by_side.result import CompareResult
 else:
 
     def __getattr__(name: str) -> object:
-        if name != "Census":
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from tokcensus.query.census import Census
+        from importlib import import_module
 
-        return Census
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
 
 
-__all__ = ["Census", "TokcensusError", "__version__", "open"]
+_MODULE_OF = {
+    "Census": "query.census",
+    "CheckResult": "checking.result",
+    "CompareResult": "side_by_side.result",
+    "check": "api",
+    "compare": "api",
+}
+__all__ = [
+    "Census",
+    "CheckResult",
+    "CompareResult",
+    "TokcensusError",
+    "__version__",
+    "check",
+    "compare",
+    "open",
+]
 
 
 def open(store: str | os.PathLike[str] = "data", snapshot: str | None = None) -> "Census":

@@ -1,5 +1,6 @@
 -- This script, outcomes.sql and findings.sql join the rules' verdicts with real loads, for a crawl and for `check` alike.
 -- They are given `input_keys`; the rules' tables as `known_…`; and each input's `observed` and `compared` rows.
+-- `bases` has a row for each input whose base `check` has at hand.
 CREATE TABLE predictions AS
 SELECT input_key, known_predictions.* EXCLUDE (input_id) FROM known_predictions JOIN input_keys USING (input_id);
 
@@ -85,6 +86,7 @@ WHERE NOT is_overruled OR is_still_a_fault OR left_breaks != [];
 
 CREATE TEMPORARY TABLE loadable AS
 SELECT input_key, input_key::VARCHAR AS input_id, save_era, is_class_forced, is_translation_class, model_takes_pairs,
+    is_adapter, highest_id, eos_token, eos_id, unknown_text_id,
     coalesce(tokenizer_class, model_type) ILIKE 'whisper%' AS is_whisper
 FROM input_keys
 JOIN known_facts USING (input_id)
@@ -101,7 +103,8 @@ WITH asked AS (
         real_outcome(did_load(outcome), ordinary_tokens, is_tiny) AS outcome,
         without_paths(error) AS error,
         loaded_class,
-        refused_values
+        refused_values,
+        text_with_false_eos
     FROM observed
     WHERE transformers IN getvariable('builds') OR transformers IN (SELECT unnest([before, after]) FROM compared_builds)
 ),

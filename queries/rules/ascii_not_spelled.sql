@@ -8,7 +8,10 @@ SELECT
     input_id,
     -- Of the 42 digits and marks, it spells at least a quarter.
     unspelled_ascii != '' AND length(regexp_replace(unspelled_ascii, '[A-Za-z]', '', 'g')) <= 31 AS fires,
-    'the vocabulary has no piece for ' || array_to_string(string_split(unspelled_ascii, ''), ' ') AS message,
+    concat(
+        'the vocabulary has no piece for the character', if(length(unspelled_ascii) > 1, 's ', ' '),
+        array_to_string([to_json(c)::VARCHAR FOR c IN string_split(unspelled_ascii, '')], ' ')
+    ) AS message,
     [seen(
         if(has_tokenizer_json, 'tokenizer.json', 'the vocabulary file'), 'the pieces', 'none for ' || unspelled_ascii,
         'one for each character'

@@ -14,7 +14,10 @@ SELECT
     concat(
         coalesce(left(overflow_token.token, 80), 'the last piece'), ' has id ', overflow_token.token_id,
         ', but the model has ', model_vocab_size, ' embedding rows',
-        if(overflow_usage = 'if spelled', '; only a text that contains such a token fails', '')
+        if(
+            overflow_usage = 'if spelled',
+            '; only a text that contains such a token fails, but a converter such as CTranslate2''s refuses the model', ''
+        )
     ) AS message,
     [seen('config.json', 'vocab_size', model_vocab_size, coalesce(highest_id, last_token_id) + 1)] AS evidence
 FROM facts

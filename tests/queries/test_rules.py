@@ -77,7 +77,7 @@ SOUND_COLUMNS = "input_id, true AS fires, 'm' AS message, in_config('k', 1, 2) A
 def only_rule(monkeypatch, columns):
     rule = Rule("MINE", "", "error", "", "", f"SELECT {columns} FROM loads")
     kept = {"MINE": rule, "LOAD_FAILS": rules()["LOAD_FAILS"]}
-    for module in ("derive.judge", "check.rules"):
+    for module in ("derive.judge", "checking.rules"):
         monkeypatch.setattr(f"tokcensus.{module}.rules", lambda: kept)
 
 

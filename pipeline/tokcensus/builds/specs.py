@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +73,24 @@ def requirement(spec: str) -> str | Path:
     )
 
 
-def check_package(package: str) -> None:
+def check_specs(
+    specs: Sequence[str] | None,
+    packages: Sequence[str] | None,
+    no_verify: bool = False,
+    *,
+    takes_ranges: bool = True,
+) -> None:
+    """Refuses a mistyped build or package at once, before a crawl or an install."""
+    if no_verify and (specs or packages):
+        raise TokcensusError("--no-verify makes no loads, so it takes no builds and no --with")
+    for spec in specs or ():
+        if not (takes_ranges and range_of(spec)):
+            requirement(spec)
+    for package in packages or ():
+        _check_package(package)
+
+
+def _check_package(package: str) -> None:
     try:
         name = canonicalize_name(Requirement(package).name)
     except InvalidRequirement:

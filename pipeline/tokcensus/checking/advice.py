@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from tokcensus.checking.donors import Donor, find_donor
+from tokcensus.checking.nearest_causes import nearest_steps
 from tokcensus.checking.result import CheckedTokenizer, Finding
 from tokcensus.files import names
 from tokcensus.files.json_text import is_lfs_pointer
@@ -26,13 +27,17 @@ def with_advice(
     result: CheckedTokenizer, where: Location, files: Mapping[str, bytes], survey: Survey | None
 ) -> CheckedTokenizer:
     """Fills in the `steps` of each finding, and the `donor`."""
-    lacking = {finding.code: _files_to_copy(finding, result.files) for finding in result.findings}
+    nearest = {finding.code: nearest_steps(finding, result, where) for finding in result.findings}
+    lacking = {
+        finding.code: [] if nearest[finding.code] else _files_to_copy(finding, result.files)
+        for finding in result.findings
+    }
     donor = find_donor(where.repo, files, result, survey) if any(lacking.values()) else None
     findings = []
     for finding in result.findings:
         copied = lacking[finding.code]
         has_pointer = any(is_lfs_pointer(files.get(seen.file or "", b"")) for seen in finding.evidence)
-        steps = (
+        steps = nearest[finding.code] or (
             _copying_steps(copied, has_pointer, result, where, donor)
             if copied
             else _model_steps(finding, result, where)

@@ -23,6 +23,8 @@ class RealLoads:
     def __init__(self, target: Target, specs: Sequence[str], packages: Sequence[str]) -> None:
         self._target, self._specs, self._packages = target, specs, packages
         self._located = target.folders
+        self._known = [last_prepared(spec, packages, _LOOKUP_HOLDS_SECONDS) for spec in specs]
+        self._prepared: list[Build] | None = None
         # Why nothing could be loaded, if a build does not install or import.
         self.problem: str | None = None
 
@@ -38,19 +40,30 @@ class RealLoads:
         if not (wanted and self._specs) or self.problem:
             return {}
         folders = list(wanted.values())
-        known = [last_prepared(spec, self._packages, _LOOKUP_HOLDS_SECONDS) for spec in self._specs]
+        known = self._known
         results = self._observer(list(filter(None, known))).stored_results(folders) if all(known) else [None]
         if not all(results):
+            if not (builds := self.builds()):
+                return {}
             try:
-                specs = [
-                    build.label if build else spec for spec, build in zip(self._specs, known, strict=True)
-                ]
-                builds = prepare_series(specs, self._packages, may_be_offline=True).builds
                 results = list(self._observer(builds).observe_all(folders))
             except TokcensusError as error:
                 self.problem = str(error)
                 return {}
         return {key: result for key, result in zip(wanted, results, strict=True) if result}
+
+    def builds(self) -> list[Build]:
+        """Installs them if need be. Empty if that fails."""
+        if self._prepared is None:
+            known = zip(self._specs, self._known, strict=True)
+            specs = [build.label if build else spec for spec, build in known]
+            try:
+                self._prepared = (
+                    prepare_series(specs, self._packages, may_be_offline=True).builds if specs else []
+                )
+            except TokcensusError as error:
+                self._prepared, self.problem = [], str(error)
+        return self._prepared
 
     @property
     def _is_local(self) -> bool:

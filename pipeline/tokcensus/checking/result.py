@@ -1,10 +1,16 @@
 """The result of `check`. Its fields are the keys of the JSON."""
 
+from typing import Literal
+
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from tokcensus.comparison.results import IdsChange
 from tokcensus.parse.values import Evidence
+from tokcensus.printable import Printable
+from tokcensus.side_by_side.result import CompareResult
+
+Verdict = Literal["passes", "fails", "unchecked"]
 
 
 class ReleaseOutcome(msgspec.Struct):
@@ -56,6 +62,16 @@ class LabelCoverage(msgspec.Struct):
     unread_lines: list[int]
 
 
+class BaseComparison(msgspec.Struct):
+    name: str
+    # How it is known, as a clause.
+    basis: str
+    embedding_rows: int | None
+    # The base is side A. If there is none, `reason` says why.
+    comparison: CompareResult | None = None
+    reason: str | None = None
+
+
 class ShownFacts(msgspec.Struct, kw_only=True):
     """docs/columns.md gives their meanings."""
 
@@ -97,20 +113,42 @@ class CheckedTokenizer(ShownFacts, kw_only=True):
     # Those in which the builds differ, such as `decoding`.
     changed_aspects: list[str]
     findings: list[Finding]
+    # The codes of the findings that the user asked to leave out.
+    ignored: list[str] = []
     not_checked: list[str]
     # On what was repaired in order to read a file.
     notes: list[str]
     # A repo from which it can take the files that it lacks.
     donor: str | None = None
+    base: BaseComparison | None = None
     like: LabelCoverage | UnsetType = UNSET
 
 
-class CheckResult(CheckedTokenizer, kw_only=True):
-    """The folder or repo itself. Most have no other tokenizer."""
+class CheckResult(CheckedTokenizer, Printable, kw_only=True):
+    """The folder or repo itself. Most have no other tokenizer. It is true if all of them pass."""
 
+    verdict: Verdict
+    # Why it is unchecked.
+    reason: str | None
+    # As the user named it.
+    target: str
+    # On what was passed over, or read only in part.
+    input_notes: list[str]
     other_tokenizers: list[CheckedTokenizer]
     fix_command: str | None
 
     @property
     def tokenizers(self) -> list[CheckedTokenizer]:
         return [self, *self.other_tokenizers]
+
+    def lines(self) -> list[str]:
+        from tokcensus.checking.wording import check_lines  # which imports this module
+
+        notes = [f"Note: {note}" for note in (self.reason, *self.input_notes) if note]
+        return [*check_lines(self, is_verbose=False), *notes]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "passes"
+
+    def __repr__(self) -> str:
+        return str(self)

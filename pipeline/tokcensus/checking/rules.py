@@ -8,7 +8,7 @@ import msgspec
 
 from tokcensus.checking.result import CheckedTokenizer, ShownFacts
 from tokcensus.comparison.results import Comparison, FolderResult, Observation
-from tokcensus.derive.judge import judge, judge_loads
+from tokcensus.derive.judge import BaseRow, judge, judge_loads
 from tokcensus.facts.describe import Batch, Facts, in_batches
 from tokcensus.facts.token_kinds import AddedToken
 from tokcensus.files.records import BlobLookup, Folder
@@ -45,6 +45,7 @@ def check_folders(
     blobs: BlobLookup,
     hub_names: Sequence[str | None] = (),
     load_folders: LoadFolders = lambda _: {},
+    bases: Sequence[BaseRow] = (),
 ) -> list[CheckedTokenizer]:
     reader = FolderReader(blobs)
     inputs = [reader.input(folder, name) for folder, name in zip_longest(folders, hub_names)]
@@ -52,12 +53,14 @@ def check_folders(
     for batch in in_batches(reader, {given.id: given for given in inputs}.values()):
         by_id = {facts.identity.input_id: facts.as_row() for facts in batch.facts}
         facts = {key: by_id[given.id] for key, given in enumerate(inputs) if given.id in by_id}
-        checked |= _judged(batch, facts, load_folders)
+        checked |= _judged(batch, facts, load_folders, bases)
         del batch  # or it stays in memory while the next is filled
     return [checked[key] for key in range(len(inputs))]
 
 
-def _judged(batch: Batch, facts: dict[int, Row], load_folders: LoadFolders) -> dict[int, CheckedTokenizer]:
+def _judged(
+    batch: Batch, facts: dict[int, Row], load_folders: LoadFolders, bases: Sequence[BaseRow]
+) -> dict[int, CheckedTokenizer]:
     with connect(is_small=True) as connection, ThreadPoolExecutor(1) as beside_the_loads:
         _add_facts(connection, batch)
         judging = beside_the_loads.submit(judge, connection)
@@ -72,7 +75,7 @@ def _judged(batch: Batch, facts: dict[int, Row], load_folders: LoadFolders) -> d
             [(_InputKey(key, row["input_id"])) for key, row in facts.items()],
         )
         _add_loads(connection, loaded)
-        judge_loads(connection)
+        judge_loads(connection, bases)
         rows = fetch_rows(connection, lookup("check_results").sql)
     return {key: _result(facts[key], row) for key, row in zip(facts, rows, strict=True)}
 

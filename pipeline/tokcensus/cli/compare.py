@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tokcensus.cli.loading import check_specs
+from tokcensus.builds.specs import check_specs
 from tokcensus.cli.options import PackagesOption, TextFormat, TextFormatOption, TextsOption
 from tokcensus.cli.output import print_result
 

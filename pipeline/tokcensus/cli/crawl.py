@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcensus.builds.specs import check_specs
 from tokcensus.cli.crawl_inputs import crawl_inputs, warn_of_unread
 from tokcensus.cli.crawl_options import (
     AcceptCollapse,
@@ -27,7 +28,7 @@ from tokcensus.cli.crawl_options import (
     Trees,
     Workers,
 )
-from tokcensus.cli.loading import CrawlLoads, NoVerify, VerifyBudget, VerifySpecs, check_specs
+from tokcensus.cli.loading import CrawlLoads, NoVerify, VerifyBudget, VerifySpecs
 from tokcensus.cli.options import DEFAULT_STORE, PackagesOption, StoreOption, TableFormat
 from tokcensus.cli.output import print_rows, say, warn
 from tokcensus.errors import TokcensusError

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcensus.builds.specs import check_specs
 from tokcensus.cli.options import PackagesOption, TextFormat, TextFormatOption, TextsOption
 from tokcensus.cli.output import print_json, say, warn
 from tokcensus.errors import TokcensusError
@@ -60,7 +61,6 @@ def fix(
 
     from tokcensus.checking.advice import SUGGESTED_OUT
     from tokcensus.cli.fix_text import print_ending, print_repair
-    from tokcensus.cli.loading import check_specs
     from tokcensus.comparison.user_texts import distinct_texts, read_texts
     from tokcensus.fix.options import FixOptions, in_order
     from tokcensus.fix.result import FixResult

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from tokcensus.checking.result import Finding
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
+from tokcensus.fix.edits import GENERIC_CLASS
 from tokcensus.fix.result import BuildDifference, FixedTokenizer, PullRequest
 from tokcensus.fix.unsafe_edits import UNSAFE_EDITS
 from tokcensus.report.formats import location
 
 _MOST_DIFFERENCES = 6
+_SOUND_WITH_MORE = "It is sound: it behaves alike under every target. What follows is yours to judge."
 _VERDICTS = {
     "sound": "Nothing to fix.",
     "repaired": "There is a repair, and real loads prove it.",
@@ -28,7 +30,7 @@ def print_repair(result: FixedTokenizer) -> None:
     is_for_some = result.edits and result.is_proved_in_part
     verdict = (_FOR_SOME_TARGETS if is_for_some else _VERDICTS[result.status]).format(reason=result.reason)
     has_more = _left(result) or result.offers or result.caveat
-    _row("result", "No safe edit to make." if result.status == "sound" and has_more else verdict)
+    _row("result", _SOUND_WITH_MORE if result.status == "sound" and has_more else verdict)
     if result.caveat:
         _row("caveat", result.caveat)
     if reference := result.reference:
@@ -42,7 +44,7 @@ def print_repair(result: FixedTokenizer) -> None:
             f"{'(unsafe) ' * edit.is_unsafe}{edit.summary}" + (f" ({edit.code})" if edit.code else ""),
         )
     if result.edits:
-        _row("class", "Kept." if result.keeps_class else "Given up.")
+        _row("class", "It keeps its class." if result.keeps_class else f"It changes to {GENERIC_CLASS}.")
     for cost in result.costs:
         _row("cost", cost)
     _print_proof(result)
@@ -54,9 +56,13 @@ def print_repair(result: FixedTokenizer) -> None:
     for offer in result.offers:
         _row("--unsafe", offer)
     say()
-    for lines in result.diffs.values():
+    for name, lines in result.diffs.items():
         for line in lines:
             say(line)
+        if reasons := [changed for changed in result.changed_keys if changed.file == name]:
+            say("Why:")
+        for changed in reasons:
+            say_wrapped("  ", f"{changed.key or name}: {changed.reason}.", indent=4)
         say()
     _print_findings(result)
 
@@ -87,7 +93,7 @@ def print_ending(
 
 def _print_proof(result: FixedTokenizer) -> None:
     proof = result.proof
-    if not (result.is_proved or result.is_proved_in_part):
+    if not result.has_proof:
         _row("builds", f"transformers {proof.builds_in_words}")
         return
     whose = "the changed reference's" if result.intended else "the reference's"
@@ -103,7 +109,8 @@ def _print_proof(result: FixedTokenizer) -> None:
 
 def _print_saving(result: FixedTokenizer) -> None:
     if result.survives_saving:
-        _row("saving", "The repair survives save_pretrained and a reload under each target.")
+        which = "each target" if result.is_proved else "each build of the proof"
+        _row("saving", f"The repair survives save_pretrained and a reload under {which}.")
     elif result.lost_on_saving:
         _row("saving", "No repair was found that survives save_pretrained. Run fix again on what you save.")
     for lost in result.lost_on_saving[:_MOST_DIFFERENCES]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,27 +30,6 @@ VerifyBudget = Annotated[
     ),
 ]
 NoVerify = Annotated[bool, typer.Option("--no-verify", help="Make no real loads.")]
-
-
-def check_specs(
-    specs: Sequence[str] | None,
-    packages: Sequence[str] | None,
-    no_verify: bool = False,
-    *,
-    takes_ranges: bool = True,
-) -> None:
-    """Refuses a mistyped build or package at once, before a crawl or an install."""
-    if not (specs or packages):
-        return
-    from tokcensus.builds.specs import check_package, range_of, requirement
-
-    if no_verify:
-        raise TokcensusError("--no-verify makes no loads, so it takes no builds and no --with")
-    for spec in specs or ():
-        if not (takes_ranges and range_of(spec)):
-            requirement(spec)
-    for package in packages or ():
-        check_package(package)
 
 
 class CrawlLoads:

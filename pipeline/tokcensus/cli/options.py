@@ -13,9 +13,10 @@ from tokcensus.errors import TokcensusError
 DEFAULT_STORE = Path("data")
 _TAKE_SEVERAL = frozenset(
     {"--repo", "--path", "--family", "--transformers", "--verify", "--finding", "--author", "--hf-cache"}
-    | {"--with", "--target"}
+    | {"--with", "--target", "--ignore"}
 )
 _HF_CACHE = "--hf-cache"
+_CODES = re.compile(r"[A-Z0-9_,]+")
 _OPENING_COMMENT = re.compile(r"--[^=\s]*\s")
 
 
@@ -93,6 +94,8 @@ def spread_values(arguments: list[str]) -> list[str]:
     for argument, following in zip_longest(arguments, arguments[1:], fillvalue="-"):
         if argument.startswith("-"):
             option = argument if argument in _TAKE_SEVERAL else None
+        elif option == "--ignore" and spread[-1] != option and not _CODES.fullmatch(argument):
+            option = None  # it is the folder, as pre-commit's `args` may have it last
         elif option and spread[-1] != option:
             spread.append(option)
         spread.append(argument)

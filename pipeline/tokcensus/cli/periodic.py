@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from tokcensus.builds.specs import check_specs
 from tokcensus.cli.crawl import exit_if_incomplete, run_hub_crawl
 from tokcensus.cli.crawl_options import (
     AcceptCollapse,
@@ -24,7 +25,7 @@ from tokcensus.cli.crawl_options import (
     Trees,
     Workers,
 )
-from tokcensus.cli.loading import CrawlLoads, NoVerify, VerifyBudget, VerifySpecs, check_specs
+from tokcensus.cli.loading import CrawlLoads, NoVerify, VerifyBudget, VerifySpecs
 from tokcensus.cli.options import DEFAULT_STORE, IncludePrivateOption, PackagesOption, StoreOption
 from tokcensus.cli.reports import print_headlines
 from tokcensus.store.history import note_reported

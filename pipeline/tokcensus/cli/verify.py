@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcensus.builds.specs import check_specs
 from tokcensus.cli.crawl_inputs import crawl_inputs
 from tokcensus.cli.crawl_options import Author, HfCache, Paths, Repos
-from tokcensus.cli.loading import check_specs
 from tokcensus.cli.options import (
     DEFAULT_STORE,
     CoverOption,

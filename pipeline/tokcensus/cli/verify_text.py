@@ -8,7 +8,7 @@ from tokcensus.cli.options import TableFormat
 from tokcensus.cli.output import print_records, say
 from tokcensus.comparison.results import Difference
 from tokcensus.comparison.texts import USER_TEXTS
-from tokcensus.comparison.wording import example, main_differences
+from tokcensus.comparison.wording import cause_in_words, example, main_differences
 from tokcensus.escaping import shortened
 from tokcensus.report.formats import counted, percent
 from tokcensus.verify.result import Span, VerifiedTokenizer, VerifyResult
@@ -120,7 +120,8 @@ def _print_pair(result: VerifyResult, is_from_hub: bool) -> None:
         first = group.tokenizers[0]
         say()
         extent = weights(group.totals, is_from_hub=is_from_hub)
-        say(f"Changed by {first.cause}: {extent}, such as {name_of(first)}")
+        cause = cause_in_words(first.cause)
+        say(f"Changed by a difference in the {cause}: {extent}, such as {name_of(first)}")
         _print_differences(first.differences)
     _say_the_rest(changes, _SHOWN_CAUSES, "cause")
 

@@ -118,12 +118,21 @@ async def _library_causes(
 
 def token_cause(before: LoadedTokenizer, after: LoadedTokenizer, token: str, moved: Moved) -> Cause:
     flags = [side.about.flags.get(token) for side in (before, after)]
+    part, shown = "model" if flags == [None, None] else "added_tokens", shortened(token, 40)
     if token in moved:
         old, new = ("absent" if token_id is None else f"id {token_id}" for token_id in moved[token])
+        if old == "absent":
+            change = f"is new, with {new}"
+        else:
+            change = f"had {old}, and is gone" if new == "absent" else f"moves from {old} to {new}"
     else:
-        old, new = ("not added" if held is None else "+".join(held) or "no flags" for held in flags)
-    part, shown = "model" if flags == [None, None] else "added_tokens", shortened(token, 40)
-    return Cause((part,), f"{shown} {old} → {new}", (Evidence(TOKENIZER_JSON, shown, new, old),))
+        old, new = map(flag_words, flags)
+        change = f"keeps its id, and goes from {old} to {new}"
+    return Cause((part,), f"{shown} {change}", (Evidence(TOKENIZER_JSON, shown, new, old),))
+
+
+def flag_words(flags: Sequence[str] | None) -> str:
+    return "an ordinary piece" if flags is None else f"an added token ({', '.join(flags) or 'no flags'})"
 
 
 def _pipeline_call(mismatch: Mismatch) -> tuple[Any, ...] | None:

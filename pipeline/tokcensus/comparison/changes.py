@@ -32,6 +32,12 @@ class TokenChanges(msgspec.Struct, kw_only=True):
     moved: list[TokenChange] = []
 
 
+def moved_between(old: dict[str, int], new: dict[str, int]) -> Moved:
+    """Both ids of each token that has another id, or none, on one side."""
+    tokens = sorted({token for token, _ in old.items() ^ new.items()}, key=lambda token: (len(token), token))
+    return {token: (old.get(token), new.get(token)) for token in tokens}
+
+
 def token_changes(moved: Moved) -> TokenChanges:
     found = sorted((TokenChange(token, *ids) for token, ids in moved.items()), key=_first_id)
     return TokenChanges(

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tokcensus.comparison.causes import Cause, Mismatch, Moved, explain, token_cause
 from tokcensus.comparison.changed_texts import texts_to_explain
+from tokcensus.comparison.changes import moved_between
 from tokcensus.comparison.loaded import LoadedTokenizer, Result, Trial
 from tokcensus.comparison.results import TIE, Difference, IdsChange, gravity
 from tokcensus.comparison.texts import (
@@ -128,12 +129,6 @@ async def _moved_tokens(before: LoadedTokenizer, after: LoadedTokenizer) -> Move
     if before.about.vocabulary_id == after.about.vocabulary_id:
         return {}
     return moved_between(await before.vocabulary(), await after.vocabulary())
-
-
-def moved_between(old: dict[str, int], new: dict[str, int]) -> Moved:
-    """Both ids of each token that has another id, or none, on one side."""
-    tokens = sorted({token for token, _ in old.items() ^ new.items()}, key=lambda token: (len(token), token))
-    return {token: (old.get(token), new.get(token)) for token in tokens}
 
 
 def _odd_tokens(before: LoadedTokenizer, after: LoadedTokenizer, moved: Moved) -> list[str]:

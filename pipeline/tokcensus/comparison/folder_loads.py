@@ -204,6 +204,7 @@ class FolderLoads:
         )
         found["behaviour_id"] = await loaded.behaviour_id(self.texts)
         found |= await _texts_as_json(loaded)
+        found["text_with_false_eos"] = await loaded.text_with_false_eos()
         chat_errors = await loaded.chat_errors()
         has_chat = len(chat_errors) < len(about.chat_templates)
         found["aspects"] = [aspect for aspect in loaded.aspects if aspect != "chat" or has_chat]

@@ -155,6 +155,19 @@ class LoadedTokenizer:
             return f"it loads, but raises an error on every text: {results[0].error}"
         return None
 
+    async def text_with_false_eos(self) -> str:
+        """The shortest built-in text that does not spell EOS, and still gets it more often than others do."""
+        trials = [encoding(text) for text in BUILT_IN_TEXTS if text.text.strip()]
+        eos, *results = await self.run([named_token("eos_token"), *trials])
+        if not (eos.ids and eos.tokens):
+            return ""
+        spelled, frame = eos.tokens[0], await self.run([encoding(Text("empty", ""))])
+        counts = {t.text: r.ids.count(eos.ids[0]) for t, r in zip(trials, results, strict=True) if r.ids}
+        # Some classes put nothing around an empty text, and some add no EOS after one that ends in it.
+        usual = max(min(counts.values(), default=0), (frame[0].ids or []).count(eos.ids[0]))
+        odd = (text for text, count in counts.items() if count > usual and spelled not in text)
+        return min(odd, key=len, default="")
+
     async def chat_errors(self) -> dict[str, str]:
         """For each template that renders none of the chats, why."""
         if not self.about.renders_chat:

@@ -40,6 +40,8 @@ class Observation(msgspec.Struct, kw_only=True):
     # It is as small as a stub, but so is the vocabulary in its files, as one for DNA is.
     is_tiny: bool = False
     aspects: list[str] = []
+    # The shortest built-in text in which something else is encoded as EOS. Empty if there is none.
+    text_with_false_eos: str | None = None
     # Equal for two loads between which a comparison would find no difference.
     behaviour_id: str | None = None
     # The same with use_fast=False; None if that was not tried, or gives no slow class.

@@ -1,6 +1,7 @@
 """Shows a difference as a text with its two results."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from tokcensus.comparison.results import Difference
@@ -24,6 +25,11 @@ def difference_title(difference: Difference) -> str:
     return _TITLES[difference.aspect] + (
         " for your texts" if is_yours else " for ordinary text" * is_ordinary
     )
+
+
+def cause_in_words(cause: str | None) -> str:
+    """The part that tokenizer.json calls `model` would pass for the neural one."""
+    return re.sub(r"\bmodel\b", "subword model", cause or "")
 
 
 def main_differences(differences: Sequence[Difference]) -> list[Difference]:

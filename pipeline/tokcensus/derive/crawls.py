@@ -78,7 +78,10 @@ def changes(store: Store, old: Manifest, new: Manifest) -> Path:
     sides = [(manifest, _tables_of_any_age(store, manifest)) for manifest in (old, new)]
 
     def make(_: Path, draft: Path) -> None:
+        from tokcensus.derive.moved_ids import name_moved_ids  # it imports polars
+
         with make_changes(store, *sides) as connection:
+            name_moved_ids(connection, store, old, new)
             write_tables(connection, draft)
 
     with naming_failures(store.root):

@@ -1,10 +1,13 @@
 """Runs the rules over facts. `check` and the survey share this step."""
 
+from collections.abc import Sequence
+
 import duckdb
+import msgspec
 
 from tokcensus.errors import TokcensusError
 from tokcensus.query.catalog import Rule, lookup, rules, script, scripts
-from tokcensus.query.sql import Connection, short_message
+from tokcensus.query.sql import Connection, create_table, short_message
 
 _EVIDENCE = 'STRUCT(file VARCHAR, "key" VARCHAR, "found" VARCHAR, expected VARCHAR)[]'
 _REQUIRED = {"input_id": "VARCHAR", "fires": "BOOLEAN", "message": "VARCHAR", "evidence": _EVIDENCE}
@@ -12,6 +15,20 @@ _OPTIONAL = {"release": "VARCHAR", "breaks": "BOOLEAN", "severity": "VARCHAR", "
 _MOST_EVIDENCE = 20
 # A rule that reads one of these tables runs after the others, and again after further loads.
 _LOAD_TABLES = ("real_loads", "id_changes")
+
+
+class BaseRow(msgspec.Struct, kw_only=True):
+    """A row of the table `bases`: how an input compares with the model that it was trained from."""
+
+    input_key: int
+    base: str
+    # By the user, and not by the folder's own files.
+    is_named: bool
+    base_rows: int | None
+    # As `compare` gives it. None if the two were not compared.
+    verdict: str | None
+    has_moved_ids: bool
+    summary: str | None
 
 
 def judge(connection: Connection) -> None:
@@ -30,16 +47,18 @@ def judge(connection: Connection) -> None:
     connection.execute(verdicts)
 
 
-def judge_loads(connection: Connection) -> None:
+def judge_loads(connection: Connection, bases: Sequence[BaseRow] = ()) -> None:
     """Runs the rules on real loads, and lets those loads overrule the others. See queries/observed/."""
+    create_table(connection, "bases", BaseRow, bases)
     connection.execute(script("observed/results"))
     connection.execute(script("observed/outcomes"))
     connection.execute(f"CREATE TEMPORARY TABLE load_rule_rows AS {_run_all(connection, on_loads=True)}")
     connection.execute(script("observed/findings"))
+    connection.execute("DROP TABLE bases")
 
 
 def reads_loads(rule: Rule) -> bool:
-    return any(table in rule.sql for table in _LOAD_TABLES)
+    return rule.needs_base or any(table in rule.sql for table in _LOAD_TABLES)
 
 
 def _run_all(connection: Connection, *, on_loads: bool) -> str:

@@ -31,10 +31,11 @@ def tables_version() -> str:
     return digest(
         [
             rules_version(),
-            _code("derive/tables"),
+            _code("derive/tables", "derive/moved_ids"),
             _sql(
                 script("repos"),
                 script("changes"),
+                script("moved_ids"),
                 script("set_aside"),
                 *scripts("keep"),
                 *scripts("observed"),

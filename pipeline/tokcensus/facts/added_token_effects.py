@@ -39,6 +39,8 @@ class AddedTokenEffects(msgspec.Struct, kw_only=True):
     """Tokens that case folding makes the same as the token in `detail`"""
     byte_tokens: list[AddedTokenEffect] | None = None
     """Tokens that a byte-level decoder takes for bytes"""
+    blank_added_pieces: list[AddedTokenEffect] | None = None
+    """Runs of white space that are not special, and that the base vocabulary has too"""
 
 
 def added_token_effects(
@@ -56,6 +58,7 @@ def added_token_effects(
         space_strippers=_shown(_space_strippers(predicted, kept, splitting)),
         folded_tokens=_shown(_folded(kept, base) if splitting.folds_case else []),
         byte_tokens=_shown(_byte_tokens(kept) if splitting.is_byte_level else []),
+        blank_added_pieces=_shown(_blank_pieces(kept, base)),
     )
 
 
@@ -182,3 +185,10 @@ def _byte_tokens(tokens: list[AddedToken]) -> list[AddedTokenEffect]:
     texts = (token.token for token in tokens if token.kind != "core")
     # One that starts with Ġ was written as bytes on purpose.
     return [AddedTokenEffect(text) for text in texts if _BYTE_LETTERS.fullmatch(text) and text[0] not in "ĠĊ"]
+
+
+def _blank_pieces(tokens: list[AddedToken], base: Vocabulary | None) -> list[AddedTokenEffect] | None:
+    blank = [token.token for token in tokens if token.token.isspace() and not token.is_special]
+    if blank and base is None:
+        return None
+    return [AddedTokenEffect(text) for text in blank if base and text in base.ids]

@@ -8,11 +8,13 @@ import msgspec
 from msgspec.structs import asdict, astuple
 
 from tokcensus.facts.added_token_effects import AddedTokenEffects, added_token_effects
+from tokcensus.facts.chat import ChatFacts, chat_facts
 from tokcensus.facts.conflicts import ConflictFacts, conflict_facts
 from tokcensus.facts.embedding_overflow import EmbeddingOverflowFacts, embedding_overflow_facts
 from tokcensus.facts.files import FileFacts, file_facts
 from tokcensus.facts.identity import IdentityFacts, identity_facts
 from tokcensus.facts.pipeline import PipelineFacts, pipeline_facts
+from tokcensus.facts.roles import RoleFacts, role_facts
 from tokcensus.facts.sentinels import SentinelFacts, sentinel_facts
 from tokcensus.facts.settings import SettingFacts, setting_facts
 from tokcensus.facts.special_ids import SpecialIdFacts, special_id_facts
@@ -44,7 +46,9 @@ class Facts(msgspec.Struct):
     conflicts: ConflictFacts
     embedding_overflow: EmbeddingOverflowFacts
     special_ids: SpecialIdFacts
+    roles: RoleFacts
     template: TemplateFacts
+    chat: ChatFacts
     steps: StepFacts
     spelling: SpellingFacts
     added_token_effects: AddedTokenEffects
@@ -89,7 +93,9 @@ class Batch:
             conflict_facts(predicted),
             embedding_overflow_facts(predicted, tokens),
             special_id_facts(predicted, lookup),
+            role_facts(predicted, lookup),
             template_facts(predicted, lookup),
+            chat_facts(predicted, lookup),
             step_facts(parsed),
             spelling_facts(predicted, splitting),
             added_token_effects(predicted, tokens, splitting),

@@ -6,8 +6,10 @@ import re
 import msgspec
 
 from tokcensus.files.json_text import as_bool, as_int
+from tokcensus.files.names import TEXT_ENCODER_CONFIG
 from tokcensus.parse.folder import ParsedFolder
 from tokcensus.parse.settings import NEW_LIST, PATH_KEYS
+from tokcensus.parse.steps import steps_of
 from tokcensus.parse.values import as_name, count_sentinels, quoted
 
 # transformers treats any longer model_max_length as "no limit".
@@ -29,6 +31,12 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """As config.json declares it, or else the text encoder's config"""
     model_vocab_size: int | None
     """The model's embedding rows"""
+    model_positions: int | None
+    """The most tokens that the model takes, if its type has a table of position embeddings"""
+    model_generates: bool
+    """Its architecture is one that generates text"""
+    is_pipeline_component: bool
+    """It feeds the text encoder of a diffusers pipeline"""
     model_takes_pairs: bool
     """Its architecture is one that is given pairs of texts, such as a classifier"""
     save_era: str
@@ -59,6 +67,14 @@ class SettingFacts(msgspec.Struct, kw_only=True):
     """A length to truncate to, left over from training"""
     has_padding: bool
     """Padding is left over from training"""
+    json_truncation: int | None
+    """The length at which tokenizer.json cuts a text"""
+    json_padding: int | None
+    """The fixed length to which tokenizer.json pads a text"""
+    cleans_up_spaces: bool
+    """`clean_up_tokenization_spaces` is saved as true"""
+    has_decoder_cleanup: bool
+    """A step of tokenizer.json's decoder has `cleanup` on"""
 
 
 def setting_facts(parsed: ParsedFolder) -> SettingFacts:
@@ -66,11 +82,15 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
     length = values.get("model_max_length", values.get("max_len"))
     is_bad_float = isinstance(length, float) and (math.isnan(length) or length <= _UNSET_MAX_LENGTH)
     truncation = as_int(values.get("max_length")) if "truncation_strategy" in values else None
+    decoder = json_file.parts["decoder"] if json_file and json_file.parts else None
     prefix_space = values.get("add_prefix_space")
     return SettingFacts(
         tokenizer_class=parsed.declared_class,
         model_type=parsed.model.model_type or parsed.model.text_model_type,
         model_vocab_size=parsed.model.vocab_size,
+        model_positions=parsed.model.positions,
+        model_generates=parsed.model.generates,
+        is_pipeline_component=bool(parsed.pipeline_class) or TEXT_ENCODER_CONFIG in parsed.present,
         model_takes_pairs=parsed.model.takes_pairs,
         save_era=_save_era(parsed),
         config_keys=sorted(filter(None, map(as_name, values))),
@@ -88,6 +108,10 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
         non_numeric_max_length=quoted(length) if isinstance(length, str | list | dict) else None,
         truncation_length=(json_file.truncation_length if json_file else None) or truncation,
         has_padding=bool(json_file and json_file.has_padding) or "pad_to_multiple_of" in values,
+        json_truncation=json_file.truncation_length if json_file else None,
+        json_padding=json_file.fixed_padding if json_file else None,
+        cleans_up_spaces=values.get("clean_up_tokenization_spaces") is True,
+        has_decoder_cleanup=any(step.get("cleanup") is True for step in steps_of(decoder)),
     )
 
 

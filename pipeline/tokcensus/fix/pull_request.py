@@ -17,7 +17,7 @@ def pull_request(where: Location, results: Sequence[FixedTokenizer], out: Path) 
         posixpath.normpath(posixpath.join(r.subfolder, n)) for r in results for n in r.diffs
     )
     title = f"Make the tokenizer behave alike under transformers {results[0].proof.builds_in_words}"
-    if not any(result.is_proved or result.is_proved_in_part for result in results):
+    if not any(result.has_proof for result in results):
         title = "Give the model the tokenizer's special ids"
     options = [
         *(word for path in paths for word in ("--include", glob.escape(path))),
@@ -34,7 +34,7 @@ def _description(result: FixedTokenizer) -> str:
     lines += (
         f"- {e.summary}{' (on purpose, this changes its behaviour)' * e.is_unsafe}." for e in result.edits
     )
-    if (result.is_proved or result.is_proved_in_part) and (reference := result.reference):
+    if result.has_proof and (reference := result.reference):
         lines.append(
             f"Under transformers {result.proof.builds_in_words}, it gives the ids and decoded text "
             f"of {reference.transformers} on {result.proof.texts:,} texts. "

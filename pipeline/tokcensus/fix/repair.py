@@ -18,6 +18,7 @@ from tokcensus.fix.losses import costs_of_freezing, lost_text, lost_tokens
 from tokcensus.fix.matching import CLEAN_UPS, keep_token_types
 from tokcensus.fix.options import FixOptions, in_order
 from tokcensus.fix.proof import Baseline, has_processor, proof_texts, takes_pairs, try_processors
+from tokcensus.fix.reasons import changed_keys
 from tokcensus.fix.reference import choose_reference
 from tokcensus.fix.resaving import Resaver
 from tokcensus.fix.result import (
@@ -83,6 +84,8 @@ class Repairer:
             remote = "The folder names code of its own, and fix neither runs it nor copies it."
             result.caveat = " ".join(filter(None, (result.caveat, remote)))
         result.edits = [EditSummary(edit.summary, edit.code, edit.is_unsafe) for edit in edits]
+        reference = result.reference.transformers if result.reference else None
+        result.changed_keys = changed_keys(saved, edits, reference)
         result.diffs = {n: file_diff(n, saved.get(n), files[n]) for n in changed_names(saved, files)}
         return Repair(self._source, files, result), loads
 

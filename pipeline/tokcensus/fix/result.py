@@ -26,6 +26,13 @@ class EditSummary(msgspec.Struct):
     is_unsafe: bool
 
 
+class ChangedKey(msgspec.Struct):
+    file: str
+    # None where the whole file is new or is saved anew.
+    key: str | None
+    reason: str
+
+
 class Proof(msgspec.Struct):
     builds: list[str]
     # Each build's version of that library.
@@ -61,6 +68,7 @@ class FixedTokenizer(msgspec.Struct, kw_only=True):
     reason: str | None = None
     reference: ReferenceBuild | None = None
     edits: list[EditSummary] = []
+    changed_keys: list[ChangedKey] = []
     diffs: dict[str, list[str]] = {}
     keeps_class: bool = True
     costs: list[str] = []
@@ -89,6 +97,10 @@ class FixedTokenizer(msgspec.Struct, kw_only=True):
     def is_proved_in_part(self) -> bool:
         """The proof holds under its own builds, which lack a target."""
         return not self.is_proved and self.proof.texts > 0
+
+    @property
+    def has_proof(self) -> bool:
+        return self.is_proved or self.is_proved_in_part
 
     @property
     def has_fault(self) -> bool:

@@ -44,6 +44,12 @@ def _add_stop_id(files: Files, evidence: list[Evidence]) -> Files:
     return with_values(files, {"eos_token_id": stops}, str(seen.file))
 
 
+def _name_own_tokens(files: Files, evidence: list[Evidence]) -> Files:
+    own = {str(seen.key): seen.expected for seen in evidence}
+    in_map = {key: own[key] for key in own if key in document(files, names.SPECIAL_TOKENS_MAP)}
+    return with_values(with_values(files, own), in_map, names.SPECIAL_TOKENS_MAP)
+
+
 def _guess_class(files: Files, _: list[Evidence]) -> Files:
     known = {names.TOKENIZER_JSON: GENERIC_CLASS} | CLASS_OF_FILE
     guess = next((known[name] for name in known if name in files), None)
@@ -167,11 +173,13 @@ UNSAFE_EDITS: dict[str, tuple[str, EvidenceEdit]] = {
     "DECODER_MISMATCH": ("Use the decoder that undoes the pre-tokenizer", _in_pipeline(_set_decoder)),
     "EOS_NOT_A_STOP_ID": ("Stop generation at eos_token too", _add_stop_id),
     "EXTRA_IDS_DIFFER": ("Set extra_ids to the number of sentinels in the vocabulary", set_expected_number),
+    "MAX_LENGTH_BEYOND_POSITIONS": ("Set model_max_length to what the model takes", set_expected_number),
     "NO_CLASS": ("Name the class that usually saves such files", _guess_class),
     "REGEX_AS_STRING": ("Match the pattern as a regex", _in_pipeline(_as_regex)),
     "SENTINELS_ALIAS_WORDS": ("Set extra_ids to the number of sentinels listed", set_expected_number),
     "SENTINELS_INVENTED": ("Set extra_ids to the number of sentinels in the vocabulary", set_expected_number),
     "SPECIAL_ID_DIFFERS": ("Give the model the tokenizer's special ids", set_expected_number),
+    "SPECIAL_TOKEN_MISNAMED": ("Name the vocabulary's own special tokens", _name_own_tokens),
     "STALE_TEMPLATE_ID": ("Give the post-processor the vocabulary's ids", _in_pipeline(_correct_template)),
     "START_ID_NOT_IN_GENERATION": ("Start generation from the task token", set_expected_number),
     RESTORES_TOKENS: ("Add the tokens that only added_tokens.json has", _list_dropped_tokens),

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-import httpx2
 from huggingface_hub import constants, errors, hf_hub_download
 
 from tokcensus.errors import TokcensusError
@@ -38,7 +37,7 @@ def fetch_export(address: str) -> Export:
             return Path(
                 hf_hub_download(match["repo"], name, subfolder=folder, repo_type="dataset", revision=revision)
             )
-        except (OSError, ValueError, httpx2.HTTPError, errors.EntryNotFoundError) as error:
+        except Exception as error:  # each major version of huggingface_hub has another HTTP library
             raise TokcensusError(f"cannot open hf://{address}: {_cause(error, name)}") from None
 
     listed = fetch(CONTENTS, match["revision"] and unquote(match["revision"]))

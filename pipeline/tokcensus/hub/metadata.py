@@ -138,6 +138,12 @@ async def read_tree(client: HubClient, repo: Repo) -> dict[str, RemoteFile]:
     return files
 
 
+async def folder_listing(client: HubClient, repo: Repo, subfolder: str) -> list[str]:
+    """The names of all that a folder holds, known or not."""
+    paths = [as_text(entry.get("path")) or "" async for entry in _tree_entries(client, repo)]
+    return [name for folder, _, name in (path.rpartition("/") for path in paths) if folder == subfolder]
+
+
 def object_id(value: object) -> str | None:
     """A git or LFS content id, as a tree, a sibling or an ETag spells it."""
     text = value.removeprefix("W/").strip('"') if isinstance(value, str) else ""

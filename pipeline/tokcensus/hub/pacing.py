@@ -3,16 +3,17 @@
 import asyncio
 import contextlib
 import math
+import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 _HEADROOM_SHARE = 0.01
 _PROBE_PATIENCE = 1.0
 _LONGEST_WAIT = 3600
 _USUAL_WINDOW = 300
+# As in `"api";r=0;t=55`. huggingface_hub reads these only from 1.2 on, which transformers 4 rules out.
+_PARAMETER = re.compile(r";\s*([a-z])\s*=\s*(\d{1,18})", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,15 @@ def read_quota(headers: Mapping[str, str]) -> Quota | None:
     """None also for a cached reply, which replays the counters of the day it was stored."""
     if "ratelimit" not in headers or is_cached(headers):
         return None
-    info = parse_ratelimit_headers(
-        {name: headers.get(name, "") for name in ("ratelimit", "ratelimit-policy")}
-    )
-    if info is None:
+    left, policy = (_parameters(headers.get(name, "")) for name in ("ratelimit", "ratelimit-policy"))
+    if not left.keys() >= {"r", "t"}:
         return None
-    reset_seconds = min(info.reset_in_seconds, _LONGEST_WAIT)
-    return Quota(info.remaining, reset_seconds, info.limit, info.window_seconds or _USUAL_WINDOW)
+    return Quota(left["r"], min(left["t"], _LONGEST_WAIT), policy.get("q"), policy.get("w") or _USUAL_WINDOW)
+
+
+def _parameters(header: str) -> dict[str, int]:
+    """Of a header that lists several quotas, the first."""
+    return {name: int(value) for name, value in reversed(_PARAMETER.findall(header))}
 
 
 class Limiter:

@@ -16,7 +16,7 @@ TRY_THE_DEMO = "`make demo` (or `tokcensus demo`) runs without a network."
 
 
 def configured_endpoint() -> str:
-    if constants.is_offline_mode():
+    if constants.HF_HUB_OFFLINE:
         raise TokcensusError(f"HF_HUB_OFFLINE is set, so the Hub cannot be asked. {TRY_THE_DEMO}")
     return constants.ENDPOINT
 
@@ -39,7 +39,7 @@ def configured_token() -> str | None:
 
 
 def trusted_certificates() -> ssl.SSLContext:
-    """huggingface_hub's own client is an httpx2 one with the default context."""
+    """As the latest huggingface_hub has them, whose client is an httpx2 one with the default context."""
     try:
         return httpx2.create_ssl_context()
     except OSError as error:

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from tokcensus.comparison.causes import Cause
-from tokcensus.comparison.changes import token_changes, value_changes
+from tokcensus.comparison.causes import Cause, flag_words
+from tokcensus.comparison.changes import moved_between, token_changes, value_changes
 from tokcensus.comparison.contents import Contents
-from tokcensus.comparison.differences import best_examples, mismatches_among, moved_between
+from tokcensus.comparison.differences import best_examples, mismatches_among
 from tokcensus.comparison.texts import ORDINARY_KINDS
 from tokcensus.comparison.wording import in_quotes
 from tokcensus.lock.format import Lock
@@ -15,6 +15,7 @@ from tokcensus.lock.recording import (
     added_tokens,
     expected_results,
     model_hash,
+    settings,
     special_tokens,
     vocabulary_hash,
 )
@@ -54,6 +55,7 @@ async def changes_since(lock: Lock, now: Contents) -> dict[str, Any]:
         "other_changes": [*others, *_untried_flag_changes(lock, now)[:_MOST_FLAG_CHANGES]],
         "special_tokens": value_changes(lock.special_tokens, special_tokens(now)),
         "chat_templates": value_changes(lock.chat_templates, now.template_hashes),
+        "settings": value_changes(lock.settings, settings(now)),
         "differences": [found for found in differences if found.aspect != "special tokens"],
     }
 
@@ -66,12 +68,11 @@ def _untried_flag_changes(lock: Lock, now: Contents) -> list[str]:
         token for token in old | new if token in now.vocabulary and old.get(token) != new.get(token)
     ):
         if token in old or now.vocabulary[token] < lock.vocabulary_size:
-            flags = (side.get(token) for side in (old, new))
-            change = " → ".join("not added" if one is None else "+".join(one) or "no flags" for one in flags)
+            change = " → ".join(flag_words(side.get(token)) for side in (old, new))
             by_change.setdefault(change, []).append(token)
     tried = {entry.text for entry in lock.texts}
     return [
-        f"the flags of {in_quotes(tokens[0], 50)}: {change}"
+        f"{in_quotes(tokens[0], 50)}: {change}"
         for change, tokens in by_change.items()
         if tried.isdisjoint(tokens)
     ]

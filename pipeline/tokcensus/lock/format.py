@@ -54,6 +54,7 @@ class Lock(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     splits_at_random: bool
     special_tokens: dict[str, tuple[str, int | None]]
     chat_templates: dict[str, _Sha256]
+    settings: dict[str, str | int | float | None]
     # Of `texts` and `chats` together. A bad merge may drop lines and leave valid JSON.
     entry_count: int
     added_tokens: list[LockedToken]

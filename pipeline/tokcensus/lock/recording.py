@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
 from tokcensus.builds.environments import version_of
 from tokcensus.comparison.contents import Contents
@@ -10,6 +11,8 @@ from tokcensus.comparison.texts import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS, T
 from tokcensus.lock.format import FORMAT, Lock, LockedChat, LockedText, LockedToken
 
 _RAISES = "an error"
+# They shape a batch, so no single text shows them.
+_BATCH_SETTINGS = ("model_max_length", "padding_side", "truncation_side")
 
 
 async def record(contents: Contents) -> Lock:
@@ -48,6 +51,7 @@ async def record(contents: Contents) -> Lock:
         splits_at_random=about.is_random,
         special_tokens=special_tokens(contents),
         chat_templates=contents.template_hashes,
+        settings=settings(contents),
         entry_count=len(entries) + len(chats),
         added_tokens=added_tokens(contents),
         texts=entries,
@@ -89,6 +93,10 @@ def special_tokens(contents: Contents) -> dict[str, tuple[str, int | None]]:
         key: (token, next(iter(results[named_token(key)].ids or ()), None))
         for key, token in contents.special_tokens.items()
     }
+
+
+def settings(contents: Contents) -> dict[str, Any]:
+    return {key: contents.traits.settings.get(key) for key in _BATCH_SETTINGS}
 
 
 def added_tokens(contents: Contents) -> list[LockedToken]:

@@ -34,6 +34,7 @@ class LockResult(TokenChanges, Printable, kw_only=True):
     other_changes: list[str] = []
     special_tokens: list[ValueChange] = []
     chat_templates: list[ValueChange] = []
+    settings: list[ValueChange] = []
     differences: list[Difference] = []
 
     def lines(self) -> list[str]:
@@ -52,6 +53,7 @@ class LockResult(TokenChanges, Printable, kw_only=True):
             *(line for change in self.other_changes for line in labelled("changed", change)),
             *value_lines("special token", self.special_tokens),
             *template_lines(self.chat_templates),
+            *value_lines("setting", self.settings),
         ]
         for found in main_differences(self.differences):
             lines += [

@@ -47,6 +47,7 @@ class ParsedFolder:
     # From every vocabulary file but tokenizer.json.
     vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
     merge_lines: list[str] = field(default_factory=list)
+    chat_template_file: str | None = None
 
     def has(self, *files: str) -> bool | None:
         """Whether the folder holds any of these files; unknown for the neighbours of a single file."""

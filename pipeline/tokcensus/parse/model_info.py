@@ -16,6 +16,15 @@ _TAKES_PAIRS = re.compile(
 _GENERATING = re.compile(r"CausalLM|Generation|LMHead|EncoderDecoder|MTModel|Seq2Seq")
 _PLACEHOLDER_KEYS = [f"{kind}_token_{end}" for kind in ("image", "video", "audio") for end in ("id", "index")]
 _MOST_STOP_IDS = 64
+# Model types with a table of position embeddings, by the rows of it that no token can take.
+_UNUSED_POSITIONS = {
+    **dict.fromkeys(("albert", "bert", "big_bird", "convbert", "distilbert", "electra", "ernie"), 0),
+    **dict.fromkeys(("layoutlm", "megatron-bert", "mobilebert", "rembert", "squeezebert"), 0),
+    **dict.fromkeys(("bart", "blenderbot", "marian", "mbart", "pegasus", "plbart"), 0),
+    **dict.fromkeys(("biogpt", "gpt2", "gpt_bigcode", "gpt_neo", "openai-gpt", "opt"), 0),
+    **dict.fromkeys(("clip", "clip_text_model", "siglip", "siglip_text_model"), 0),
+    **dict.fromkeys(("camembert", "data2vec-text", "longformer", "mpnet", "roberta", "xlm-roberta"), 2),
+}
 
 
 class SpecialIds(msgspec.Struct, frozen=True):
@@ -43,12 +52,16 @@ class ModelInfo(msgspec.Struct, frozen=True):
     tokenizer_class: str | None = None
     processor_class: str | None = None
     vocab_size: int | None = None
+    # The most tokens that it takes, if a table of position embeddings sets such a limit.
+    positions: int | None = None
     start_id: int | None = None
     generation_start_id: int | None = None
     special_ids: SpecialIds = SpecialIds()
     generation_ids: SpecialIds = SpecialIds()
     # False if its architectures show that it does not generate text.
     may_generate: bool = True
+    # They show that it does.
+    generates: bool = False
     fills_masks: bool = False
     takes_pairs: bool = False
     # Ids that the model swaps for an image or a sound before it looks up any row.
@@ -74,11 +87,13 @@ def read_model_file(document: JsonObject) -> ModelInfo:
         tokenizer_class=as_name(document.get("tokenizer_class")),
         processor_class=as_name(document.get("processor_class")),
         vocab_size=_embedding_rows(text_model),
+        positions=_positions(document, text_model),
         start_id=as_int(document.get("decoder_start_token_id")),
         special_ids=SpecialIds(
             *(_ids(document, role) or _ids(text_model, role) for role in SpecialIds.__struct_fields__)
         ),
         may_generate=not architectures or any(map(_GENERATING.search, architectures)),
+        generates=any(map(_GENERATING.search, architectures)),
         fills_masks=any("MaskedLM" in name for name in architectures),
         takes_pairs=any(map(_TAKES_PAIRS.search, architectures)),
         placeholder_ids=tuple(i for key in _PLACEHOLDER_KEYS if (i := as_int(document.get(key))) is not None),
@@ -97,6 +112,16 @@ def _embedding_rows(text_model: JsonObject) -> int | None:
     return rows and as_int(rows + (as_int(text_model.get("additional_vocab_size")) or 0))
 
 
+def _positions(document: JsonObject, text_model: JsonObject) -> int | None:
+    unused = _UNUSED_POSITIONS.get(as_name(document.get("model_type")) or "")
+    rows = as_int(text_model.get("max_position_embeddings")) or as_int(text_model.get("n_positions"))
+    # Code of its own, or another kind of position, lifts the limit.
+    is_table = (
+        text_model.get("position_embedding_type", "absolute") == "absolute" and "auto_map" not in document
+    )
+    return rows - unused if rows and unused is not None and is_table else None
+
+
 def _ids(document: JsonObject, role: str) -> tuple[int, ...]:
     value = document.get(f"{role}_token_id")
     ids = map(as_int, as_list(value)[:_MOST_STOP_IDS] or [value])
@@ -112,6 +137,7 @@ def combine(files: dict[str, ModelInfo], unread: tuple[str, ...]) -> ModelInfo:
         config,
         text_model_type=text_model.text_model_type,
         vocab_size=text_model.vocab_size,
+        positions=text_model.positions,
         processor_class=files.get(names.PREPROCESSOR_CONFIG, ModelInfo()).processor_class,
         generation_start_id=generation.start_id,
         generation_ids=generation.special_ids,

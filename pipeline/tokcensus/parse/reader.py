@@ -39,6 +39,7 @@ _JSON_READERS: dict[str, Callable[[JsonObject], Any]] = {
 _BYTE_READERS: dict[str, Callable[[bytes], Any]] = {
     names.VOCAB_TXT: read_word_list,
     names.MERGES: read_lines,
+    names.CHAT_TEMPLATE: lambda data: data.decode(errors="replace"),
 } | dict.fromkeys(names.SENTENCEPIECE_FILES, read_sentencepiece)
 
 
@@ -198,5 +199,7 @@ def _attach(parsed: ParsedFolder, name: str, value: Any) -> None:
             parsed.tokenizer_json = value
         case names.MERGES:
             parsed.merge_lines = value
+        case names.CHAT_TEMPLATE:
+            parsed.chat_template_file = value
         case _:
             parsed.vocabularies[name] = value

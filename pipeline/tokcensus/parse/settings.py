@@ -44,6 +44,8 @@ class Settings:
     # The model's own special tokens, such as image_token, in the order in which a load gives them new ids.
     own_token_keys: list[str] = field(default_factory=list)
     has_remote_code: bool = False
+    # Its text, or the JSON of a list of named ones.
+    chat_template: str | None = None
     chat_template_id: str | None = None
     # The first wrong value under each key.
     bad_values: dict[str, Evidence] = field(default_factory=dict)
@@ -70,7 +72,7 @@ def read_tokenizer_config(values: JsonObject) -> Settings:
         settings.note_bad_value(file, "tokenizer_class", values["tokenizer_class"], "a string")
     if template := values.get("chat_template"):
         text = template if isinstance(template, str) else json.dumps(template, sort_keys=True)
-        settings.chat_template_id = git_blob_id(text.encode(errors="replace"))
+        settings.chat_template, settings.chat_template_id = text, git_blob_id(text.encode(errors="replace"))
     auto_map = values.get("auto_map")
     settings.has_remote_code = bool(as_list(auto_map) or as_object(auto_map).get("AutoTokenizer"))
     return settings

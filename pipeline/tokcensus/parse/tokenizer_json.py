@@ -34,10 +34,12 @@ class TokenizerJson:
     content_id: str
     truncation_length: int | None
     has_padding: bool
+    fixed_padding: int | None
     model_type: str | None = None
     vocabulary: Vocabulary | None = None
     vocabulary_size: int | None = None
     unk_id: int | None = None
+    unk_token: str | None = None
     has_byte_fallback: bool | None = None
     last_merges: list[Any] = field(default_factory=list)
     has_paired_merges: bool | None = None
@@ -86,7 +88,7 @@ def read_tokenizer_json(document: JsonObject) -> TokenizerJson:
 
 def _with_model(document: JsonObject, model: TokenizerModel) -> TokenizerJson:
     result = read_head(document, content_digest(document | {"model": model.content_id}))
-    result.model_type, result.unk_id = model.type, model.unk_id
+    result.model_type, result.unk_id, result.unk_token = model.type, model.unk_id, model.unk_token
     result.vocabulary, result.vocabulary_size = model.vocabulary, len(model.vocabulary.pieces)
     result.has_byte_fallback = model.has_byte_fallback
     result.last_merges, result.has_paired_merges = model.last_merges, are_paired(model.last_merges)
@@ -113,7 +115,8 @@ def read_head(document: JsonObject, content_id: str) -> TokenizerJson:
         elif as_object(entry).get("content") != "":
             raise UnreadableError("an entry of its added_tokens lacks an id or a content")
     truncation_length = as_int(as_object(document.get("truncation")).get("max_length"))
-    result = TokenizerJson(added, content_id, truncation_length, bool(document.get("padding")))
+    fixed_padding = as_int(as_object(as_object(document.get("padding")).get("strategy")).get("Fixed"))
+    result = TokenizerJson(added, content_id, truncation_length, bool(document.get("padding")), fixed_padding)
     if (version := document.get("version", "1.0")) != "1.0":
         result.faults.append(Evidence(TOKENIZER_JSON, "version", quoted(version), '"1.0"'))
     return result

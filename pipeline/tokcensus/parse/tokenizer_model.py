@@ -36,6 +36,7 @@ class TokenizerModel:
     # The same for any white space or key order.
     content_id: str
     unk_id: int | None
+    unk_token: str | None
     has_byte_fallback: bool
     last_merges: list[Any]
     fault: Evidence | None
@@ -85,6 +86,7 @@ def _read_checked(model: JsonObject) -> TokenizerModel:
         vocabulary=vocabulary,
         content_id=content_digest(ordered),
         unk_id=as_int(model.get("unk_id")),
+        unk_token=as_name(model.get("unk_token")),
         has_byte_fallback=model.get("byte_fallback") is True,
         last_merges=merges[-_LAST_MERGES:],
         fault=_fault(model, merges, vocabulary),

@@ -1,5 +1,6 @@
 """Reads the rules and questions from their SQL files, whose header comments describe them."""
 
+import difflib
 import functools
 import re
 from collections.abc import Mapping
@@ -36,6 +37,10 @@ class Rule:
     sql: str
     # `safe` or `unsafe`, if `fix` has an edit for it.
     fix: str | None = None
+
+    @property
+    def needs_base(self) -> bool:
+        return re.search(r"(FROM|JOIN) bases\b", self.sql) is not None
 
 
 @dataclass(frozen=True)
@@ -149,3 +154,12 @@ def _files(folder: str) -> list[Path]:
 def _read(path: Path) -> tuple[dict[str, str], str]:
     sql = path.read_text(encoding="utf-8")
     return {name: value.replace("\n--  ", "") for name, value in _HEADER_FIELD.findall(sql)}, sql
+
+
+def known_code(typed: str) -> str:
+    """A rule's code, in whatever case it was typed."""
+    if typed.upper() in rules():
+        return typed.upper()
+    close = difflib.get_close_matches(typed.upper(), rules(), n=1)
+    hint = f"did you mean {close[0]}?" if close else "`tokcensus rules` lists them"
+    raise TokcensusError(f"no rule has the code {typed!r}; {hint}")

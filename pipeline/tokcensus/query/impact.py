@@ -1,6 +1,5 @@
 """How far a condition on tokenizers reaches, and which few repos stand for all that it matches."""
 
-import difflib
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,7 +7,7 @@ import duckdb
 import msgspec
 
 from tokcensus.errors import TokcensusError
-from tokcensus.query.catalog import lookup, rules
+from tokcensus.query.catalog import known_code, lookup, rules
 from tokcensus.query.sql import short_message
 from tokcensus.query.survey import Survey
 
@@ -56,7 +55,7 @@ def choose(survey: Survey, matches: str, cover: float, table: str) -> None:
 
 def match(survey: Survey, where: str | None, findings: Sequence[str]) -> dict[str, str]:
     """Fills the table `selection`, and gives the queries for `where_matches` and `matches`."""
-    codes, connection = [_known_code(code) for code in findings], survey.connection
+    codes, connection = [_code_that_ran(survey, code) for code in findings], survey.connection
     try:
         where_matches = connection.view("tokenizers")
         if where is not None:
@@ -86,16 +85,17 @@ def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
     found = {
         "snapshot_id": survey.manifest.snapshot_id,
         **survey.lookup("impact_totals", given)[0],
-        **survey.lookup("impact_unchecked", given, codes=[_known_code(code) for code in findings])[0],
+        **survey.lookup("impact_unchecked", given, codes=[_code_that_ran(survey, code) for code in findings])[
+            0
+        ],
         "outcomes": survey.lookup("impact_outcomes", given),
         "representatives": survey.rows("FROM chosen_few"),
     }
     return msgspec.convert(found, Impact)
 
 
-def _known_code(code: str) -> str:
-    if code.upper() in rules():
-        return code.upper()
-    close = difflib.get_close_matches(code.upper(), rules(), n=1)
-    hint = f"did you mean {close[0]}?" if close else "`tokcensus rules` lists them"
-    raise TokcensusError(f"no rule has the code {code!r}; {hint}")
+def _code_that_ran(survey: Survey, typed: str) -> str:
+    if (code := known_code(typed)) in survey.rule_codes:
+        return code
+    why = "only `tokcensus check` compares a base" if rules()[code].needs_base else "the export is older"
+    raise TokcensusError(f"the rule {code} did not run on this crawl, since {why}")

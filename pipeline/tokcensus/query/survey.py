@@ -13,13 +13,14 @@ import duckdb
 from tokcensus.derive.crawls import changes, naming_failures
 from tokcensus.derive.versions import sql_words
 from tokcensus.errors import TokcensusError
-from tokcensus.query.catalog import Question, lookup, questions
+from tokcensus.query.catalog import Question, lookup, questions, rules
 from tokcensus.query.database import PUBLIC_VIEWS, add_changes, add_traits, open_export_views, open_views
 from tokcensus.query.sql import Row, fetch_rows, parquet, short_message
 from tokcensus.store.exports import Export
 from tokcensus.store.history import previous_crawl
 from tokcensus.store.layout import ONLY_READ, Store, open_to_read
 from tokcensus.store.manifest import Manifest
+from tokcensus.store.older_formats.export import FORMAT_1_RULES
 from tokcensus.version import __version__
 
 _MISSING_TABLE = re.compile(r'Table with name "?(\w+)"? does not exist')
@@ -50,6 +51,13 @@ class Survey:
         if isinstance(self.source, Export):
             raise TokcensusError(f"{self.source.root} {ONLY_READ}")
         return self.source
+
+    @property
+    def rule_codes(self) -> set[str]:
+        """Those of the rules that ran on this crawl. It says nothing about any other."""
+        if isinstance(self.source, Export):
+            return set(self.source.contents.rules or FORMAT_1_RULES.split())
+        return {code for code, rule in rules().items() if not rule.needs_base}
 
     @property
     def previous(self) -> Manifest | None:

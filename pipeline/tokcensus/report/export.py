@@ -78,7 +78,11 @@ def as_seen_by(audience: Audience, survey: Survey) -> Iterator[Survey]:
 def _write_store(survey: Survey, shared: Shareable, out: Path) -> Export:
     tables = [_write_table(survey.connection, name, out) for name in SHARED_TABLES]
     contents = Contents(
-        analysed_by=survey.analysed_by, manifest=shared.manifest, previous=shared.previous, tables=tables
+        rules=sorted(survey.rule_codes),
+        analysed_by=survey.analysed_by,
+        manifest=shared.manifest,
+        previous=shared.previous,
+        tables=tables,
     )
     (out / CONTENTS).write_bytes(msgspec.json.format(msgspec.json.encode(contents)))
     return Export(out.absolute(), contents)

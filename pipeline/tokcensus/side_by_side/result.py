@@ -48,4 +48,5 @@ class CompareResult(TokenChanges, Printable, kw_only=True):
     def __bool__(self) -> bool:
         return self.verdict != "differs"
 
-    __repr__ = Printable.__str__
+    def __repr__(self) -> str:
+        return str(self)

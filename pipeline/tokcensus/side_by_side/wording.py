@@ -22,9 +22,10 @@ def verdict_line(result: CompareResult) -> str:
     if result.verdict == "differs":
         return f"Different: {what_differs(result)}."
     ties = ", but for ties between equally good splits" * bool(result.differences)
+    settings = f" B has another {', '.join(one.name for one in result.settings)}." * bool(result.settings)
     if result.verdict == "extends":
-        return f"B is A plus {counted(len(result.added), 'token')}, with no id moved{ties}."
-    return f"The same: every token has the same id, and so have {counted(result.texts, 'text')}{ties}."
+        return f"B is A plus {counted(len(result.added), 'token')}, with no id moved{ties}.{settings}"
+    return f"The same: all tokens and {counted(result.texts, 'text')} have the same ids{ties}.{settings}"
 
 
 def what_differs(result: CompareResult) -> str:

@@ -91,6 +91,11 @@ def default_caches() -> list[str]:
     return [cache for cache in caches if not _is_unused(Path(cache))] or caches[:1]
 
 
+def cached_model_folder(repo_id: str) -> Path | None:
+    folders = (Path(cache, _MODEL_PREFIX + repo_id.replace("/", "--")) for cache in default_caches())
+    return next(filter(_is_repo, folders), None)
+
+
 def _is_unused(cache: Path) -> bool:
     try:
         return not any(path.name.startswith(_MODEL_PREFIX) for path in cache.iterdir())

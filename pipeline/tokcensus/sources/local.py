@@ -56,7 +56,11 @@ class LocalInput(NamedTuple):
 
 
 def find_inputs(
-    paths: Sequence[Path], caches: Sequence[Path] = (), *, every_commit: bool = False
+    paths: Sequence[Path],
+    caches: Sequence[Path] = (),
+    *,
+    every_commit: bool = False,
+    with_subfolders: bool = True,
 ) -> list[LocalInput]:
     """A program may pin any commit that a cache holds. A survey counts each model once."""
     found: dict[Path, LocalInput] = {}
@@ -66,7 +70,7 @@ def find_inputs(
                 f"{path}: {'not a regular file' if path.exists() else 'no such file or folder'}"
             )
         path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a Hub cache's symlinks
-        inputs = list(_walk(path)) if path.is_dir() else []
+        inputs = list(_walk(path, with_subfolders)) if path.is_dir() else []
         has_none = all(map(_is_bare_model, inputs))
         for item in inputs or [LocalInput(path.name, path, {})]:
             found.setdefault(item.origin, item._replace(path_has_no_tokenizer=has_none))
@@ -180,7 +184,7 @@ def _loose_name(path: Path, data: bytes) -> str:
     return path.name if path.name in alike or is_short_config else name
 
 
-def _walk(root: Path) -> Iterator[LocalInput]:
+def _walk(root: Path, with_subfolders: bool) -> Iterator[LocalInput]:
     if model := model_at(root):
         yield _cached_input(model)
         return
@@ -194,6 +198,8 @@ def _walk(root: Path) -> Iterator[LocalInput]:
         inputs.append(LocalInput(name_of(path), path, {}, problem=problem))
 
     for folder, subfolders, file_names in walk(root, note_gap):
+        if not with_subfolders:
+            subfolders.clear()
         if of_cache := cache_entries(folder, subfolders):
             yield from map(_cached_input, models_under(folder))
         subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS - of_cache)

@@ -1,7 +1,7 @@
 """Reads what `check` was given into memory, with no store."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from tokcensus.errors import TokcensusError
 from tokcensus.files import names
 from tokcensus.files.records import Blob, Folder, Reading, Repo
 from tokcensus.files.sections import split
+from tokcensus.sources.cache_layout import model_at
 from tokcensus.sources.cached_repo import cache_note
 from tokcensus.sources.local import LocalInput, find_inputs, read_input
 from tokcensus.sources.repo_names import parse_repo
@@ -80,13 +81,14 @@ class Target(NamedTuple):
         return Location(repo, subfolder, on_disk, place, str(Path(self.typed, place)), ref or "main")
 
 
-def read_target(target: str, *, exact: bool, verb: str = "check") -> Target:
+def read_target(target: str, *, exact: bool, verb: str = "check", with_subfolders: bool = True) -> Target:
     blobs = MemoryBlobs()
     repos: list[Repo] = []
     strays: list[Repo] = []
     inputs: dict[str, LocalInput] = {}
     if _is_path(target):
-        inputs = {item.repo_id: item for item in find_inputs([Path(target)], every_commit=True)}
+        found = find_inputs([Path(target)], every_commit=with_subfolders, with_subfolders=with_subfolders)
+        inputs = {item.repo_id: item for item in found}
         for item in inputs.values():
             repo, read = read_input(item, exact=exact)
             blobs.update({blob.key: blob for blob in read})
@@ -114,18 +116,21 @@ class OneTokenizer(NamedTuple):
     blobs: MemoryBlobs
 
 
-def read_one_tokenizer(target: str, verb: str) -> OneTokenizer:
+def has_own_files(folder: Path, sought: Sequence[str] = (*names.TOKENIZER_FILES, names.MODEL_CONFIG)) -> bool:
+    return any(os.path.isfile(folder / name) for name in sought)  # noqa: PTH113 (pathlib raises for odd names)
+
+
+def read_one_tokenizer(target: str, verb: str, *, may_lack_tokenizer: bool = False) -> OneTokenizer:
     """The tokenizer of the folder or repo itself, or else its only one."""
-    read = read_target(target, exact=True, verb=verb)
-    found = [(where, folder) for where, folder in read.folders if folder.has_tokenizer]
-    if read.unread and not any(where.place == Path() for where, _ in found):
+    path = Path(target)
+    is_own = has_own_files(path) if may_lack_tokenizer else has_own_files(path, names.TOKENIZER_FILES)
+    read = read_target(target, exact=True, verb=verb, with_subfolders=not (is_own or model_at(path)))
+    if read.unread:
         raise TokcensusError(f"cannot {verb} {read.unread[0].repo_id}: {_cause(read.unread[0])}")
+    found = [one for one in read.folders if one[1].has_tokenizer or may_lack_tokenizer]
     if not found:
         raise TokcensusError(f"cannot {verb} {target}: it holds no tokenizer files")
     chosen = [one for one in found if one[0].place == Path()] or found
-    if all(where.repo.repo_id.partition("@")[0] == chosen[0][0].hub_name for where, _ in chosen):
-        chosen = [one for one in chosen if one[0].repo is chosen[0][0].repo]  # a cache's commit of `main`
-        chosen = [one for one in chosen if not one[0].subfolder] or chosen
     (where, folder), *others = chosen
     if folder.reading == "single":
         raise TokcensusError(f"cannot {verb} {target}: a load needs the tokenizer's whole folder")
@@ -133,9 +138,7 @@ def read_one_tokenizer(target: str, verb: str) -> OneTokenizer:
         places = ", ".join(str(one.place) for one, _ in chosen[:5]) + ", …" * (len(chosen) > 5)
         advice = "name one of them" if where.on_disk else "download it, and name one of them"
         raise TokcensusError(f"cannot {verb} {target}: it has {len(chosen)} tokenizers ({places}); {advice}")
-    return OneTokenizer(
-        where.typed if where.subfolder or where.place != Path() else target, where, folder, read.blobs
-    )
+    return OneTokenizer(target if where.place == Path() else where.typed, where, folder, read.blobs)
 
 
 def _cause(repo: Repo) -> str:
@@ -174,3 +177,21 @@ def _fetch(target: str, blobs: MemoryBlobs, reading: Reading) -> Repo:
             return (await RepoFetcher(client, blobs, reading=reading).fetch(listed)).repo
 
     return asyncio.run(fetch())
+
+
+def hub_file_names(where: Location) -> list[str]:
+    """All that the tokenizer's folder holds on the Hub. Empty if the Hub does not say."""
+    import asyncio
+
+    from tokcensus.hub.client import HubClient
+    from tokcensus.hub.errors import EmptyRepoError, RefusedError, TransientError
+    from tokcensus.hub.metadata import folder_listing
+
+    async def listing() -> list[str]:
+        async with HubClient() as client:
+            return await folder_listing(client, where.repo, where.subfolder)
+
+    try:
+        return asyncio.run(listing())
+    except (EmptyRepoError, RefusedError, TransientError):
+        return []

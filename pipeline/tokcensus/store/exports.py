@@ -32,6 +32,8 @@ class Contents(msgspec.Struct, kw_only=True):
     export_format: int = EXPORT_FORMAT
     # The version of tokcensus whose rules gave the findings.
     analysed_by: str
+    # The codes of those rules. None in format 1.
+    rules: list[str] | None = None
     manifest: Manifest
     # The crawl that `changes` is held against.
     previous: Manifest | None

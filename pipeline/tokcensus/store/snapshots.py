@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import count, islice
+from pathlib import Path
 
 import msgspec
 import polars as pl
@@ -85,14 +86,17 @@ def remove_unfinished(store: Store) -> None:
             shutil.rmtree(directory)
 
 
-def read_repos(store: Store, manifest: Manifest) -> Iterator[Repo]:
+def read_repos(store: Store, manifest: Manifest, only: Collection[str] | None = None) -> Iterator[Repo]:
+    def read_wanted(part: Path) -> pl.DataFrame:
+        return read(part) if only is None else read(part).filter(pl.col("repo_id").is_in(list(only)))
+
     for repos, folders in zip(store.parts(manifest, "repos"), store.parts(manifest, "folders"), strict=True):
-        rows = read(folders)
+        rows = read_wanted(folders)
         fields = [
             name for name in Folder.__struct_fields__ if name in rows.columns
         ]  # older formats have fewer
         grouped = rows.group_by("repo_id").agg(folders=pl.struct(fields))
-        joined = read(repos).join(grouped, on="repo_id", how="left", maintain_order="left")
+        joined = read_wanted(repos).join(grouped, on="repo_id", how="left", maintain_order="left")
         lines = joined.with_columns(pl.col("folders").fill_null([])).write_ndjson()
         yield from msgspec.json.Decoder(Repo).decode_lines(lines)
 
