@@ -24,7 +24,7 @@ SELECT
         WHEN never_works THEN false
     END AS fires,
     concat(
-        'unknown text is encoded as the EOS token', ' ' || eos_token, ' (id ' || eos_id || ')',
+        'unknown text is encoded as the EOS token', ' ' || eos_token,
         coalesce(
             ' under transformers ' || array_to_string(faulty_builds, ' and ') || ', as in ' || to_json(example),
             ', by tokenizer.json'

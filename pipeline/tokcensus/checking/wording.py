@@ -7,7 +7,7 @@ from tokcensus.checking.result import CheckedTokenizer, CheckResult, Finding, La
 from tokcensus.comparison.changes import listed
 from tokcensus.printable import wrapped
 from tokcensus.report.formats import cell_text, counted, location, part_of
-from tokcensus.side_by_side.wording import change_lines, what_differs
+from tokcensus.side_by_side.wording import change_lines
 
 _MARKS = {"safe": " [fixable]", "unsafe": " [fixable with --unsafe]", None: ""}
 _OUTCOMES = {"works": "works", "fails": "does not load", "stub": "loads with no vocabulary"}
@@ -109,22 +109,16 @@ def _base_sentences(one: CheckedTokenizer) -> Iterator[str]:
     if compared.verdict == "extends":
         count = counted(len(compared.added), "token")
         yield f"It is the base plus {count}, with no id moved: {listed(compared.added, 6)}."
+    elif compared.verdict == "same":
+        yield "It is the same as the base."
     else:
-        yield (
-            "It is the same as the base."
-            if compared
-            else f"It differs from the base: {what_differs(compared)}."
-        )
+        yield "It differs from the base."
 
 
 def _finding_lines(finding: Finding, one: CheckedTokenizer, is_verbose: bool) -> Iterator[str]:
     yield f"{finding.severity} {finding.code}: {finding.message}{_MARKS[finding.fix]}"
     if finding.code == "DIFFERS_FROM_BASE" and one.base and one.base.comparison is not None:
-        yield from (
-            f"  {line.removeprefix('  ')}"
-            for line in change_lines(one.base.comparison, ("base", "yours"))
-            if line
-        )
+        yield from (f"  {line}" for line in change_lines(one.base.comparison, ("base", "yours")) if line)
     if is_verbose:
         yield from wrapped("  affects  ", finding.affects)
     if not finding.steps:

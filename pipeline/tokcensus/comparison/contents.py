@@ -22,9 +22,10 @@ from tokcensus.comparison.results import why_not_working
 from tokcensus.comparison.texts import TextSet
 from tokcensus.comparison.traits import Traits, traits_of
 from tokcensus.errors import TokcensusError
-from tokcensus.parse.steps import PARTS
+from tokcensus.parse.steps import PARTS, steps_of
 from tokcensus.sources.target import OneTokenizer
 
+MODEL = "model"
 _FOLDER_NUMBERS = count(1)
 
 
@@ -50,16 +51,21 @@ class Contents:
     # Why a chat template rendered none of the chats.
     chat_problem: str | None
 
-    @property
+    @cached_property
     def steps(self) -> dict[str, Any]:
         """The model is among them, without its vocabulary and merges."""
         if not self.pipeline:
             return {}
-        model = msgspec.json.decode(self.pipeline["model"], type=dict[str, msgspec.Raw])
+        model = msgspec.json.decode(self.pipeline[MODEL], type=dict[str, msgspec.Raw])
         settings = {
             key: msgspec.json.decode(model[key]) for key in sorted(model.keys() - {"vocab", "merges"})
         }
-        return {part: msgspec.json.decode(self.pipeline[part]) for part in PARTS} | {"model": settings}
+        saved = {part: msgspec.json.decode(self.pipeline[part]) for part in PARTS} | {MODEL: settings}
+        return {part: _as_it_acts(part, step) for part, step in saved.items()}
+
+    @property
+    def is_unigram(self) -> bool:
+        return bool(self.steps) and self.steps[MODEL]["type"] == "Unigram"
 
     @cached_property
     def ranking(self) -> list[tuple[str, str]] | None:
@@ -67,7 +73,7 @@ class Contents:
 
         A score is given in the 32 bits that SentencePiece has, since readers round a longer one differently.
         """
-        model = msgspec.json.decode(self.pipeline["model"], type=_Model) if self.pipeline else None
+        model = msgspec.json.decode(self.pipeline[MODEL], type=_Model) if self.pipeline else None
         if model and model.type == "BPE":
             return [merge.partition(" ")[::2] if isinstance(merge, str) else merge for merge in model.merges]
         if model and model.type == "Unigram":
@@ -111,6 +117,19 @@ async def read_contents(
         pipeline = msgspec.json.decode((scratch / saved).read_bytes(), type=dict[str, msgspec.Raw])
     traits, vocabulary = await traits_of(loaded), await loaded.vocabulary()
     return Contents(loaded, place, loads.texts, traits, vocabulary, pipeline, seen.error)
+
+
+def _as_it_acts(part: str, saved: Any) -> Any:
+    """Without what only moves offsets, and without the Sequences that only group steps."""
+    if part == MODEL:
+        return {key: value or None for key, value in saved.items()}
+    steps = []
+    for step in steps_of(saved):
+        if step.get("type") == "ByteLevel" and part != "pre_tokenizer":
+            steps += [{"type": "ByteLevel"}] * (part != "post_processor")
+        elif step.get("type") != "Sequence":
+            steps.append({key: value for key, value in step.items() if key != "trim_offsets"})
+    return {"type": "Sequence", "normalizers": steps}
 
 
 def _not_loaded(tokenizer: OneTokenizer, build: Build, cause: str | None) -> TokcensusError:

@@ -57,9 +57,7 @@ def _why_it_matches(saved: Files, edited: Files, name: str, key: str, reference:
         source = (
             f"{names.SPECIAL_TOKENS_MAP} says so, and overrules this file" if in_map else "its class does"
         )
-        frame = (
-            "Every input keeps its first and last token" if key in _FRAMING else "The model sees no change"
-        )
+        frame = "Inputs keep their first and last token" if key in _FRAMING else "The model sees no change"
         return f"{reference} already has {value or 'none'} there, since {source}. {frame}"
     if key == "tokenizer_class" and value == GENERIC_CLASS:
         return "This class takes tokenizer.json as it stands, under every release"

@@ -48,9 +48,11 @@ class LockedChat(_Entry, kw_only=True):
 class Lock(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     format: int
     transformers: Annotated[str, msgspec.Meta(pattern=r"^\d+\.\d+[\w.]{0,30}$")]
+    tokenizers: str | None
     vocabulary_size: int
     vocabulary_sha256: _Sha256
     model_sha256: _Sha256 | None
+    steps_sha256: _Sha256 | None
     splits_at_random: bool
     special_tokens: dict[str, tuple[str, int | None]]
     chat_templates: dict[str, _Sha256]

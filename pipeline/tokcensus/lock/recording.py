@@ -1,6 +1,7 @@
 """Turns a loaded tokenizer's results into a lock, and a lock back into the results that it expects."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -44,10 +45,12 @@ async def record(contents: Contents) -> Lock:
     ]
     return Lock(
         format=FORMAT,
-        transformers=str(version_of(loaded.worker.build.label)),
+        transformers=release_of(contents),
+        tokenizers=about.library,
         vocabulary_size=len(vocabulary),
         vocabulary_sha256=vocabulary_hash(vocabulary),
         model_sha256=model_hash(contents),
+        steps_sha256=steps_hash(contents),
         splits_at_random=about.is_random,
         special_tokens=special_tokens(contents),
         chat_templates=contents.template_hashes,
@@ -85,6 +88,16 @@ def vocabulary_hash(vocabulary: dict[str, int]) -> str:
 
 def model_hash(contents: Contents) -> str | None:
     return None if contents.ranking is None else _sha256(contents.ranking)
+
+
+def steps_hash(contents: Contents) -> str | None:
+    """Without the post-processor, all of whose effect every text shows."""
+    steps = {part: step for part, step in contents.steps.items() if part != "post_processor"}
+    return hashlib.sha256(json.dumps(steps, sort_keys=True).encode()).hexdigest() if steps else None
+
+
+def release_of(contents: Contents) -> str:
+    return str(version_of(contents.loaded.worker.build.label))
 
 
 def special_tokens(contents: Contents) -> dict[str, tuple[str, int | None]]:

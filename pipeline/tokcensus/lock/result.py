@@ -36,6 +36,8 @@ class LockResult(TokenChanges, Printable, kw_only=True):
     chat_templates: list[ValueChange] = []
     settings: list[ValueChange] = []
     differences: list[Difference] = []
+    # How many built-in texts get another of two equally good splits, which is no difference.
+    ties: int = 0
 
     def lines(self) -> list[str]:
         yours = f" ({self.your_texts:,} of them yours)" * bool(self.your_texts)
@@ -44,7 +46,8 @@ class LockResult(TokenChanges, Printable, kw_only=True):
         if self.verdict == "written":
             return [f"Wrote {self.path}: {extent}.", *build]
         if self.verdict == "same":
-            return [f"The tokenizer matches {self.path}: {extent}.", *build]
+            ties = f", but for ties between equally good splits in {self.ties:,}" * bool(self.ties)
+            return [f"The tokenizer matches {self.path}: {extent}{ties}.", *build]
         lines = [
             f"The tokenizer differs from {self.path}, which was written under {self.locked_under}.",
             *build,

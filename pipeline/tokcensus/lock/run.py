@@ -71,7 +71,8 @@ def check_lock(
         changes = _with_loaded(tokenizer, chosen.build, (), lambda contents: changes_since(lock, contents))
     except NotWorkingError as error:
         changes = {"error": str(error)}
-    return _result("differs" if any(changes.values()) else "same", path, lock, chosen, **changes)
+    differs = any(found for name, found in changes.items() if name != "ties")
+    return _result("differs" if differs else "same", path, lock, chosen, **changes)
 
 
 def _locate(folder: str) -> tuple[OneTokenizer, Path]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokcensus.errors import TokcensusError
 from tokcensus.resources import resource
 
 _HEADER_FIELD = re.compile(r"^-- ([A-Z][a-z]+): (.*(?:\n--   .*)*)", re.MULTILINE)

@@ -85,9 +85,7 @@ def impact(survey: Survey, where: str | None, findings: Sequence[str], cover: fl
     found = {
         "snapshot_id": survey.manifest.snapshot_id,
         **survey.lookup("impact_totals", given)[0],
-        **survey.lookup("impact_unchecked", given, codes=[_code_that_ran(survey, code) for code in findings])[
-            0
-        ],
+        **survey.lookup("impact_unchecked", given, codes=list(map(known_code, findings)))[0],
         "outcomes": survey.lookup("impact_outcomes", given),
         "representatives": survey.rows("FROM chosen_few"),
     }

@@ -1,10 +1,9 @@
 """Finds the steps in which two pipelines differ, and texts that are likely to show it."""
 
 from collections.abc import Container
-from typing import Any
 
 from tokcensus.comparison.causes import step_cause
-from tokcensus.comparison.contents import Contents
+from tokcensus.comparison.contents import MODEL, Contents
 from tokcensus.comparison.loaded import Trial
 from tokcensus.comparison.texts import Text, texts_around
 from tokcensus.files.json_text import as_object
@@ -12,8 +11,6 @@ from tokcensus.parse.steps import steps_of
 from tokcensus.report.formats import counted
 from tokcensus.side_by_side.result import StepChange
 
-# The part to name where merges or scores differ.
-MODEL = "model"
 _KIND = "changed steps"
 _MOST_PIECES = 100
 
@@ -21,9 +18,9 @@ _MOST_PIECES = 100
 def step_changes(a: Contents, b: Contents) -> list[StepChange]:
     old, new = a.steps, b.steps
     changes = [
-        StepChange(part, step_cause(part, *sides).detail)
+        StepChange(part, step_cause(part, old[part], new[part]).detail)
         for part in old
-        if new and (sides := (_as_it_acts(part, old[part]), _as_it_acts(part, new[part])))[0] != sides[1]
+        if new and old[part] != new[part]
     ]
     if pieces := _reranked_pieces(a, b):
         what = "merges" if old[MODEL]["type"] == "BPE" else "scores"
@@ -39,19 +36,6 @@ async def telling_texts(a: Contents, b: Contents) -> list[Text]:
     decoded = await a.loaded.run([Trial("decoding", "", "", ("decode", one, False, True)) for one in ids])
     words = [*sorted(strings), *(result.text for result in decoded if result.text)]
     return [text for word in words for text in texts_around(word, _KIND)]
-
-
-def _as_it_acts(part: str, saved: Any) -> Any:
-    """Without what only moves offsets, and without the Sequences that only group steps."""
-    if part == MODEL:
-        return {key: value or None for key, value in saved.items()}
-    steps = []
-    for step in steps_of(saved):
-        if step.get("type") == "ByteLevel" and part != "pre_tokenizer":
-            steps += [{"type": "ByteLevel"}] * (part != "post_processor")
-        elif step.get("type") != "Sequence":
-            steps.append({key: value for key, value in step.items() if key != "trim_offsets"})
-    return {"type": "Sequence", "normalizers": steps}
 
 
 def _sought_strings(side: Contents) -> set[str]:

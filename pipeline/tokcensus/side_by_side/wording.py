@@ -54,10 +54,13 @@ def change_lines(result: CompareResult, labels: tuple[str, str] = ("A", "B")) ->
         *template_lines(result.chat_templates),
         *value_lines("setting", result.settings),
     ]
+    is_listed = result.special_tokens or result.moved
     for found in main_differences(result.differences):
+        if found.aspect == "special tokens" and is_listed:
+            continue
         lines += shown(f"{difference_title(found)} ({found.cause}: {shortened(found.detail, 120)})", found)
-    for found in main_differences(result.effects_of_added):
-        lines += shown("The added tokens occur in ordinary text, which so gets other ids", found)
+    for found in main_differences(result.effects_of_added if result else []):
+        lines += shown("Ordinary text that has an added token in it gets other ids", found)
     if result.verdict == "differs" and all(found.parts == [TIE] for found in result.differences):
         lines += ["", f"None of the {counted(result.texts, 'text')} shows it. --texts adds your own."]
     return lines

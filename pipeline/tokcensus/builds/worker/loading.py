@@ -10,6 +10,7 @@ import hashlib
 import importlib.util
 import inspect
 import json
+import operator
 import os
 import random
 import re
@@ -207,7 +208,9 @@ def _template_names(template: Any) -> list[str]:
 
 def _vocabulary_id(ids: dict[str, int]) -> str:
     """Sorting would take as long as a load. Another Python may hash otherwise, which costs a closer look."""
-    return _digest([len(ids), sum(map(hash, ids.items()))])
+    # The hashes of the pairs would not do: their sum often stays the same when two tokens swap ids.
+    weighted = sum(map(operator.mul, map(hash, ids), map(hash, ids.values())))
+    return _digest([len(ids), sum(map(hash, ids)), weighted])
 
 
 def _flags(added: dict[int, Any]) -> dict[str, list[str]]:
