@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import tokcensus
-from benchmarks import analysis, browsing, crawling, limits, loading, releases
+from benchmarks import analysis, browsing, comparing, crawling, limits, loading, releases
 
 CASES = {
     case.__name__: case
@@ -17,6 +17,7 @@ CASES = {
         *(crawling.reference_folders, crawling.faults, crawling.census, crawling.scale),
         *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit),
         *(loading.verify, loading.verify_distinct, loading.verify_reference, loading.check_with_loads),
+        comparing.compare,
         *(releases.timeline, releases.many_texts, releases.timeline_reference),
     )
 }

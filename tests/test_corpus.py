@@ -39,9 +39,9 @@ COLUMNS = (
 REPLACED_CODES = {"V5_REBUILDS": "BYTE_FALLBACK_DROPPED"}
 
 
-def table(path):
+def table(path, key="folder"):
     with (SHARED / path).open() as file:
-        return {row["folder"]: row for row in csv.DictReader(file, delimiter="\t")}
+        return {row[key]: row for row in csv.DictReader(file, delimiter="\t")}
 
 
 @pytest.fixture(scope="module")
@@ -209,3 +209,35 @@ def test_timelines_agree_with_each_pattern_of_the_reference(corpus, own_cache, t
         call_json("verify", "--transformers", *builds, "--path", tmp_path / "in")
     )
     assert (wrong, tally.total()) == ([], sum(cell != "?" for cells in smallest for cell in cells))
+
+
+# For each report in ../shared/faults: its finding, and part of that one's message or remedy.
+REPORTED = {
+    "mt5-spiece-renamed": ("NO_VOCABULARY", "Rename spiece_small.model to spiece.model"),
+    "t5-spm-default-ids": ("EOS_NOT_A_STOP_ID", "The special ids of config.json are not this tokenizer's"),
+    "t5-sentinels-past-rows-ct2": ("ID_BEYOND_VOCAB", "set extra_ids to 0"),
+    "t5-cleanup-eats-spaces": ("DECODING_DROPS_SPACES", "set clean_up_tokenization_spaces to false"),
+    "neox-added-spaces-in-vocab": ("ADDED_SPACES_IN_VOCABULARY", "only from tokenizers 0.14"),
+    "chat-template-only-in-jinja": ("CHAT_TEMPLATE_ONLY_IN_JINJA", "4.46 and earlier"),
+    "chat-pad-is-eos": ("PAD_IS_EOS", "a pad token of its own"),
+    "lora-added-tokens": ("ADAPTER_BEYOND_BASE", "resize the base to 322"),
+    "merge-bos-eos-not-in-vocab": ("SPECIAL_TOKEN_MISNAMED", "the vocabulary's own is <|begin|> (id 1)"),
+}
+
+
+def test_each_public_report_gets_its_answer_and_its_twin_stays_quiet(tmp_path):
+    with tarfile.open(SHARED / "faults/folders.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    result = call_json("check", tmp_path / "reports", LOADS, code=1)
+    found = {
+        one["repo_id"]: {f["code"]: f for f in one["findings"]}
+        for one in [result, *result["other_tokenizers"]]
+    }
+    answers = table("faults/reports.tsv", "name")
+    assert answers.keys() == REPORTED.keys()
+    for name, (code, words) in REPORTED.items():
+        finding, twin = found[name][code], found[f"{name}-ok"]
+        assert answers[name]["right_answer"].startswith(finding["severity"])
+        assert words in f"{finding['message']} {finding['remedy']}"
+        assert code not in twin
+        assert {one["severity"] for one in twin.values()} <= {"info"}

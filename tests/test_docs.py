@@ -44,7 +44,11 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_public_surface_is_what_was_promised():
-    assert tokcensus.__all__ == ["Census", "TokcensusError", "__version__", "open"]
+    assert tokcensus.__all__ == [
+        *("Census", "CheckResult", "CompareResult", "TokcensusError", "__version__"),
+        *("check", "compare", "open"),
+    ]
+    assert all(hasattr(tokcensus, name) for name in tokcensus.__all__)
     public = {name for name in vars(tokcensus.Census) if not name.startswith("_")}
     assert public == {
         "snapshot_id",

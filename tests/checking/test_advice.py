@@ -21,7 +21,9 @@ from tests.helpers import (
     write_folder,
 )
 from tests.hub_server import FakeRepo
+from tests.queries.pipelines import bert
 from tests.queries.rule_cases import CASES, small
+from tests.queries.setup_cases import limited, naming_eos
 from tokcensus.checking.donors import find_donor
 from tokcensus.demo.builders import donut, encode, pairs, t5
 from tokcensus.files.records import Repo
@@ -131,3 +133,42 @@ def test_like_names_the_keys_of_any_line_that_have_no_tags(tmp_path):
     result = call_cli("check", folder, "--like", path, "--strict", code=1)
     assert "No pair of tags for 2 of the 4 keys" in result.stdout
     assert "left out: 8" in result.stderr
+
+
+def test_the_nearest_cause_is_named_before_a_costly_remedy(tmp_path):
+    slow, words = small(slow=True), bert()
+    folders = {
+        "renamed": without(slow, SPIECE) | {"my-32k.model": slow[SPIECE], "notes.model": b"no model"},
+        "renamed list": without(words, "vocab.txt") | {"bert-base-vocab.txt": words["vocab.txt"]},
+        "misnamed": naming_eos("</s>"),
+        "sentinels": edited(slow, MODEL, vocab_size=43),
+        "foreign config": edited(small(), MODEL, eos_token_id=2, pad_token_id=1),
+    }
+    for name, files in folders.items():
+        write_folder(tmp_path / name, files)
+    result = call_json("check", tmp_path, code=1)
+    remedies = {one["repo_id"]: one["findings"][0]["remedy"] for one in [result, *result["other_tokenizers"]]}
+    assert remedies["renamed"].startswith("Rename my-32k.model to spiece.model.")
+    assert remedies["renamed list"].startswith("Rename bert-base-vocab.txt to vocab.txt.")
+    assert remedies["misnamed"].startswith("Set eos_token to <|turn|>")
+    assert "set extra_ids to 0" in remedies["sentinels"]
+    assert "Set eos_token_id to 1 and pad_token_id to 0" in remedies["foreign config"]
+
+
+def test_a_renamed_vocabulary_is_found_on_the_hub_too(serve):
+    files = without(small(slow=True), SPIECE) | {"spm.model.v2": small(slow=True)[SPIECE]}
+    result = call_json("check", "o/m", hub=serve(FakeRepo("o/m", files)), code=1)
+    assert result["findings"][0]["remedy"].startswith("Rename spm.model.v2 to spiece.model.")
+
+
+def test_a_pipeline_that_pads_to_a_wrong_limit_is_an_error(tmp_path):
+    for name, length in {"unset": None, "long": 512, "sound": 77}.items():
+        files = edited(limited(length), CONFIG, tokenizer_class="CLIPTokenizer")
+        write_folder(tmp_path / name / "tokenizer", without(files, MODEL))
+        write_folder(tmp_path / name, {"text_encoder/config.json": files[MODEL]})
+    result = call_json("check", tmp_path, code=1)
+    found = {
+        one["repo_id"]: [f["severity"] for f in one["findings"] if f["code"] == "MAX_LENGTH_BEYOND_POSITIONS"]
+        for one in [result, *result["other_tokenizers"]]
+    }
+    assert found == {"unset/tokenizer": ["error"], "long/tokenizer": ["error"], "sound/tokenizer": []}

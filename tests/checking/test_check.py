@@ -2,6 +2,7 @@ import pytest
 
 from tests.helpers import CONFIG, call_cli, call_json, cli_json, edited, run_cli, without, write_folder
 from tests.hub_server import FakeRepo
+from tests.queries.pipelines import BYTES
 from tokcensus.demo.builders import donut, encode, t5
 
 
@@ -12,8 +13,26 @@ def test_a_sound_folder_exits_0_with_its_facts(tmp_path):
 
 def test_an_error_exits_1_with_a_remedy_and_how_common_it_is(tmp_path, demo_store):
     output = call_cli("check", write_folder(tmp_path, t5(extra_ids=7)), "--store", demo_store, code=1).stdout
-    assert output.index("sentinel_count") < output.index("error COUNT_MISMATCH") < output.index("remedy")
+    assert output.startswith(f"{tmp_path} fails the check: 1 error")
+    assert output.index("error COUNT_MISMATCH") < output.index("remedy")
     assert "seen in  5 of 134 repos" in output
+
+
+def test_information_and_details_wait_for_verbose(tmp_path):
+    folder = write_folder(tmp_path, edited(BYTES, CONFIG, pad_token="<|turn|>"))
+    brief, full = (call_cli("check", folder, *options).stdout for options in ([], ["--verbose"]))
+    assert brief.startswith(f"{folder} passes the checks on its files alone, with no error and no warning.")
+    details = ("PAD_IS_EOS", "STEPS_REBUILT", "highest_id")
+    assert [(part in brief, part in full) for part in details] == [(False, True)] * 3
+    assert "sentinel" not in full.partition("  family")[2]
+
+
+def test_an_ignored_code_is_named_and_fails_nothing(tmp_path):
+    folder = write_folder(tmp_path, donut(["</s_a>"]))
+    call_cli("check", folder, "--strict", code=1)
+    result = call_json("check", "--strict", "--ignore", "TAG_CLOSE_ONLY", "ID_GAP", folder)
+    assert (result["verdict"], result["ignored"]) == ("passes", ["TAG_CLOSE_ONLY"])
+    assert "did you mean TAG_CLOSE_ONLY?" in call_cli("check", folder, "--ignore", "TAG_CLOSE", code=2).stderr
 
 
 @pytest.mark.parametrize("lead", [b"\xef\xbb\xbf", b"// my notes\n"])
@@ -65,7 +84,8 @@ def test_a_subfolder_that_cannot_be_searched_is_no_pass(tmp_path):
     write_folder(tmp_path / "sound", t5())
     (tmp_path / "llama-3.1-8b").symlink_to(tmp_path / "unmounted/model")
     result = call_cli("check", tmp_path, code=2)
-    assert ("No findings" in result.stdout, "llama-3.1-8b: it is a link" in result.stderr) == (True, True)
+    assert result.stdout.startswith(f"{tmp_path} could not be checked in full")
+    assert "llama-3.1-8b: it is a link" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The findings that come from real loads. These need a package index."""
 
 import json
+import re
 
 import pytest
 
@@ -20,6 +21,7 @@ from tests.helpers import (
     LOAD_CODES,
     LOADS,
     MODEL,
+    PAIR,
     SPIECE,
     all_loaded,
     call_cli,
@@ -30,9 +32,9 @@ from tests.helpers import (
     without,
     write_folder,
 )
-from tests.queries.pipelines import generic, with_model
+from tests.queries.pipelines import BYTES, generic, unigram, with_model
 from tokcensus.comparison.prose import LANGUAGES
-from tokcensus.demo.builders import donut, t5
+from tokcensus.demo.builders import donut, sentencepiece, t5, words
 
 
 def decomposing(*words):
@@ -53,6 +55,7 @@ DNA = {
     CONFIG: {"tokenizer_class": "BertTokenizer"},
     "vocab.txt": b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nc\ng\nt\n",
 }
+WITHOUT_A_BYTE = {"zz" if piece == "Ã" else piece: i for piece, i in BYTES[JSON]["model"]["vocab"].items()}
 OTHERS = {
     "Korean": decomposing(*sorted(KOREAN)),
     "not Korean": decomposing("▁학교에"),
@@ -78,6 +81,10 @@ OTHERS = {
     "remote, decoded otherwise": edited(
         GPT2, CONFIG, auto_map={"AutoTokenizer": ["a.Own", None]}, clean_up_tokenization_spaces=True
     ),
+    "eos for unknown": with_model(unigram(), unk_id=1),
+    "eos for a missing byte": with_model(BYTES, unk_token="<|turn|>", vocab=WITHOUT_A_BYTE),
+    "unk is eos, and no byte is missing": with_model(BYTES, unk_token="<|turn|>"),
+    "eos at 2": t5("old", count=0, slow=True) | {SPIECE: sentencepiece(["<unk>", "<pad>", "</s>", *words()])},
     "tiny": DNA,
     "tiny and refused": DNA | {MODEL: {"model_type": "llama", "max_position_embeddings": 2048.0}},
     "forced class": OWN_SPLIT | {MODEL: {"model_type": "qwen2"}},
@@ -102,7 +109,19 @@ def loaded(tmp_path_factory):
 
 
 def test_every_rule_on_loads_has_a_case():
-    assert {change.code for change in CHANGES.values()} | {"BAD_CONFIG_VALUE", "LOAD_FAILS"} == LOAD_CODES
+    on_bases = {"ADAPTER_BEYOND_BASE", "DIFFERS_FROM_BASE"}  # in tests/checking/test_bases.py
+    others = {"BAD_CONFIG_VALUE", "LOAD_FAILS", "UNKNOWN_BECOMES_EOS"}
+    assert {change.code for change in CHANGES.values()} | others | on_bases == LOAD_CODES
+
+
+def test_unknown_text_that_becomes_eos_is_found_under_the_builds_that_have_the_fault(loaded):
+    found = {name: on_loads(result).get("UNKNOWN_BECOMES_EOS") for name, result in loaded.items()}
+    builds = {name: re.findall(r"\d\.\d+\.\d", one["message"]) for name, one in found.items() if one}
+    assert builds == {
+        "eos for unknown": list(PAIR),
+        "eos for a missing byte": list(PAIR),
+        "eos at 2": [PAIR[1]],
+    }
 
 
 @pytest.mark.parametrize("name", CHANGES)
@@ -241,7 +260,7 @@ def test_check_loads_by_default_and_a_repeat_starts_no_build(own_cache, tmp_path
     first = call_cli("check", folder, LOADS).stdout
     monkeypatch.setattr("tokcensus.checking.loads.prepare_series", None)
 
-    assert "edge cases, from 4.57.6 to 5." in first
+    assert "Edge cases, but no ordinary text, get other ids from 4.57.6 to 5." in first
     assert call_cli("check", folder, LOADS).stdout == first
     assert "not compared: it was not loaded" in call_cli("check", folder, "--no-verify").stdout
 
@@ -254,7 +273,7 @@ def test_with_no_build_the_files_are_still_checked_and_a_strict_check_does_not_p
         "UV_CACHE_DIR": str(tmp_path / "uv"),
     }
 
-    result = call_cli("check", folder, LOADS, **nowhere)
+    result = call_cli("check", folder, LOADS, "--verbose", **nowhere)
 
     assert "nothing was loaded" in result.stderr
     assert "STEPS_REBUILT" in result.stdout.partition("Not checked")[2]

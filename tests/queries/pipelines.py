@@ -118,6 +118,12 @@ def closing_with(token, token_id):
     }
 
 
+def opening_with(token, token_id):
+    text, start = {"Sequence": {"id": "A", "type_id": 0}}, {"SpecialToken": {"id": token, "type_id": 0}}
+    pair = [start, text, {"Sequence": {"id": "B", "type_id": 0}}]
+    return closing_with(token, token_id) | {"single": [start, text], "pair": pair}
+
+
 def framed(kind, last_id):
     step = {"type": kind, "cls": ["<pad>", 0], "sep": ["</s>", last_id]}
     extra = {"trim_offsets": True, "add_prefix_space": False} if kind == "RobertaProcessing" else {}

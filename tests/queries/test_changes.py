@@ -1,6 +1,6 @@
 from tests.helpers import CONFIG, MODEL, call_json, changes, crawl, rows
 from tests.hub_server import FakeRepo
-from tokcensus.demo.builders import t5
+from tokcensus.demo.builders import donut, pairs, t5, words
 
 
 def repos(*names):
@@ -64,3 +64,16 @@ def test_the_trend_keeps_to_complete_crawls_of_one_scope(serve, store):
         (first.snapshot_id, 0, 3),
         (last.snapshot_id, 1, 4),
     ]
+
+
+def test_moved_ids_are_named(serve, store):
+    hub = serve(FakeRepo("o/tags", donut(pairs("total", "date"))), *repos("words", "more"))
+    crawl(hub, store)
+    hub.repos["o/tags"].commit(donut(pairs("date", "total")))
+    hub.repos["o/words"].commit(t5(vocabulary=["▁", "b", "a", *words()[3:]]))
+    hub.repos["o/more"].commit(t5(added=["<a>"]))
+    crawl(hub, store)
+    found = {row["repo_id"]: row["detail"] for row in call_json("diff", "--store", store)}
+    assert found["o/tags"].startswith('4 tokens moved: "<s_total>" 48 → 50, "</s_total>" 49 → 51')
+    assert found["o/words"].startswith('2 tokens moved: "a" 4 → 5, "b" 5 → 4')
+    assert "moved" not in found["o/more"]

@@ -124,8 +124,9 @@ def test_a_message_gives_the_offending_values(judged_cases):
 
 def test_a_rule_without_its_input_is_not_checked():
     whole, lacking = all_checked([TAGGED, without(TAGGED, MODEL)])
-    assert set(whole["not_checked"]) == LOAD_CODES
-    assert set(lacking["not_checked"]) == {"ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB", *LOAD_CODES}
+    on_loads = {code for code in LOAD_CODES if not rules()[code].needs_base}  # it declares none
+    assert set(whole["not_checked"]) == on_loads
+    assert set(lacking["not_checked"]) == {"ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB", *on_loads}
 
 
 def test_a_single_file_is_not_blamed_for_its_neighbours():

@@ -16,9 +16,10 @@ from tests.queries.pipelines import (
     with_rows,
 )
 from tests.queries.rule_cases import small
-from tests.queries.silent_cases import HARMS
+from tests.queries.setup_cases import ALL_HARMS, OLDER_HARMS, limited
 from tokcensus.demo.builders import METASPACE
 
+HARMS = ALL_HARMS | OLDER_HARMS
 CHANGE_CODES = {change.code for change in CHANGES.values()}
 MARKED = adding(BYTES, "<|image|>", special=True)
 
@@ -127,6 +128,13 @@ WEIGHED = {
         adding(unigram(pre_tokenizer=METASPACE), "<x>", lstrip=True),
         {"ADDED_TOKEN_STRIPS_SPACES": "info"},
     ),
+    "inputs end with the old eos, where generation stops": (
+        edited(unigram(post_processor=closing_with("</s>", 1)), CONFIG, eos_token="[EOS]")
+        | {MODEL: {"model_type": "t5", "eos_token_id": 1}},
+        {"TEMPLATE_IGNORES_CONFIG": "info", "EOS_NOT_A_STOP_ID": "info", "SPECIAL_TOKEN_MISNAMED": "warning"},
+    ),
+    "rotary positions": (limited(4096, "llama"), {}),
+    "BERT with no limit": (limited(None, "bert"), {"MAX_LENGTH_BEYOND_POSITIONS": "info"}),
     "a damaged table of characters": (
         unigram(normalizer={"type": "Precompiled", "precompiled_charsmap": "AAAAAAAA"}),
         {},

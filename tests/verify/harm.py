@@ -4,7 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from transformers import AutoConfig, AutoTokenizer, GenerationConfig
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoTokenizer, DataCollatorForLanguageModeling, GenerationConfig
 
 
 def generation(folder):
@@ -24,7 +25,30 @@ def answer(folder, text, question):
         found = generation(folder).eos_token_id
         return found if isinstance(found, list) else [found]
 
+    def chat_input():
+        rendered = tokenizer.apply_chat_template([{"role": "user", "content": text}], tokenize=False)
+        return " ".join(tokenizer.convert_ids_to_tokens(tokenizer(rendered)["input_ids"]))
+
+    def last_label():
+        collate = DataCollatorForLanguageModeling(tokenizer, mlm=False, return_tensors="np")
+        return int(collate([{"input_ids": ids}])["labels"][0][-1])
+
+    def padded_length():
+        """As a diffusers pipeline encodes a prompt."""
+        try:
+            options = {"padding": "max_length", "max_length": tokenizer.model_max_length, "truncation": True}
+            return len(tokenizer(text, **options)["input_ids"])
+        except OverflowError:
+            return "overflow"
+
     return {
+        "chat input": chat_input,
+        "has a template": lambda: bool(tokenizer.chat_template),
+        "last label": last_label,
+        "padded length": padded_length,
+        "input by the file": lambda: " ".join(
+            Tokenizer.from_file(f"{folder}/tokenizer.json").encode(text).tokens
+        ),
         "loads": lambda: True,
         "ids": lambda: ids,
         "input": lambda: " ".join(tokenizer.convert_ids_to_tokens(ids)),

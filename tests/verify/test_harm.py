@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import cli_environment, write_folder
-from tests.queries.silent_cases import HARMS
+from tests.queries.setup_cases import ALL_HARMS, OLDER_HARMS
 from tokcensus.builds.environments import prepare
 from tokcensus.profiles.profile import current_profiles
 
 
-def answers_of(profile, cases, tmp_path):
+def answers_of(version, cases, tmp_path):
     """For each folder, text and question of harm.py."""
     rows = [[write_folder(tmp_path / str(n), files).name, *rest] for n, (files, *rest) in enumerate(cases)]
     result = subprocess.run(
-        [prepare(profile.version).python, "-I", Path(__file__).with_name("harm.py")],
+        [prepare(version).python, "-I", Path(__file__).with_name("harm.py")],
         input=json.dumps(rows),
         cwd=tmp_path,
         env=cli_environment(),
@@ -30,7 +30,15 @@ def answers_of(profile, cases, tmp_path):
 
 @pytest.mark.parametrize("profile", current_profiles(), ids=lambda profile: profile.release)
 def test_each_fault_does_harm_and_its_twin_does_not(profile, tmp_path):
-    cases = [(files, harm.text, harm.shows) for harm in HARMS.values() for files in (harm.faulty, harm.twin)]
-    answers = answers_of(profile, cases, tmp_path)
-    seen = dict(zip(HARMS, zip(answers[::2], answers[1::2], strict=True), strict=True))
-    assert seen == {name: (harm.wrong, harm.right) for name, harm in HARMS.items()}
+    cases = [
+        (files, harm.text, harm.shows) for harm in ALL_HARMS.values() for files in (harm.faulty, harm.twin)
+    ]
+    answers = answers_of(profile.version, cases, tmp_path)
+    seen = dict(zip(ALL_HARMS, zip(answers[::2], answers[1::2], strict=True), strict=True))
+    assert seen == {name: (harm.wrong, harm.right) for name, harm in ALL_HARMS.items()}
+
+
+def test_an_older_release_finds_no_template_in_its_own_file(tmp_path):
+    harm = OLDER_HARMS["4.44.2"]
+    cases = [(files, harm.text, harm.shows) for files in (harm.faulty, harm.twin)]
+    assert answers_of("4.44.2", cases, tmp_path) == [harm.wrong, harm.right]

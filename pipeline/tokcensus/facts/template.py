@@ -25,8 +25,6 @@ class TemplateFacts(msgspec.Struct, kw_only=True):
     the true `token_id`, and whether a special token has merely taken the id over (`is_renamed`)"""
     template_conflicts: list[Evidence] | None = None
     """Where it adds another first or last token than tokenizer_config.json asks for"""
-    has_later_bos_or_eos: bool = False
-    """In each of those, `bos_token` or `eos_token` names a token that was added to the vocabulary later"""
 
 
 def template_facts(predicted: PredictedLoads, lookup: TokenLookup) -> TemplateFacts:
@@ -35,16 +33,11 @@ def template_facts(predicted: PredictedLoads, lookup: TokenLookup) -> TemplateFa
         return TemplateFacts(stale_template_ids=[], template_conflicts=[])
     if (template := read_template(parsed.tokenizer_json)) is None:
         return TemplateFacts()
-    conflicts = _conflicts_with_config(predicted, template, lookup) if parsed.is_config_known else None
-    base = predicted.layout.base
-    is_later = [
-        one.key in ("bos_token", "eos_token") and base is not None and one.expected not in base.ids
-        for one in conflicts or ()
-    ]
     return TemplateFacts(
         stale_template_ids=_stale_ids(template, lookup),
-        template_conflicts=conflicts,
-        has_later_bos_or_eos=bool(is_later) and all(is_later),
+        template_conflicts=_conflicts_with_config(predicted, template, lookup)
+        if parsed.is_config_known
+        else None,
     )
 
 

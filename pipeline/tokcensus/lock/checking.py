@@ -49,7 +49,7 @@ async def changes_since(lock: Lock, now: Contents) -> dict[str, Any]:
         "ties": len(ties),
         "other_changes": [
             *_hashed_changes(lock, now),
-            *_untried_flag_changes(lock, now)[:_MOST_FLAG_CHANGES],
+            *_untried_flag_changes(lock, now),
         ],
         "special_tokens": value_changes(lock.special_tokens, special_tokens(now)),
         "chat_templates": value_changes(lock.chat_templates, now.template_hashes),
@@ -108,4 +108,4 @@ def _untried_flag_changes(lock: Lock, now: Contents) -> list[str]:
         f"{in_quotes(tokens[0], 50)}: {change}"
         for change, tokens in by_change.items()
         if tried.isdisjoint(tokens)
-    ]
+    ][:_MOST_FLAG_CHANGES]
