@@ -3,9 +3,9 @@
 import pytest
 from huggingface_hub import constants
 
-from tests.helpers import LOADS, MODEL, PAIR, ROOT, call_cli, call_json, edited, without, write_folder
+from tests.helpers import JSON, LOADS, MODEL, PAIR, ROOT, call_cli, call_json, edited, without, write_folder
 from tests.side_by_side.cases import PAIRS, TAGS
-from tokcensus.demo.builders import donut
+from tokcensus.demo.builders import METASPACE, donut, t5
 
 SWAPPED = PAIRS["swapped tags"]
 
@@ -34,11 +34,13 @@ def test_a_named_base_that_cannot_be_compared_is_no_pass(tmp_path):
 
 def test_a_declared_base_is_followed_and_weighed(tmp_path, own_cache):
     write_folder(tmp_path / "base", SWAPPED.a)
+    write_folder(tmp_path / "old steps", edited(t5(count=0), JSON, pre_tokenizer=METASPACE))
     folders = {
         "more tokens": adapter(donut([*TAGS, "<s_new>"]), "../../base"),
         "the same": adapter(SWAPPED.a, "../../base"),
         "moved under an adapter": adapter(SWAPPED.b, str(tmp_path / "base")),
         "moved": edited(SWAPPED.b, MODEL, _name_or_path="../../base"),
+        "saved by 5": edited(t5("new", count=0), MODEL, _name_or_path="../../old steps"),
         "itself": edited(SWAPPED.b, MODEL, _name_or_path="."),
         "elsewhere": adapter(SWAPPED.b, "/home/someone/base"),
     }
@@ -51,10 +53,15 @@ def test_a_declared_base_is_followed_and_weighed(tmp_path, own_cache):
         "the same": {},
         "moved under an adapter": {"DIFFERS_FROM_BASE": "error"},
         "moved": {"DIFFERS_FROM_BASE": "warning"},
+        "saved by 5": {},
         "itself": {},
         "elsewhere": {},
     }
-    assert results["more tokens"]["base"]["comparison"]["verdict"] == "extends"
+    compared = [results[name]["base"]["comparison"] for name in ("more tokens", "saved by 5")]
+    assert [(one["verdict"], one["b"]["transformers"][0]) for one in compared] == [
+        ("extends", "4"),
+        ("same", "5"),
+    ]
     assert {"ADAPTER_BEYOND_BASE", "DIFFERS_FROM_BASE"} <= set(results["elsewhere"]["not_checked"])
     assert results["elsewhere"]["base"]["name"] == "base"
 

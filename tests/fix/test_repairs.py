@@ -125,6 +125,10 @@ def test_each_folder_gets_the_smallest_repair_that_real_loads_prove(tmp_path):
 
     assert without(after["donut"], CONFIG) == without(before["donut"], CONFIG, "model.safetensors")
     assert "not XLMRobertaTokenizer" in results["donut"]["costs"][0]
+    was, now = (json.loads(side["donut"][CONFIG]) for side in (before, after))
+    reasons = {one["key"]: one["reason"] for one in results["donut"]["changed_keys"]}
+    assert reasons.keys() == {key for key in was | now if was.get(key) != now.get(key)}
+    assert "takes tokenizer.json as it stands" in reasons["tokenizer_class"]
     frozen = assert_promise_kept(tmp_path, results)[old][tmp_path / "out/donut"]
     assert (frozen["processor"], frozen["inputs"]) == ("DonutProcessor", ["attention_mask", "input_ids"])
 

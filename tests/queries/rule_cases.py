@@ -4,7 +4,7 @@ import copy
 
 from tests.comparison.change_cases import with_model
 from tests.helpers import ADDED, CONFIG, JSON, LFS_POINTER, MAP, MODEL, SPIECE, edited, unset, without
-from tests.queries.setup_cases import ALL_HARMS, OLDER_HARMS
+from tests.queries.setup_cases import ALL_HARMS
 from tokcensus.demo.builders import byt5, donut, pairs, sentencepiece, sentinels, t5, token_object, words
 
 FOUR = sentinels(4)
@@ -55,7 +55,7 @@ PROMPTED = donut([*pairs("a"), "<s_task>"], start="<s_task>")
 LOADS, ONLY_V4, ONLY_V5, NEITHER = (True, True), (True, False), (False, True), (False, False)
 
 CASES = {
-    **{harm.code: (harm.faulty, harm.twin, LOADS) for harm in (ALL_HARMS | OLDER_HARMS).values()},
+    **{harm.code: (harm.faulty, harm.twin, LOADS) for harm in ALL_HARMS.values()},
     "BAD_MERGES": (byte_pairs("a x"), byte_pairs(), NEITHER),
     "BAD_TOKENIZER_JSON": (with_model(GENERIC_BPE, merges=["a b"]), GENERIC_BPE, NEITHER),
     "MISSING_STEP": (

@@ -33,7 +33,7 @@ def with_two_spaces(*, is_added):
     return edited(files, JSON, added_tokens=[*files[JSON]["added_tokens"], *added])
 
 
-ALL_HARMS = HARMS | {
+CURRENT_HARMS = HARMS | {
     **{
         f"a template that starts with {start}": Harm(
             *("BOS_DOUBLED", "info"),
@@ -72,21 +72,15 @@ ALL_HARMS = HARMS | {
         *("SPECIAL_TOKEN_MISNAMED", "error", naming_eos("</s>"), naming_eos("<|turn|>")),
         *("b</s>", "fits the rows", False, True),
     ),
-}
-# Each with a release under which it shows.
-OLDER_HARMS = {
-    "4.44.2": Harm(
-        *("CHAT_TEMPLATE_ONLY_IN_JINJA", "info", BYTES | {"chat_template.jinja": TURNS.encode()}),
-        edited(BYTES, CONFIG, chat_template=TURNS) | {"chat_template.jinja": TURNS.encode()},
-        *("", "has a template", False, True),
-    ),
-    "4.34.1": Harm(
-        *(
-            "ADDED_SPACES_IN_VOCABULARY",
-            "info",
-            with_two_spaces(is_added=True),
-            with_two_spaces(is_added=False),
-        ),
+    "added spaces that are pieces too": Harm(
+        *("ADDED_SPACES_IN_VOCABULARY", "info", *(with_two_spaces(is_added=flag) for flag in (True, False))),
         *("a  b", "input", "a    b", "a Ġ Ġ b"),
     ),
 }
+# The current releases do read that file.
+TEMPLATE_IN_ITS_FILE = Harm(
+    *("CHAT_TEMPLATE_ONLY_IN_JINJA", "info", BYTES | {"chat_template.jinja": TURNS.encode()}),
+    edited(BYTES, CONFIG, chat_template=TURNS) | {"chat_template.jinja": TURNS.encode()},
+    *("", "has a template", False, True),
+)
+ALL_HARMS = CURRENT_HARMS | {"a template in its own file": TEMPLATE_IN_ITS_FILE}

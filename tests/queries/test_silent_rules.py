@@ -16,10 +16,9 @@ from tests.queries.pipelines import (
     with_rows,
 )
 from tests.queries.rule_cases import small
-from tests.queries.setup_cases import ALL_HARMS, OLDER_HARMS, limited
+from tests.queries.setup_cases import ALL_HARMS, limited
 from tokcensus.demo.builders import METASPACE
 
-HARMS = ALL_HARMS | OLDER_HARMS
 CHANGE_CODES = {change.code for change in CHANGES.values()}
 MARKED = adding(BYTES, "<|image|>", special=True)
 
@@ -145,7 +144,7 @@ WEIGHED = {
 @pytest.fixture(scope="module")
 def judged():
     folders = {name: files for name, (files, _) in WEIGHED.items()}
-    for name, harm in HARMS.items():
+    for name, harm in ALL_HARMS.items():
         folders |= {name: harm.faulty, f"{name}, mended": harm.twin}
     folders["a word list under T5's class"] = bert(tokenizer_class="T5Tokenizer")
     folders["unread stop ids"] = generating({"eos_token_id": 1}) | {GENERATION: b"{"}
@@ -156,9 +155,9 @@ def severities(result):
     return {finding["code"]: finding["severity"] for finding in result["findings"]}
 
 
-@pytest.mark.parametrize("name", HARMS)
+@pytest.mark.parametrize("name", ALL_HARMS)
 def test_a_harm_is_found_and_its_twin_stays_quiet(judged, name):
-    harm, twin = HARMS[name], judged[f"{name}, mended"]
+    harm, twin = ALL_HARMS[name], judged[f"{name}, mended"]
     assert severities(judged[name])[harm.code] == harm.severity
     assert harm.code not in [*severities(twin), *twin["not_checked"]]
     assert set(severities(twin).values()) <= {"info"}

@@ -12,8 +12,10 @@ from tokcensus.checking.declared_bases import DeclaredBase, declared_bases
 from tokcensus.checking.result import BaseComparison
 from tokcensus.comparison.changes import listed
 from tokcensus.comparison.contents import NotWorkingError
+from tokcensus.comparison.files import read_settings
 from tokcensus.derive.judge import BaseRow
 from tokcensus.errors import TokcensusError
+from tokcensus.facts.settings import save_era
 from tokcensus.parse.reader import FolderReader
 from tokcensus.side_by_side.result import CompareResult
 from tokcensus.side_by_side.run import Comparer, comparer
@@ -52,8 +54,13 @@ def compare_with_bases(
         key: BaseComparison(base.name, basis, _embedding_rows(base), reason="nothing was loaded")
         for key, (base, basis, _) in pairs.items()
     }
-    for build in prepare_builds() if pairs else ():
-        pairs = asyncio.run(_compare_under(build, pairs, results))
+    builds = prepare_builds() if pairs else ()
+    # A save writes down the steps that its own version builds, so that version shows what training changed.
+    by_5 = {key: pair for key, pair in pairs.items() if _is_saved_by_5(target.files(pair.own.folder))}
+    others = {key: pair for key, pair in pairs.items() if key not in by_5}
+    for left, in_order in ((others, builds), (by_5, builds[::-1])):
+        for build in in_order:
+            left = asyncio.run(_compare_under(build, left, results)) if left else {}
     return results
 
 
@@ -121,6 +128,10 @@ def _places(declared: DeclaredBase, where: Location) -> Iterator[tuple[str, Path
         and (cached := cached_model_folder(repo_id))
     ):
         yield repo_id, cached
+
+
+def _is_saved_by_5(files: dict[str, bytes]) -> bool:
+    return save_era(read_settings(files)) == "5"
 
 
 def _embedding_rows(base: OneTokenizer) -> int | None:

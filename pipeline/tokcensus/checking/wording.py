@@ -106,13 +106,14 @@ def _base_sentences(one: CheckedTokenizer) -> Iterator[str]:
         yield f"Not compared with its base {base.name}, which {base.basis}: {base.reason}."
         return
     yield f"Its base is {base.name}, which {base.basis}."
+    it = f"Under {compared.b.transformers}, it"
     if compared.verdict == "extends":
         count = counted(len(compared.added), "token")
-        yield f"It is the base plus {count}, with no id moved: {listed(compared.added, 6)}."
+        yield f"{it} is the base plus {count}, with no id moved: {listed(compared.added, 6)}."
     elif compared.verdict == "same":
-        yield "It is the same as the base."
+        yield f"{it} is the same as the base."
     else:
-        yield "It differs from the base."
+        yield f"{it} differs from the base."
 
 
 def _finding_lines(finding: Finding, one: CheckedTokenizer, is_verbose: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ from tokcensus.checking.result import Finding
 from tokcensus.cli.output import say, say_wrapped
 from tokcensus.escaping import shortened
 from tokcensus.fix.edits import GENERIC_CLASS
-from tokcensus.fix.result import BuildDifference, FixedTokenizer, PullRequest
+from tokcensus.fix.result import BuildDifference, ChangedKey, FixedTokenizer, PullRequest
 from tokcensus.fix.unsafe_edits import UNSAFE_EDITS
 from tokcensus.report.formats import location
 
@@ -59,10 +59,7 @@ def print_repair(result: FixedTokenizer) -> None:
     for name, lines in result.diffs.items():
         for line in lines:
             say(line)
-        if reasons := [changed for changed in result.changed_keys if changed.file == name]:
-            say("Why:")
-        for changed in reasons:
-            say_wrapped("  ", f"{changed.key or name}: {changed.reason}.", indent=4)
+        _print_reasons([changed for changed in result.changed_keys if changed.file == name])
         say()
     _print_findings(result)
 
@@ -89,6 +86,12 @@ def print_ending(
         say("A description to go with it:")
         for line in request.description.split("\n"):
             say(f"  {line}".rstrip())
+
+
+def _print_reasons(changes: Sequence[ChangedKey]) -> None:
+    for reason in dict.fromkeys(changed.reason for changed in changes):
+        keys = " and ".join(changed.key or changed.file for changed in changes if changed.reason == reason)
+        say_wrapped("", f"Why {keys}: {reason}.", indent=2)
 
 
 def _print_proof(result: FixedTokenizer) -> None:

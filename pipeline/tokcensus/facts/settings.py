@@ -92,7 +92,7 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
         model_generates=parsed.model.generates,
         is_pipeline_component=bool(parsed.pipeline_class) or TEXT_ENCODER_CONFIG in parsed.present,
         model_takes_pairs=parsed.model.takes_pairs,
-        save_era=_save_era(parsed),
+        save_era=save_era(parsed),
         config_keys=sorted(filter(None, map(as_name, values))),
         extra_ids=as_int(values.get("extra_ids")),
         config_list_sentinels=count_sentinels(parsed.config.old_list),
@@ -115,7 +115,7 @@ def setting_facts(parsed: ParsedFolder) -> SettingFacts:
     )
 
 
-def _save_era(parsed: ParsedFolder) -> str:
+def save_era(parsed: ParsedFolder) -> str:
     values = parsed.config.values
     if "backend" in values or "is_local" in values or isinstance(values.get(NEW_LIST), list):
         return "5"

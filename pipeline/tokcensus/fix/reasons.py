@@ -22,8 +22,11 @@ def changed_keys(saved: Files, edits: Sequence[Edit], reference: str | None) -> 
         edited = applied(files, [edit])
         for name in changed_names(files, edited):
             for key in _keys(files, edited, name):
-                is_match = key and reference and not edit.code
-                own = _why_it_matches(saved, edited, name, key or "", reference or "") if is_match else None
+                own = (
+                    _why_it_matches(saved, edited, name, key, reference)
+                    if reference and not edit.code
+                    else None
+                )
                 reasons[name, key] = own or edit.summary
         files = edited
     left = {name: _keys(saved, files, name) for name in changed_names(saved, files)}
@@ -42,8 +45,15 @@ def _keys(old: Files, new: Files, name: str) -> Sequence[str | None]:
     return [None]
 
 
-def _why_it_matches(saved: Files, edited: Files, name: str, key: str, reference: str) -> str | None:
+def _why_it_matches(saved: Files, edited: Files, name: str, key: str | None, reference: str) -> str | None:
     """For the keys of an edit that writes down what the reference does. None if its summary says it best."""
+    if key is None:
+        is_new_pipeline = name == names.TOKENIZER_JSON and name not in saved
+        return (
+            f"It holds the pipeline that {reference} builds, for every release to read"
+            if is_new_pipeline
+            else None
+        )
     if name == names.TOKENIZER_JSON:
         if key == "added_tokens":
             return f"These are the added tokens that {reference} loads, with its ids and flags"
@@ -61,6 +71,12 @@ def _why_it_matches(saved: Files, edited: Files, name: str, key: str, reference:
         return f"{reference} already has {value or 'none'} there, since {source}. {frame}"
     if key == "tokenizer_class" and value == GENERIC_CLASS:
         return "This class takes tokenizer.json as it stands, under every release"
+    if key == "added_tokens_decoder":
+        return f"Every release then gives the added tokens the ids and flags that {reference} gives them"
+    if key == "additional_special_tokens":
+        return f"{reference} treats these as special, and both versions read this key"
+    if key in ("language", "task"):
+        return f"{reference} takes the prefix from tokenizer.json, and others build it from this key"
     if key == "model_input_names":
         return f"{reference} returns these, and without the key another class or release returns others"
     if key == "add_prefix_space" and document(edited, name).get("tokenizer_class") == GENERIC_CLASS:
