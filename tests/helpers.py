@@ -51,6 +51,8 @@ LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 
 # Among a command's arguments, it lets the command make the real loads that it makes by default.
 LOADS = "with its default loads"
 LOAD_CODES = {code for code, rule in rules().items() if reads_loads(rule)}
+# Less those that also need a base.
+ON_LOADS = {code for code in LOAD_CODES if not rules()[code].needs_base}
 PAIR = ("4.57.6", "5.27.1")
 # Root reads any folder, unless it starts a program so.
 WITHOUT_ROOTS_RIGHTS = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)

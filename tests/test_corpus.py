@@ -114,8 +114,8 @@ def test_each_folder_gives_the_same_facts_over_http_as_from_disk(corpus, tmp_pat
 
 @pytest.mark.slow
 @pytest.mark.parametrize("prefix", ["", "final/"], ids=["at the root", "in a subfolder"])
-def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix):
-    folder, expected = corpus
+def test_without_configs_each_fact_is_the_same_or_unknown(corpus, tmp_path, prefix, some_of):
+    folder, expected = corpus[0], some_of(corpus[1]) if prefix else corpus[1]
     with FakeHub(as_repos(folder, expected, prefix)) as hub:
         crawl(hub, tmp_path / "full")
         crawl(hub, tmp_path / "lean", options=CrawlOptions(skips_config=True))

@@ -82,6 +82,8 @@ def _typed(target: PathOrRepo) -> str:
 
 
 def _listed(values: str | Iterable[str]) -> list[str]:
+    if not isinstance(values, Iterable):  # such as the number 4.50, which is no version
+        raise TokcensusError(f"give a string or a list of strings, not {values!r}")
     return [values] if isinstance(values, str) else list(map(str, values))
 
 

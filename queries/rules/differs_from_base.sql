@@ -3,8 +3,8 @@
 --   a warning, and anything else is information. Only `check` has bases.
 -- Severity: error
 -- Affects: 4.x, 5.x
--- Remedy: If that is not intended, start again from the base's tokenizer, and add your tokens in the order that
---   training used: from a sorted list, never from a set. `tokcensus compare` shows every difference.
+-- Remedy: If that is not intended, start again from the base's tokenizer. If ids moved, add your tokens in the
+--   order that training used, from a list and never from a set. If it is intended, pass --ignore DIFFERS_FROM_BASE.
 SELECT
     input_id,
     verdict = 'differs' AS fires,

@@ -7,7 +7,7 @@
 SELECT
     input_id,
     checked_if(
-        has_tokenizer_config IS NOT NULL,
+        has_tokenizer_config IS NOT NULL AND NOT (has_unread_config AND coalesce(pad_token = eos_token, false)),
         coalesce(pad_token = eos_token, false) AND generation_file IS NOT NULL AND NOT is_pipeline_component
         AND coalesce(tokenizer_class NOT LIKE 'CLIP%', true)
     ) AS fires,

@@ -88,10 +88,8 @@ def test_an_id_with_no_row_is_never_written(tmp_path, key):
     files = edited(T5, CONFIG, eos_token="<new>") | {
         MODEL: {"model_type": "t5", key: rows, "eos_token_id": 1}
     }
-    [result] = repaired(tmp_path, {"m": files}, "--unsafe", code=int(key == "vocab_size")).values()
-    assert ("EOS_NOT_A_STOP_ID", None) in [
-        (finding["code"], finding["fix"]) for finding in result["findings"]
-    ]
+    [result] = repaired(tmp_path, {"m": files}, "--unsafe").values()
+    assert [edit["code"] for edit in result["edits"] if edit["is_unsafe"]] == ["SPECIAL_TOKEN_MISNAMED"]
     assert MODEL not in result["diffs"]
 
 
@@ -201,8 +199,8 @@ def test_the_shared_cases(shared):
         True,
     )
 
-    merged = call_json("fix", shared / "reports/merge-bos-eos-not-in-vocab", "--unsafe", code=1)
-    assert MODEL not in merged["diffs"]
+    merged = call_json("fix", shared / "reports/merge-bos-eos-not-in-vocab", "--unsafe")
+    assert (merged["status"], MODEL in merged["diffs"]) == ("repaired", False)
 
     # A base's files, made from a fine-tune's by taking its own tokens away.
     receipts = shared / "real/avi2905/receipt_understanding_1--root"

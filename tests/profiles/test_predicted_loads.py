@@ -56,5 +56,5 @@ def test_check_blames_a_bare_model_unless_its_tokenizer_is_nearby(tmp_path, has_
         assert call_json("check", tmp_path)["other_tokenizers"] == []
     else:
         printed = call_cli("check", tmp_path, code=1).stdout
-        assert "transformers 5.27.1  stub" in printed
+        assert "loads with no vocabulary under transformers 5.27.1" in " ".join(printed.split())
         assert "error NO_VOCABULARY" in printed

@@ -5,7 +5,7 @@ import pytest
 import tokcensus
 from tests.comparison.change_cases import METASPACE_ALONE
 from tests.comparison.change_cases import T5 as SOUND_T5
-from tests.helpers import CONFIG, JSON, LFS_POINTER, LOAD_CODES, SPIECE, crawl, edited, without
+from tests.helpers import CONFIG, JSON, LFS_POINTER, ON_LOADS, SPIECE, crawl, edited, without
 from tests.hub_server import FakeHub, FakeRepo
 from tests.queries.pipelines import generic
 from tokcensus.demo.builders import donut, pairs, sentinels, t5
@@ -209,12 +209,13 @@ DEMO_ANSWERS = {
         "unknown": DONUT_BASE + QUESTIONS,
     },
     # Only one example lacks the vocabulary, the ids and the model config that these need.
-    "unchecked_rules": dict.fromkeys(LOAD_CODES, T5 + DONUT)  # the demo makes no loads
+    "unchecked_rules": dict.fromkeys(ON_LOADS, T5 + DONUT)  # the demo makes no loads
     | dict.fromkeys(
         [
             *("ID_BEYOND_VOCAB", "ID_GAP", "ID_TAKEN", "SENTINELS_DOUBLED", "SENTINELS_SCRAMBLED"),
             *("ACCENTS_STRIPPED", "CASED_VOCABULARY_FOLDED", "SPACE_MARK_NOT_WRITTEN"),
             *("ADDED_TOKEN_CASE_FOLDED", "ADDED_TOKEN_READ_AS_BYTES", "ADDED_TOKEN_TAKES_SPACES"),
+            "SPECIAL_TOKEN_MISNAMED",
         ],
         NAMES_ONLY,
     ),

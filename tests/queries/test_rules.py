@@ -7,6 +7,7 @@ from tests.helpers import (
     LFS_POINTER,
     LOAD_CODES,
     MODEL,
+    ON_LOADS,
     SPIECE,
     all_checked,
     checked,
@@ -124,9 +125,8 @@ def test_a_message_gives_the_offending_values(judged_cases):
 
 def test_a_rule_without_its_input_is_not_checked():
     whole, lacking = all_checked([TAGGED, without(TAGGED, MODEL)])
-    on_loads = {code for code in LOAD_CODES if not rules()[code].needs_base}  # it declares none
-    assert set(whole["not_checked"]) == on_loads
-    assert set(lacking["not_checked"]) == {"ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB", *on_loads}
+    assert set(whole["not_checked"]) == ON_LOADS
+    assert set(lacking["not_checked"]) == {"ID_BEYOND_VOCAB", "SPARE_TOKEN_BEYOND_VOCAB", *ON_LOADS}
 
 
 def test_a_single_file_is_not_blamed_for_its_neighbours():

@@ -16,7 +16,7 @@ from tests.queries.pipelines import (
     with_rows,
 )
 from tests.queries.rule_cases import small
-from tests.queries.setup_cases import ALL_HARMS, limited
+from tests.queries.setup_cases import ALL_HARMS, limited, naming_eos
 from tokcensus.demo.builders import METASPACE
 
 CHANGE_CODES = {change.code for change in CHANGES.values()}
@@ -131,6 +131,10 @@ WEIGHED = {
         edited(unigram(post_processor=closing_with("</s>", 1)), CONFIG, eos_token="[EOS]")
         | {MODEL: {"model_type": "t5", "eos_token_id": 1}},
         {"TEMPLATE_IGNORES_CONFIG": "info", "EOS_NOT_A_STOP_ID": "info", "SPECIAL_TOKEN_MISNAMED": "warning"},
+    ),
+    "a new eos token that the chat template spells out": (
+        edited(naming_eos("</s>"), CONFIG, chat_template="{{ messages }}</s>"),
+        {"ID_BEYOND_VOCAB": "error", "EOS_NOT_A_STOP_ID": "warning"},
     ),
     "rotary positions": (limited(4096, "llama"), {}),
     "BERT with no limit": (limited(None, "bert"), {"MAX_LENGTH_BEYOND_POSITIONS": "info"}),

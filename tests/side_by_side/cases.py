@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
 from tests.helpers import CONFIG, JSON, MAP, SPIECE, edited, unset, without
 from tests.queries.pipelines import BYTES, adding, bert, closing_with, unigram, with_model
 from tests.queries.setup_cases import TURNS
-from tokcensus.demo.builders import Files, byt5, donut, encode, pairs, t5, words
+from tokcensus.demo.builders import Files, byt5, donut, encode, pairs, sentencepiece, t5, words
 
 
 class Pair(NamedTuple):
@@ -28,6 +30,18 @@ def replacing(text):
     return unigram(normalizer={"type": "Replace", "pattern": {"String": text}, "content": "a"})
 
 
+def translating(language, score=-3):
+    pieces = ["<unk>", "<s>", "</s>", "<pad>", *words()]
+    model = ModelProto.FromString(sentencepiece(pieces))
+    model.pieces[-1].score = score
+    return {
+        CONFIG: {"tokenizer_class": "M2M100Tokenizer", "src_lang": "en", "tgt_lang": language},
+        "sentencepiece.bpe.model": model.SerializeToString(),
+        "vocab.json": {piece: number for number, piece in enumerate(pieces)},
+    }
+
+
+FOLDING = unigram(normalizer={"type": "Lowercase"})
 WORDS = [*words(), "▁the", "▁and"]
 T5 = t5(count=4, vocabulary=WORDS)
 TAGS = pairs("total", "date")
@@ -74,6 +88,28 @@ PAIRS = {
         )
         for n in (101, 102, 2000)
     },
+    "the eos token as pad token": Pair(
+        NO_PAD, edited(NO_PAD, CONFIG, pad_token="<|turn|>"), "extends", "plus a pad_token"
+    ),
+    "a new token with a taken id": Pair(
+        BYTES,
+        with_model(BYTES, vocab=BYTES[JSON]["model"]["vocab"] | {"zz": 200}),
+        "differs",
+        "the id of another",
+    ),
+    "swapped words in the slow class's file": Pair(
+        T5,
+        T5 | {SPIECE: t5(vocabulary=swapped(WORDS, "▁the", "▁and"))[SPIECE]},
+        "differs",
+        "ids moved in spiece.model",
+    ),
+    "a tag that no longer matches in capitals": Pair(
+        *(adding(FOLDING, "<tag>", normalized=flag) for flag in (True, False)), "differs", "other ids"
+    ),
+    "another language for labels": Pair(translating("fr"), translating("de"), "differs", "text_target"),
+    "other scores under a class in Python": Pair(
+        translating("fr"), translating("fr", score=-4), "differs", "another score or rank for 1 piece"
+    ),
     "lost tags": Pair(donut(TAGS), donut(), "differs", "4 tokens removed"),
     "a tag in the middle": Pair(
         donut(TAGS), donut(["<s_new>", *TAGS]), "differs", "4 tokens moved; 1 token added"

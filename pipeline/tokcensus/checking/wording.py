@@ -7,7 +7,7 @@ from tokcensus.checking.result import CheckedTokenizer, CheckResult, Finding, La
 from tokcensus.comparison.changes import listed
 from tokcensus.printable import wrapped
 from tokcensus.report.formats import cell_text, counted, location, part_of
-from tokcensus.side_by_side.wording import change_lines
+from tokcensus.side_by_side.wording import change_lines, what_is_added
 
 _MARKS = {"safe": " [fixable]", "unsafe": " [fixable with --unsafe]", None: ""}
 _OUTCOMES = {"works": "works", "fails": "does not load", "stub": "loads with no vocabulary"}
@@ -108,8 +108,8 @@ def _base_sentences(one: CheckedTokenizer) -> Iterator[str]:
     yield f"Its base is {base.name}, which {base.basis}."
     it = f"Under {compared.b.transformers}, it"
     if compared.verdict == "extends":
-        count = counted(len(compared.added), "token")
-        yield f"{it} is the base plus {count}, with no id moved: {listed(compared.added, 6)}."
+        tokens = f": {listed(compared.added, 6)}" * bool(compared.added)
+        yield f"{it} is the base plus {what_is_added(compared)}, with no id moved{tokens}."
     elif compared.verdict == "same":
         yield f"{it} is the same as the base."
     else:

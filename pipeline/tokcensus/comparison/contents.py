@@ -14,9 +14,9 @@ import msgspec
 from tokcensus.builds.environments import Build
 from tokcensus.builds.load_folder import LoadFolder, lay_out, load_folder_of
 from tokcensus.builds.workers import Worker
-from tokcensus.comparison.files import stored_files
+from tokcensus.comparison.files import stored_files, vocabularies_beside_json
 from tokcensus.comparison.folder_loads import CHAT_NOT_COMPARED, FolderLoads
-from tokcensus.comparison.loaded import LoadedTokenizer
+from tokcensus.comparison.loaded import LoadedTokenizer, ask
 from tokcensus.comparison.plan import LoadPlan
 from tokcensus.comparison.results import why_not_working
 from tokcensus.comparison.texts import TextSet
@@ -50,6 +50,13 @@ class Contents:
     pipeline: dict[str, msgspec.Raw]
     # Why a chat template rendered none of the chats.
     chat_problem: str | None
+    files: dict[str, bytes]
+    # The scores or merges of a class that is written in Python.
+    python_ranks: dict[str, float]
+
+    @cached_property
+    def file_vocabularies(self) -> dict[str, dict[str, int]]:
+        return vocabularies_beside_json(self.files)
 
     @cached_property
     def steps(self) -> dict[str, Any]:
@@ -116,7 +123,9 @@ async def read_contents(
     if await loaded.save_pipeline(saved):
         pipeline = msgspec.json.decode((scratch / saved).read_bytes(), type=dict[str, msgspec.Raw])
     traits, vocabulary = await traits_of(loaded), await loaded.vocabulary()
-    return Contents(loaded, place, loads.texts, traits, vocabulary, pipeline, seen.error)
+    ranks = {} if pipeline else (await ask(worker, "python_model", loaded.form))["ranks"]
+    files = stored_files(folder, tokenizer.blobs.get)
+    return Contents(loaded, place, loads.texts, traits, vocabulary, pipeline, seen.error, files, ranks)
 
 
 def _as_it_acts(part: str, saved: Any) -> Any:
@@ -129,7 +138,7 @@ def _as_it_acts(part: str, saved: Any) -> Any:
             steps += [{"type": "ByteLevel"}] * (part != "post_processor")
         elif step.get("type") != "Sequence":
             steps.append({key: value for key, value in step.items() if key != "trim_offsets"})
-    return {"type": "Sequence", "normalizers": steps}
+    return {"type": "Sequence", "normalizers": steps}  # its readers take this key for any part
 
 
 def _not_loaded(tokenizer: OneTokenizer, build: Build, cause: str | None) -> TokcensusError:

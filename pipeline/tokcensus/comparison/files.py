@@ -37,6 +37,13 @@ def read_settings(files: dict[str, bytes]) -> ParsedFolder:
     return _parsed(naming)
 
 
+def vocabularies_beside_json(files: dict[str, bytes]) -> dict[str, dict[str, int]]:
+    """The ids by each other vocabulary file. A fast class passes over those, and a slow one reads them."""
+    beside = files.keys() & set(names.VOCABULARY_FILES) - {names.TOKENIZER_JSON}
+    parsed = _parsed({name: Blob(name, files[name]) for name in beside if names.TOKENIZER_JSON in files})
+    return {name: held.ids for name, held in sorted(parsed.vocabularies.items())}
+
+
 def holds_own_vocabulary(files: dict[str, bytes], loaded: dict[str, int]) -> bool:
     """Whether a load has every token of the folder's vocabularies, and not only special ones."""
     parsed = _parsed({name: Blob(name, data) for name, data in files.items()})

@@ -19,6 +19,8 @@ class Traits(msgspec.Struct):
     added: dict[str, JsonObject] = {}
     # The ids of a label, if they are not those of the same text as an input.
     target_ids: list[int] | None = None
+    # Whisper's language and task, with which its decoder starts.
+    prompt_ids: list[int | None] | None = None
     # The tokens that it puts around an empty text.
     frame: list[str] = []
     # Like BERT, it frames a pair of texts and gives the second another token type.

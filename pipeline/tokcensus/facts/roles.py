@@ -78,6 +78,9 @@ def _misnamed(predicted: PredictedLoads, lookup: TokenLookup) -> list[MisnamedTo
         # A token that was added on purpose, beside an adapter, has its row in the adapter.
         if token in parsed.written and names.ADAPTER_CONFIG in parsed.present:
             continue
+        # So was one that the chat template spells out, and no other name would keep it out of a chat.
+        if token in (parsed.chat_template_file or parsed.config.chat_template or ""):
+            continue
         ids = getattr(parsed.model.special_ids, key.removesuffix("_token"), ())
         by_config = [lookup.token_at(one) for one in ids if lookup.is_text(one) is False]
         for own in filter(None, [*by_config, *usual]):

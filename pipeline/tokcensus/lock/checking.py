@@ -16,6 +16,7 @@ from tokcensus.lock.format import Lock
 from tokcensus.lock.recording import (
     added_tokens,
     expected_results,
+    file_hashes,
     model_hash,
     release_of,
     settings,
@@ -71,7 +72,13 @@ def _hashed_changes(lock: Lock, now: Contents) -> list[str]:
     # Another release writes one behaviour in other steps, so under it only the texts decide.
     is_same_build = (lock.transformers, lock.tokenizers) == (release_of(now), now.loaded.about.library)
     if is_same_build and lock.steps_sha256 and steps_hash(now) not in (None, lock.steps_sha256):
-        others.append("the normalizer, the pre-tokenizer, the decoder or the model's settings")
+        others.append("a step of the pipeline, a Python class's subword model, or Whisper's prompt")
+    in_files = file_hashes(now)
+    others += (
+        f"the ids in {name}" for name, old in lock.file_vocabularies.items() if in_files.get(name, old) != old
+    )
+    if lock.label_ids != now.traits.target_ids:
+        others.append(f"the ids of a text_target: {lock.label_ids} → {now.traits.target_ids}")
     if lock.splits_at_random != now.loaded.about.is_random:
         others.append(
             f"it {'no longer' if lock.splits_at_random else 'now'} splits at random, as with dropout"

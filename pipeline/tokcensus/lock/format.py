@@ -53,6 +53,9 @@ class Lock(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     vocabulary_sha256: _Sha256
     model_sha256: _Sha256 | None
     steps_sha256: _Sha256 | None
+    # By the name of each vocabulary file beside tokenizer.json.
+    file_vocabularies: dict[str, _Sha256]
+    label_ids: list[int] | None
     splits_at_random: bool
     special_tokens: dict[str, tuple[str, int | None]]
     chat_templates: dict[str, _Sha256]

@@ -8,7 +8,7 @@ from typing import Any
 from tokcensus.builds.environments import version_of
 from tokcensus.comparison.contents import Contents
 from tokcensus.comparison.loaded import Result, Trial, chat, decoding, encoding, named_token, pair
-from tokcensus.comparison.texts import CHATS, NAMED_TOKENS, PAIRS, USER_TEXTS, Text
+from tokcensus.comparison.texts import CHATS, NAMED_TOKENS, OWN_TOKENS, PAIRS, USER_TEXTS, Text
 from tokcensus.lock.format import FORMAT, Lock, LockedChat, LockedText, LockedToken
 
 _RAISES = "an error"
@@ -18,9 +18,10 @@ _BATCH_SETTINGS = ("model_max_length", "padding_side", "truncation_side")
 
 async def record(contents: Contents) -> Lock:
     loaded, about, vocabulary = contents.loaded, contents.loaded.about, contents.vocabulary
-    texts = dict.fromkeys(
-        [*contents.texts.built_in, *(Text(USER_TEXTS, text) for text in contents.texts.user)]
-    )
+    built_in = contents.texts.built_in
+    # The flag `normalized` shows only in another case, under a normalizer that folds it.
+    other_case = (Text(OWN_TOKENS, text.text.swapcase()) for text in built_in if text.text in about.flags)
+    texts = dict.fromkeys([*built_in, *other_case, *(Text(USER_TEXTS, text) for text in contents.texts.user)])
     await loaded.run(await loaded.trials(list(texts), loaded.aspects))
     results = loaded.results
 
@@ -51,6 +52,8 @@ async def record(contents: Contents) -> Lock:
         vocabulary_sha256=vocabulary_hash(vocabulary),
         model_sha256=model_hash(contents),
         steps_sha256=steps_hash(contents),
+        file_vocabularies=file_hashes(contents),
+        label_ids=contents.traits.target_ids,
         splits_at_random=about.is_random,
         special_tokens=special_tokens(contents),
         chat_templates=contents.template_hashes,
@@ -93,7 +96,12 @@ def model_hash(contents: Contents) -> str | None:
 def steps_hash(contents: Contents) -> str | None:
     """Without the post-processor, all of whose effect every text shows."""
     steps = {part: step for part, step in contents.steps.items() if part != "post_processor"}
-    return hashlib.sha256(json.dumps(steps, sort_keys=True).encode()).hexdigest() if steps else None
+    held = steps, contents.python_ranks, contents.traits.prompt_ids
+    return hashlib.sha256(json.dumps(held, sort_keys=True).encode()).hexdigest() if any(held) else None
+
+
+def file_hashes(contents: Contents) -> dict[str, str]:
+    return {name: vocabulary_hash(ids) for name, ids in contents.file_vocabularies.items()}
 
 
 def release_of(contents: Contents) -> str:

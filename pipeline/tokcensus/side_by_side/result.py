@@ -35,6 +35,8 @@ class CompareResult(TokenChanges, Printable, kw_only=True):
     chat_templates: list[ValueChange]
     # Such as padding_side. They give no text other ids, so the verdict does not rest on them.
     settings: list[ValueChange]
+    # What differs outside the pipeline, such as the ids of a translation's label.
+    other_changes: list[str]
     differences: list[Difference]
     # Ordinary texts that get other ids because the added tokens occur in them.
     effects_of_added: list[Difference]

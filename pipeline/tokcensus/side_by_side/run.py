@@ -14,14 +14,16 @@ from tokcensus.builds.specs import LATEST
 from tokcensus.builds.workers import Limits, Worker
 from tokcensus.comparison.causes import Mismatch
 from tokcensus.comparison.changes import token_changes, value_changes
-from tokcensus.comparison.contents import Contents, read_contents
+from tokcensus.comparison.contents import MODEL, Contents, read_contents
 from tokcensus.comparison.differences import by_cause, explained, find_mismatches
 from tokcensus.comparison.loaded import CutOffError, encoding
 from tokcensus.comparison.results import TIE
 from tokcensus.comparison.texts import Text, TextSet
 from tokcensus.errors import TokcensusError
+from tokcensus.files.names import TOKENIZER_JSON
 from tokcensus.side_by_side.result import CompareResult, Side
 from tokcensus.side_by_side.steps import step_changes, telling_texts
+from tokcensus.side_by_side.unseen import other_changes
 from tokcensus.sources.target import OneTokenizer, read_one_tokenizer
 from tokcensus.tasks import all_of
 
@@ -96,14 +98,18 @@ async def _compared(a: Contents, b: Contents, first: Side, second: Side) -> Comp
     )
 
     steps, templates = step_changes(a, b), value_changes(a.template_hashes, b.template_hashes)
-    # Two releases write one behaviour in other steps, so between them only the texts decide.
     is_one_build = first.transformers == second.transformers
-    has_other_steps = is_one_build and any(step.part != "post_processor" for step in steps)
-    differs = has_other_steps or templates or any(found.parts != [TIE] for found in differences)
+    unseen = list(other_changes(a, b, moved, is_one_build=is_one_build))
+    # Two releases write one behaviour in other steps, as do tokenizer.json and the conversion of a slow
+    # tokenizer's files. The texts then decide.
+    is_converted = (TOKENIZER_JSON in a.files) != (TOKENIZER_JSON in b.files)
+    decisive = [MODEL] if is_converted else [MODEL, "normalizer", "pre_tokenizer", "decoder"]
+    has_other_steps = is_one_build and any(step.part in decisive for step in steps)
+    differs = has_other_steps or templates or unseen or any(found.parts != [TIE] for found in differences)
     if not (differs or is_one_build) and (problem := a.chat_problem or b.chat_problem):
         raise TokcensusError(f"cannot compare {first.name} and {second.name} fully: {problem}")
     return CompareResult(
-        verdict="differs" if differs else "extends" if added else "same",
+        verdict="differs" if differs else "extends" if added or intended else "same",
         a=first,
         b=second,
         **asdict(token_changes(moved)),
@@ -111,6 +117,7 @@ async def _compared(a: Contents, b: Contents, first: Side, second: Side) -> Comp
         special_tokens=value_changes(a.special_tokens, b.special_tokens),
         chat_templates=templates,
         settings=value_changes(a.traits.settings, b.traits.settings),
+        other_changes=unseen,
         differences=differences,
         effects_of_added=[found for found in effects if found.extent == "ordinary text"],
         texts=texts.size,
@@ -118,10 +125,10 @@ async def _compared(a: Contents, b: Contents, first: Side, second: Side) -> Comp
 
 
 def _comes_with(added: Container[str], mismatch: Mismatch) -> bool:
-    """Whether B differs only as adding those tokens must: a text has one, or one fills an empty role."""
+    """Whether a text has one of those tokens, or B only fills a role that A left empty."""
     trial, before, after = mismatch
-    if trial.aspect == "special tokens" and before.ids:
-        return False
+    if trial.aspect == "special tokens":
+        return not before.ids
     return before.text == after.text and any(token in added for token in after.tokens or ())
 
 

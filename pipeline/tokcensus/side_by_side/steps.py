@@ -35,6 +35,9 @@ async def telling_texts(a: Contents, b: Contents) -> list[Text]:
     ids = [(a.vocabulary[piece],) for piece in pieces[:: len(pieces) // _MOST_PIECES + 1]]
     decoded = await a.loaded.run([Trial("decoding", "", "", ("decode", one, False, True)) for one in ids])
     words = [*sorted(strings), *(result.text for result in decoded if result.text)]
+    # `normalized` shows only in another case, under a normalizer that folds it.
+    old, new = a.loaded.about.flags, b.loaded.about.flags
+    words += [token.swapcase() for token in old if new.get(token, old[token]) != old[token]][:_MOST_PIECES]
     return [text for word in words for text in texts_around(word, _KIND)]
 
 

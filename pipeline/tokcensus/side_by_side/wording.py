@@ -24,8 +24,13 @@ def verdict_line(result: CompareResult) -> str:
     ties = ", but for ties between equally good splits" * bool(result.differences)
     settings = f" B has another {', '.join(one.name for one in result.settings)}." * bool(result.settings)
     if result.verdict == "extends":
-        return f"B is A plus {counted(len(result.added), 'token')}, with no id moved{ties}.{settings}"
+        return f"B is A plus {what_is_added(result)}, with no id moved{ties}.{settings}"
     return f"The same: all tokens and {counted(result.texts, 'text')} have the same ids{ties}.{settings}"
+
+
+def what_is_added(result: CompareResult) -> str:
+    roles = " and ".join(f"a {change.name}" for change in result.special_tokens)
+    return counted(len(result.added), "token") if result.added else roles or "a special token"
 
 
 def what_differs(result: CompareResult) -> str:
@@ -38,9 +43,9 @@ def what_differs(result: CompareResult) -> str:
     shown = [found for found in result.differences if found.parts != [TIE]]
     if others and not (result.moved or result.removed):
         parts.append(f"another {', '.join(dict.fromkeys(others))}")
-    elif not (result.moved or result.removed):
+    elif shown and not (result.moved or result.removed):
         parts.append(difference_title(shown[0]).lower())
-    return "; ".join(parts)
+    return "; ".join([*parts, *result.other_changes])
 
 
 def change_lines(result: CompareResult, labels: tuple[str, str] = ("A", "B")) -> list[str]:
@@ -59,10 +64,10 @@ def change_lines(result: CompareResult, labels: tuple[str, str] = ("A", "B")) ->
         if found.aspect == "special tokens" and is_listed:
             continue
         lines += shown(f"{difference_title(found)} ({found.cause}: {shortened(found.detail, 120)})", found)
-    for found in main_differences(result.effects_of_added if result else []):
+    for found in main_differences(result.effects_of_added if result.verdict == "extends" else []):
         lines += shown("Ordinary text that has an added token in it gets other ids", found)
     if result.verdict == "differs" and all(found.parts == [TIE] for found in result.differences):
-        lines += ["", f"None of the {counted(result.texts, 'text')} shows it. --texts adds your own."]
+        lines += ["", f"None of the {counted(result.texts, 'text')} shows it."]
     return lines
 
 

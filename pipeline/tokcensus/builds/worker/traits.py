@@ -33,12 +33,24 @@ def traits(_: Any, form: str) -> dict[str, Any]:
         "special": list(map(str, tokenizer.all_special_tokens)),
         "added": _added_tokens(tokenizer),
         "target_ids": _target_ids(tokenizer),
+        "prompt_ids": getattr(tokenizer, "prefix_tokens", None) if hasattr(tokenizer, "task") else None,
         **_framing(tokenizer),
         "switches": _switches(tokenizer),
         "is_python": not tokenizer.is_fast,
         "own_methods": _own_methods(type(tokenizer)),
         "chat_templates": _chat_templates(getattr(tokenizer, "chat_template", None)),
     }
+
+
+def python_model(_: Any, form: str) -> dict[str, Any]:
+    """For a class that is written in Python: each SentencePiece piece with its score, or each merge's rank."""
+    ranks: dict[str, float] = {}
+    for name, held in sorted(vars(HELD[form]).items()):
+        if type(held).__name__ == "SentencePieceProcessor" and name != "current_spm":
+            ranks |= {f"{name} {held.id_to_piece(i)}": held.get_score(i) for i in range(len(held))}
+        elif name == "bpe_ranks" and isinstance(held, dict):
+            ranks |= {_storable(f"{name} {' '.join(merge)}"): rank for merge, rank in held.items()}
+    return {"ranks": ranks}
 
 
 def processor(transformers: Any, folder: str, name: str, subfolder: str = "") -> dict[str, Any]:
@@ -143,4 +155,4 @@ def _own_methods(tokenizer_class: type) -> list[str]:
     return sorted(name for name in names - {"save_vocabulary"} if not name.startswith("_"))
 
 
-ANSWERS = {"traits": traits, "processor": processor, "save": save}
+ANSWERS = {"traits": traits, "python_model": python_model, "processor": processor, "save": save}
