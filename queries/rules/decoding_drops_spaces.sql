@@ -7,7 +7,7 @@ SELECT
     input_id,
     checked_if(
         has_tokenizer_config IS NOT NULL AND NOT (has_unread_config AND (cleans_up_spaces OR has_decoder_cleanup)),
-        generation_file IS NOT NULL AND NOT is_pipeline_component
+        generation_file IS NOT NULL AND NOT is_pipeline_component AND NOT has_unread_config
         -- Nearly every BERT has that decoder, so it counts only where config.json shows what the model does.
         AND (cleans_up_spaces OR (has_decoder_cleanup AND model_generates))
     ) AS fires,

@@ -9,7 +9,7 @@ SELECT
     checked_if(
         has_tokenizer_config IS NOT NULL AND NOT (has_unread_config AND coalesce(pad_token = eos_token, false)),
         coalesce(pad_token = eos_token, false) AND generation_file IS NOT NULL AND NOT is_pipeline_component
-        AND coalesce(tokenizer_class NOT LIKE 'CLIP%', true)
+        AND NOT has_unread_config AND coalesce(tokenizer_class NOT LIKE 'CLIP%', true)
     ) AS fires,
     concat('pad_token is eos_token (', eos_token, '), so a collator that masks padding also hides every EOS label')
         AS message,

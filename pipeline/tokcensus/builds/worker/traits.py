@@ -43,7 +43,7 @@ def traits(_: Any, form: str) -> dict[str, Any]:
 
 
 def python_model(_: Any, form: str) -> dict[str, Any]:
-    """For a class that is written in Python: each SentencePiece piece with its score, or each merge's rank."""
+    """For a class that is written in Python: the score of each piece, or the rank of each merge."""
     ranks: dict[str, float] = {}
     for name, held in sorted(vars(HELD[form]).items()):
         if type(held).__name__ == "SentencePieceProcessor" and name != "current_spm":
