@@ -96,21 +96,21 @@ repo_changes AS (
             WHEN new_status IS NULL THEN CASE
                 WHEN old_status = 'gone' THEN NULL
                 WHEN NOT is_listed THEN ['lost_coverage', 'the listing did not finish']
-                WHEN NOT (is_same_scope OR is_wider) THEN ['scope', 'outside what the newer crawl asked for']
-                WHEN new_kind IN ('top', 'sample') THEN ['scope', 'no longer among the repos drawn']
+                WHEN NOT (is_same_scope OR is_wider) THEN ['left', 'outside what the newer crawl asked for']
+                WHEN new_kind IN ('top', 'sample') THEN ['left', 'no longer among the repos drawn']
                 WHEN found_by = 'unlisted files' AND repo_id NOT IN (FROM once_surveyed)
-                    THEN ['scope', 'no longer a candidate, and it held no surveyed tokenizer']
+                    THEN ['left', 'no longer a candidate, and it held no surveyed tokenizer']
                 ELSE ['removed', 'no longer listed: deleted, private, renamed or untagged']
             END
             WHEN old_status IS NULL THEN CASE
                 WHEN NOT was_listed THEN ['regained_coverage', 'the older listing did not finish']
                 WHEN is_wider AND is_younger AND found_by LIKE 'tag %' THEN ['new', reason]
-                WHEN NOT is_same_scope THEN ['scope', 'outside what the older crawl asked for']
+                WHEN NOT is_same_scope THEN ['entered', 'outside what the older crawl asked for']
                 WHEN found_by = 'unlisted files' AND is_younger IS NOT true
-                    THEN ['scope', 'now a candidate, because the listing does not show all its files']
+                    THEN ['entered', 'now a candidate, because the listing does not show all its files']
                 WHEN found_by = 'base model' AND base_model IN (FROM unlisted) AND is_younger IS NOT true
-                    THEN ['scope', 'now a candidate, because its base is one']
-                WHEN old_kind IN ('top', 'sample') AND is_younger IS NOT true THEN ['scope', 'now among the repos drawn']
+                    THEN ['entered', 'now a candidate, because its base is one']
+                WHEN old_kind IN ('top', 'sample') AND is_younger IS NOT true THEN ['entered', 'now among the repos drawn']
                 ELSE ['new', reason]
             END
             WHEN new_status = 'gone' AND old_status != 'gone' THEN ['removed', reason]
@@ -144,11 +144,31 @@ edits AS (
             FOR fact IN map_keys(coalesce(o.facts, n.facts))
             IF o.facts[fact] IS DISTINCT FROM n.facts[fact]
             AND NOT is_skipped(fact, o, n) AND NOT is_skipped(fact, n, o)
-        ] AS facts
+        ] AS facts,
+        coalesce(n.facts, o.facts)['tokenizer_id'] AS tokenizer_id
     FROM touched
     LEFT JOIN compared_facts('old_inputs') AS o ON o.input_id = old_key
     LEFT JOIN compared_facts('new_inputs') AS n ON n.input_id = new_key
-)
+),
+
+-- A repo that is gone, or was not read, counts with the tokenizers that it had.
+held AS (
+    SELECT repo_id, tokenizer_id
+    FROM (
+        SELECT repo_id, tokenizer_id, true AS is_new FROM new_tokenizer_folders JOIN new_inputs USING (input_key) WHERE NOT is_copy
+        UNION
+        SELECT repo_id, tokenizer_id, false FROM old_tokenizer_folders JOIN old_inputs USING (input_key) WHERE NOT is_copy
+    )
+    WHERE repo_id IN (SELECT repo_id FROM repo_changes WHERE verdict IS NOT NULL)
+    QUALIFY is_new = max(is_new) OVER (PARTITION BY repo_id)
+),
+
+numbered AS (
+    SELECT tokenizer_id, row_number() OVER (ORDER BY tokenizer_id)::INTEGER AS tokenizer_key
+    FROM (SELECT tokenizer_id FROM held UNION SELECT tokenizer_id FROM edits)
+),
+
+by_repo AS (SELECT repo_id, list_sort(list(tokenizer_key)) AS tokenizer_keys FROM held JOIN numbered USING (tokenizer_id) GROUP BY ALL)
 
 SELECT
     repo_id,
@@ -163,10 +183,13 @@ SELECT
         'the files changed in other ways'
     ) AS detail,
     downloads,
-    facts
+    facts,
+    [tokenizer_key] AS tokenizer_keys
 FROM edits
+JOIN numbered USING (tokenizer_id)
 WHERE len(facts) > 0
 UNION ALL
-SELECT repo_id, NULL, verdict[1], verdict[2], downloads, []
+SELECT repo_id, NULL, verdict[1], verdict[2], downloads, [], tokenizer_keys
 FROM repo_changes
+LEFT JOIN by_repo USING (repo_id)
 WHERE verdict IS NOT NULL;

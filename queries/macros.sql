@@ -102,3 +102,46 @@ CREATE MACRO why_no_comparison(is_single_file, has_unread_config, was_loaded) AS
     WHEN has_unread_config THEN 'it was not loaded, since its config.json was not downloaded'
     ELSE 'it was not loaded'
 END;
+
+-- No chain of bases is followed further back.
+CREATE MACRO most_ancestors() AS 30;
+
+-- The traits of a T5 whose origin is traced. A value that is not known is null.
+CREATE MACRO sentinel_traits(extra_ids, sentinel_count, sentinel_order) AS [
+    {'trait': 'extra_ids', 'value': extra_ids::VARCHAR},
+    {'trait': 'sentinel count', 'value': sentinel_count::VARCHAR},
+    {'trait': 'sentinel order', 'value': nullif(sentinel_order, 'unknown')}
+];
+
+-- The short id tells two schemas apart where a plot has room only for their ends.
+CREATE MACRO schema_label(fields, schema_id) AS array_to_string(fields, ', ') || ' [' || left(schema_id, 8) || ']';
+
+-- The traits that are followed over time, a column each. Null means that the tokenizer is not in that trait's total.
+CREATE MACRO tracked_traits(folders) AS TABLE
+WITH by_input AS (
+    SELECT
+        input_key,
+        if(family = 't5', coalesce(extra_ids = 100, false), NULL) AS "extra_ids = 100",
+        if(family = 't5', sentinel_order = 'reversed', NULL) AS "reversed sentinels",
+        tag_pair_count > 0 AS "paired tags",
+        coalesce(NOT loads_under(predicted, 4), false) AS "a predicted failure on 4.57",
+        coalesce(NOT loads_under(predicted, 5), false) AS "a predicted failure on 5",
+        effect = 'breaks' AS "a break",
+        effect = 'changes ordinary text' AS "other ids on ordinary text"
+    FROM query_table('inputs')
+    LEFT JOIN (
+        FROM query_table('input_comparisons') WHERE EXISTS (FROM query_table('compared_builds') WHERE basis = 'verified')
+    ) USING (input_key)
+)
+
+SELECT
+    year(created_at) AS year, repo_key, folder_key, by_input.* EXCLUDE (input_key),
+    if(has_base, custom_key IN (SELECT custom_key FROM query_table('custom_tokens') WHERE is_custom), NULL) AS "custom tokens"
+FROM query_table(folders)
+JOIN by_input USING (input_key)
+WHERE is_counted;
+
+-- An upgrade goes by the major version that it leads to, so that its series lasts as new releases come out.
+CREATE MACRO trait_label(trait, before, after) AS
+    if(trait IN ('a break', 'other ids on ordinary text'), concat(trait, ' from ', release_of(before), ' to ',
+        if(split_part(before, '.', 1) = split_part(after, '.', 1), release_of(after), split_part(after, '.', 1))), trait);

@@ -16,7 +16,7 @@ answers AS (
     SELECT
         matched.*,
         dense_rank() OVER (ORDER BY repo_id) AS repo_key,
-        dense_rank() OVER (ORDER BY owner_of(repo_id)) AS owner_key,
+        if(found_by = 'path', NULL, dense_rank() OVER (ORDER BY owner_of(repo_id))) AS owner_key,
         downloads
     FROM matched
     JOIN crawl_repos USING (repo_id)

@@ -5,7 +5,7 @@ WITH finding_lists AS (
         input_key,
         list(
             {'code': code, 'severity': severity, 'message': message, 'fix': fix}
-            ORDER BY list_position(['error', 'warning', 'info'], severity), code
+            ORDER BY list_position(['error', 'warning', 'info'], severity), breaks = [], code
         ) AS findings
     FROM input_findings
     GROUP BY input_key
@@ -52,7 +52,9 @@ SELECT to_json({
     'fields': coalesce(fields, []),
     'class_tokens': coalesce(class_tokens, []),
     'markers': markers,
-    'prompt': task_prompt,
+    'causes': causes,
+    'prompt': if(family = 'donut', prompt_label(task_prompt), NULL),
+    'start_token': task_prompt,
     'prompt_basis': task_prompt_basis,
     'twins': twins
 })::VARCHAR AS facts

@@ -13,11 +13,11 @@ SELECT
     repos.created_at::DATE AS created,
     base_model,
     nullif(is_private, false) AS is_private,
-    base.repo_id AS base_repo_id,
-    base.subfolder AS base_subfolder,
-    own.base_basis
+    ancestry
 FROM page_entries AS entries
 JOIN repos USING (repo_id)
 LEFT JOIN tokenizer_folders AS own USING (folder_key)
-LEFT JOIN tokenizer_folders AS base ON base.folder_key = own.base_key
+LEFT JOIN page_ancestries AS ancestries
+    ON (ancestries.input_key, ancestries.base_key, ancestries.base_basis, ancestries.unread_base, ancestries.custom_key)
+    IS NOT DISTINCT FROM (own.input_key, own.base_key, own.base_basis, own.unread_base, own.custom_key)
 ORDER BY entry

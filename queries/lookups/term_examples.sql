@@ -1,17 +1,22 @@
 -- Question: Which tokenizers of this crawl show what the report's terms mean?
--- Grain: a term, with the most downloaded tokenizer that has it and a short name; for tags, a Donut if possible
-WITH examples AS (
-    SELECT *, length(location(repo_id, subfolder)) > 40 AS is_long FROM input_examples JOIN counted_inputs USING (input_key)
-),
-
-reversed AS (
-    FROM examples
+-- Grain: a term, with the most downloaded tokenizer that has it and a short name
+WITH reversed AS (
+    FROM input_examples
+    JOIN counted_inputs USING (input_key)
     WHERE family = 't5' AND sentinel_order = 'reversed' AND sentinel_0_id IS NOT NULL
-    ORDER BY is_long, folder_key
+    ORDER BY length(location(repo_id, subfolder)) > 40, folder_key
     LIMIT 1
 ),
 
-tagged AS (FROM examples WHERE tag_pair_count > 0 ORDER BY family != 'donut', is_long, folder_key LIMIT 1)
+custom AS (
+    FROM tokenizer_folders
+    JOIN (
+        SELECT custom_key, min(token) AS token FROM custom_tokens WHERE is_custom AND kind IN ('open_tag', 'lone_marker') GROUP BY ALL
+    ) USING (custom_key)
+    WHERE is_counted
+    ORDER BY length(location(repo_id, subfolder)) > 40, folder_key
+    LIMIT 1
+)
 
 SELECT
     'reversed' AS term,
@@ -19,8 +24,4 @@ SELECT
     [sentinel_0_id::VARCHAR, sentinel_first_id::VARCHAR] AS shown
 FROM reversed
 UNION ALL
-SELECT 'paired tag', location(repo_id, subfolder), ['<' || min(closer)[3:], min(closer)]
-FROM tagged
-JOIN tag_names USING (token_set_id)
-WHERE is_paired
-GROUP BY repo_id, subfolder
+SELECT 'custom', location(repo_id, subfolder), [token] FROM custom

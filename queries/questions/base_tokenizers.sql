@@ -1,14 +1,16 @@
--- Question: Which base vocabulary does each tokenizer derive from?
--- Grain: a vocabulary, named by the oldest repo of this crawl that has it
+-- Question: Which base does each tokenizer derive from?
+-- Grain: the repo of a declared or stock base; a stock tokenizer counts for itself
 -- Chapter: lineage
--- Order: 2
+-- Order: 1
 -- Population: repos with a surveyed tokenizer
--- Finding: {share} of repos have the same vocabulary {answer}
+-- Finding: {share} of repos derive from {answer}
+-- Featured: yes
 WITH answers AS (
-    SELECT coalesce('as in ' || root, 'unknown') AS answer, input_key
-    FROM counted_inputs
-    LEFT JOIN vocabulary_roots USING (vocabulary_id)
+    SELECT coalesce(base.repo_id, if(has_base, own.repo_id, 'unknown')) AS answer, own.*
+    FROM tokenizer_folders AS own
+    LEFT JOIN base_folders AS base USING (base_key)
+    WHERE is_counted
 )
 
-FROM input_shares('answers')
+FROM shares('answers')
 ORDER BY repos DESC, answer

@@ -1,7 +1,7 @@
 -- Question: Which warnings and errors are commonest?
 -- Grain: a rule; a repo may fire several
 -- Chapter: compatibility
--- Order: 3
+-- Order: 4
 -- Population: repos with a surveyed tokenizer
 -- Finding: The commonest fault is {answer}, in {share} of repos
 -- Observed: observed_share

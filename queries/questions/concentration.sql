@@ -1,7 +1,7 @@
 -- Question: How few distinct tokenizers cover most repos?
 -- Grain: a number of the commonest distinct tokenizers
 -- Chapter: lineage
--- Order: 0
+-- Order: 2
 -- Population: repos with a surveyed tokenizer
 -- Finding: Of {tokenizer_total:,} distinct tokenizers, {share} of repos use the {answer}
 -- Plot: curve

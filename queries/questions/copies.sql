@@ -1,7 +1,7 @@
 -- Question: Which distinct tokenizers are copied most?
 -- Grain: one of the 1,000 commonest distinct tokenizers, named by its most downloaded repo
 -- Chapter: lineage
--- Order: 1
+-- Order: 3
 -- Population: repos with a surveyed tokenizer
 -- Finding: One tokenizer accounts for {share} of repos
 -- Rows: tokenizer_total

@@ -1,11 +1,10 @@
 -- Question: How do tokenizers differ by the year their repo was created?
--- Grain: a year and a trait; reversed sentinels are of T5 repos only
+-- Grain: a year and a trait
 -- Chapter: time
 -- Order: 1
--- Population: repos created in the last year shown
--- Finding: {share} of repos created in {period} have {answer}
+-- Population: repos
+-- Finding: {share} of {population} created in {period} have {answer}
 -- Empty: No repo of this crawl has a creation date.
--- Focus: a predicted failure on 4.57
 -- Plot: lines
 -- Members: members_of_years
 -- Featured: yes
@@ -14,4 +13,3 @@ WITH periods AS (
 )
 
 FROM traits('periods')
-ORDER BY period, answer

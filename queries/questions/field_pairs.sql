@@ -1,7 +1,7 @@
 -- Question: Which Donut fields go together?
 -- Grain: two of the ten fields that are in the most schemas
 -- Chapter: donut
--- Order: 0
+-- Order: 3
 -- Population: repos with a Donut tokenizer
 -- Finding: Of the most widespread fields, {answer} go together most often ({share} of Donut repos)
 -- Empty: No Donut tokenizer of this crawl has two of the commonest fields.

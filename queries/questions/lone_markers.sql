@@ -1,14 +1,19 @@
--- Question: Which lone markers, such as [INST] or <hl>, are added?
--- Grain: an added token in brackets that has no closing half, or a series of them with N for the number
+-- Question: Which custom lone markers, such as [INST] or <hl>, are added?
+-- Grain: a token in brackets that has no closing half, or a series of them with N for the number
 -- Chapter: tags
--- Order: 1
--- Population: repos with a lone marker
--- Finding: The commonest lone markers are {leaders}
--- Empty: No tokenizer of this crawl has a lone marker.
+-- Order: 2
+-- Population: repos with a lone marker that is, or may be, custom
+-- Finding: The commonest custom lone markers are {leaders}
+-- Empty: No tokenizer of this crawl has a lone marker that its base lacks.
 -- Featured: yes
-WITH answers AS (
-    SELECT marker AS answer, input_key FROM counted_inputs JOIN lone_marker_names USING (token_set_id)
-)
+-- Absent: \(base unknown\)
+WITH names AS (
+    SELECT DISTINCT custom_key, if(is_custom, marker_name(token, custom_key), '(base unknown)') AS answer
+    FROM custom_tokens
+    WHERE kind = 'lone_marker'
+),
 
-FROM input_shares('answers')
+answers AS (SELECT * FROM tokenizer_folders JOIN names USING (custom_key) WHERE is_counted)
+
+FROM shares('answers')
 ORDER BY repos DESC, answer

@@ -1,7 +1,7 @@
 -- Question: What does transformers 5 make of a repo that has a model config and no tokenizer?
 -- Grain: an outcome
 -- Chapter: compatibility
--- Order: 4
+-- Order: 7
 -- Population: repos with a model config and no tokenizer
 -- Finding: {share} of the repos with no tokenizer get a stub, with no error, under transformers 5
 -- Focus: stub

@@ -13,7 +13,7 @@ WITH populations AS (
             if(is_counted, 'of a surveyed family', NULL),
             if(is_counted AND family = 't5', 'T5', NULL),
             if(is_counted AND family = 'donut', 'Donut', NULL),
-            if(is_counted AND tag_pair_count > 0, 'with paired tags', NULL)
+            if(is_counted AND custom_key IN (SELECT custom_key FROM custom_tokens WHERE is_custom), 'with custom tokens', NULL)
         ] AS names
     FROM candidates
 ),
@@ -25,4 +25,4 @@ answers AS (
 )
 
 FROM shares('answers')
-ORDER BY list_position(['considered', 'with a tokenizer', 'of a surveyed family', 'T5', 'Donut', 'with paired tags'], answer)
+ORDER BY list_position(['considered', 'with a tokenizer', 'of a surveyed family', 'T5', 'Donut', 'with custom tokens'], answer)

@@ -1,7 +1,7 @@
 -- Question: Which release brought each regression, and which mended it?
 -- Grain: a cause and its effect, with the releases between which it shows. A repo may have several
 -- Chapter: compatibility
--- Order: 1
+-- Order: 3
 -- Population: repos whose timeline was observed
 -- Finding: The widest regression, in {share} of the observed repos, came with {answer}
 -- Empty: No regression was seen, or no tokenizer has been loaded under more than two releases.

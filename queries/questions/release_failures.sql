@@ -1,9 +1,11 @@
 -- Question: Under which profiled releases do tokenizers fail, load as a stub, or have no known outcome?
 -- Grain: a release and an outcome other than works
 -- Chapter: compatibility
--- Order: 4
+-- Order: 6
 -- Population: repos with a surveyed tokenizer
 -- Finding: Commonest trouble: {answer} ({share} of repos)
+-- Note: This counts every failure, also where it is only predicted and where the tokenizer failed before too. A repo
+--   breaks in the upgrade only if real loads show it working before and not after, so that list is another.
 -- Empty: Every tokenizer works under every profiled release.
 -- Absent: unknown under .*
 WITH trouble AS (

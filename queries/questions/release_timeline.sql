@@ -1,7 +1,7 @@
 -- Question: Under each release of transformers, which repos break or get other ids?
 -- Grain: a release and an effect, against the first release of the timeline. A repo counts by its worst tokenizer
 -- Chapter: compatibility
--- Order: 0
+-- Order: 2
 -- Population: repos whose timeline was observed
 -- Finding: From transformers {before} to {after}, {share} of the observed repos break or get other ids under some release
 -- Focus: breaks or changes under some release

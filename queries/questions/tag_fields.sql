@@ -1,19 +1,17 @@
--- Question: Which names do paired tags carry most often?
+-- Question: Which names do custom paired tags carry most often?
 -- Grain: a tag name; a repo has many
 -- Chapter: tags
--- Order: 0
--- Population: repos with paired tags
--- Finding: The commonest paired tags are {leaders}
--- Headline: yes
--- Empty: No tokenizer of this crawl has paired tags.
+-- Order: 1
+-- Population: repos with paired tags that are, or may be, custom
+-- Finding: The commonest custom paired tags are {leaders}
+-- Empty: No tokenizer of this crawl has paired tags that its base lacks.
 -- Featured: yes
--- Absent: (?!)
-WITH answers AS (
-    SELECT name AS answer, input_key
-    FROM counted_inputs
-    JOIN tag_names USING (token_set_id)
-    WHERE is_paired
-)
+-- Absent: \(base unknown\)
+WITH names AS (
+    SELECT DISTINCT custom_key, if(is_custom, name, '(base unknown)') AS answer FROM custom_tokens WHERE is_paired
+),
 
-FROM input_shares('answers')
+answers AS (SELECT * FROM tokenizer_folders JOIN names USING (custom_key) WHERE is_counted)
+
+FROM shares('answers')
 ORDER BY repos DESC, answer

@@ -1,11 +1,12 @@
 -- Question: How have the shares moved between complete crawls of this scope, under the current rules?
--- Grain: a crawl and a trait; reversed sentinels are of T5 repos only
+-- Grain: a crawl and a trait
 -- Chapter: time
 -- Order: 2
--- Population: repos in the latest comparable crawl
--- Finding: {share} of repos in crawl {period} have {answer}
+-- Population: repos
+-- Finding: In crawl {period}, {share} of {population} have {answer}
+-- Note: extra_ids and reversed sentinels are out of T5 repos, custom tokens out of those with a known base, and the effects
+--   of an upgrade out of those that real loads observed.
 -- Empty: There is no complete crawl of this scope yet.
--- Focus: a predicted failure on 4.57
 -- Plot: lines
 -- Members: members_of_trend
 -- Featured: yes
@@ -14,4 +15,3 @@ WITH periods AS (
 )
 
 FROM traits('periods')
-ORDER BY period, answer

@@ -5,6 +5,7 @@
 -- Population: repos with a surveyed tokenizer
 -- Finding: From transformers {before} to {after}, {shares[breaks]} of repos break. Ids silently change on ordinary
 --   text in {shares[changes ordinary text]}, and on edge cases alone in {shares[changes edge cases]}
+-- Note: “breaks” takes real loads that work before and not after. What works under neither release “stays broken”.
 -- Focus: breaks
 -- Observed: observed_share
 -- Plot: stack

@@ -4,18 +4,18 @@
 -- Order: 3
 -- Population: repos that changed
 -- Finding: {share} of the repos that changed are listed as “{answer}”
--- Empty: Nothing changed, or there is no earlier crawl to compare with.
+-- Empty: Nothing changed.
 -- Members: changes
 -- Featured: yes
 WITH answers AS (
     SELECT
         change AS answer,
         dense_rank() OVER (ORDER BY changes.repo_id) AS repo_key,
-        hash(owner_of(changes.repo_id)) AS owner_key,
-        tokenizer_key,
+        if(getvariable('is_local'), NULL, hash(owner_of(changes.repo_id))) AS owner_key,
+        unnest(if(len(tokenizer_keys) > 0, tokenizer_keys, [NULL])) AS tokenizer_key,
         folder_key,
         changes.downloads
-    FROM changes
+    FROM kept_changes AS changes
     LEFT JOIN tokenizer_folders
         ON tokenizer_folders.repo_id = changes.repo_id AND tokenizer_folders.subfolder = coalesce(changes.subfolder, '')
 )

@@ -1,23 +1,34 @@
 -- Names and labels that several queries share.
-CREATE MACRO is_base_prompt(token) AS token IN ('<s_iitcdip>', '<s_synthdog>');
 
-CREATE MACRO verdict_label(loads) AS CASE WHEN loads THEN 'loads' WHEN NOT loads THEN 'fails' ELSE 'unknown' END;
+-- A numbered series within a group of tokens counts as one name, or Whisper's 1,501 timestamps would drown all else.
+CREATE MACRO marker_name(token, group_key) AS if(
+    count(*) OVER (PARTITION BY group_key, regexp_replace(token, '\d+', 'N', 'g')) > 5, regexp_replace(token, '\d+', 'N', 'g'), token
+);
 
--- The short id tells two schemas apart where a plot has room only for their ends.
-CREATE MACRO schema_label(fields, schema_id) AS array_to_string(fields, ', ') || ' [' || left(schema_id, 8) || ']';
+CREATE MACRO origin_label(trait, value, origin, inherited_from) AS concat(
+    CASE trait
+        WHEN 'extra_ids' THEN 'extra_ids = ' || value
+        WHEN 'sentinel count' THEN value || if(value = '1', ' sentinel', ' sentinels')
+        WHEN 'sentinel order' THEN if(value IN ('none', 'single'), 'no', value) || ' sentinel order'
+        ELSE 'tags'
+    END,
+    CASE origin WHEN 'inherited' THEN ', all from ' || inherited_from WHEN 'introduced' THEN ', their own' ELSE ', of unknown origin' END
+);
 
-CREATE MACRO flag_label(flag, is_on_all, is_on_any) AS CASE
-    WHEN is_on_all THEN flag
-    WHEN is_on_any THEN 'partly ' || flag
-    WHEN NOT is_on_any THEN 'not ' || flag
-    ELSE flag || ' unknown'
-END;
+-- Every Donut tokenizer has these, so as a prompt they name no task.
+CREATE MACRO prompt_label(task_prompt) AS
+    CASE WHEN task_prompt IN ('<s>', '</s>', '<pad>', '<unk>') THEN 'no prompt' ELSE coalesce(task_prompt, 'unknown') END;
 
-CREATE MACRO size_band(n) AS CASE
-    WHEN n IS NULL THEN 'unknown'
-    WHEN n <= 1 THEN n::VARCHAR
-    WHEN n <= 5 THEN '2 to 5'
-    WHEN n <= 20 THEN '6 to 20'
-    WHEN n <= 100 THEN '21 to 100'
-    ELSE 'over 100'
+-- What it means that this part of the pipeline explains other ids.
+CREATE MACRO plain_cause(part) AS CASE part
+    WHEN 'normalizer' THEN 'text is normalized differently'
+    WHEN 'pre-tokenizer' THEN 'text is split into words differently'
+    WHEN 'model' THEN 'words are split into pieces differently'
+    WHEN 'model''s rounding' THEN 'equally good splits change places'
+    WHEN 'post-processor' THEN 'other special tokens surround the text'
+    WHEN 'added tokens' THEN 'added tokens are matched differently'
+    WHEN 'chat template' THEN 'another chat template is loaded'
+    WHEN 'tokenizers library' THEN 'the tokenizers library itself changed'
+    WHEN 'class' THEN 'the Python class behaves differently'
+    ELSE part
 END;

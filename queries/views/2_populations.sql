@@ -26,31 +26,31 @@ SELECT
     own.*,
     finding.* EXCLUDE (input_key),
     CASE
-        WHEN has_hidden_base THEN 'unknown'
-        WHEN base_key IS NULL THEN 'no base'
-        WHEN in_base.code IS NULL THEN 'introduced'
-        WHEN in_base.fires THEN 'inherited'
-        ELSE 'unknown'
+        WHEN code IN base.fired_codes THEN 'inherited'
+        WHEN unread_base IS NOT NULL THEN 'unknown'
+        WHEN own.base_key IS NULL THEN 'no base'
+        WHEN base.fired_codes IS NULL OR code IN base.unchecked_codes THEN 'unknown'
+        ELSE 'introduced'
     END AS origin
 FROM tokenizer_folders AS own
 JOIN input_findings AS finding USING (input_key)
-LEFT JOIN rule_results AS in_base ON in_base.input_key = base_input_key AND in_base.code = finding.code;
+LEFT JOIN base_folders AS base ON base.base_key = own.base_key;
 
--- The traits that `yearly_traits` counts.
-CREATE VIEW input_traits AS
-SELECT input_key, unnest(list_filter([
-    if(family = 't5' AND sentinel_order = 'reversed', 'reversed sentinels', NULL),
-    if(tag_pair_count > 0, 'paired tags', NULL),
-    if(NOT loads_under(predicted, 4), 'a predicted failure on 4.57', NULL),
-    if(NOT loads_under(predicted, 5), 'a predicted failure on 5', NULL)
-], lambda name: name IS NOT NULL)) AS trait
-FROM counted_inputs;
+-- One row for each tokenizer and trait that `yearly_traits` counts it for.
+CREATE VIEW folders_with_traits AS
+SELECT year, repo_key, folder_key, trait_label(trait, before, after) AS trait
+FROM (
+    UNPIVOT (FROM tracked_traits('tokenizer_folders')) ON COLUMNS(* EXCLUDE (year, repo_key, folder_key)) INTO NAME trait VALUE has_trait
+)
+LEFT JOIN compared_builds ON true
+WHERE has_trait;
 
 -- These two need other crawls, so they are replaced only once a query names them.
 CREATE VIEW kept_changes AS
 SELECT
     NULL::VARCHAR AS repo_id, NULL::VARCHAR AS subfolder, NULL::VARCHAR AS change, NULL::VARCHAR AS detail,
-    NULL::BIGINT AS downloads, NULL::STRUCT(fact VARCHAR, old VARCHAR, new VARCHAR)[] AS facts
+    NULL::BIGINT AS downloads, NULL::STRUCT(fact VARCHAR, old VARCHAR, new VARCHAR)[] AS facts,
+    NULL::INTEGER[] AS tokenizer_keys
 WHERE CASE WHEN getvariable('has_previous') THEN error('name the view `changes` in the query itself') END;
 
 CREATE VIEW crawl_traits AS SELECT NULL::VARCHAR AS snapshot_id, * FROM yearly_traits WHERE false;

@@ -102,10 +102,18 @@ SELECT
     *,
     share(repos, repo_total) AS repo_share,
     share_bound(repos, repo_total, -1) AS repo_share_low,
-    share_bound(repos, repo_total, 1) AS repo_share_high
+    share_bound(repos, repo_total, 1) AS repo_share_high,
+    CASE
+        WHEN answer IN ('extra_ids = 100', 'reversed sentinels') THEN 'T5 repos'
+        WHEN answer = 'custom tokens' THEN 'repos with a known base'
+        WHEN contains(answer, ' from ') THEN 'observed repos'
+        ELSE 'repos'
+    END AS population,
+    row_number() OVER (ORDER BY period DESC, answer != 'custom tokens', answer DESC) = 1 AS is_subject
 FROM (
     SELECT period, answer, sum(repos)::BIGINT AS repos, sum(repo_total)::BIGINT AS repo_total
     FROM query_table(periods)
     GROUP BY period, answer
 )
-WHERE repo_total > 0;
+WHERE repo_total > 0
+ORDER BY period, answer;

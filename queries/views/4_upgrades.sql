@@ -42,3 +42,31 @@ SELECT
 FROM (SELECT DISTINCT input_key FROM input_timeline_loads JOIN timeline_builds USING (transformers) WHERE position > 1)
 CROSS JOIN timeline_builds
 LEFT JOIN input_timeline_loads USING (input_key, transformers);
+
+-- One row for each input that the upgrade breaks or gives other ids, and each cause of that, in plain words.
+CREATE VIEW input_causes AS
+WITH faults AS (
+    SELECT input_key, meaning
+    FROM input_comparisons
+    JOIN input_findings USING (input_key)
+    JOIN rule_meanings USING (code)
+    WHERE effect = 'breaks' AND release_of(after) IN breaks AND release_of(before) NOT IN breaks AND code != 'LOAD_FAILS'
+),
+
+changed AS (
+    SELECT *, [
+        string_split(d.cause, ', ') FOR d IN from_json(differences, '[{"cause": "VARCHAR", "extent": "VARCHAR"}]')
+        IF d.extent = ids_change
+    ] AS parts
+    FROM input_comparisons
+    WHERE ids_change IN ('edge cases', 'ordinary text')
+)
+
+SELECT input_key, effect, 'it breaks: ' || coalesce(meaning, left(cause, 160), 'no cause was recorded') AS cause
+FROM input_comparisons
+LEFT JOIN faults USING (input_key)
+WHERE effect = 'breaks'
+UNION
+-- An older result may not say which difference has that extent.
+SELECT input_key, effect, plain_cause(unnest(coalesce(nullif(flatten(parts), []), string_split(cause, ', '), ['no cause was recorded'])))
+FROM changed;

@@ -12,12 +12,13 @@ SELECT
     --   names a file that its storage does not serve, `unreadable` for a loose local file, or
     --   [`set_aside`](data.md#damage)
     concat_ws('; ', reason, damage) AS reason, -- Why it has that status, with any damaged files
-    owner_of(repo_id) AS owner, -- The part of `repo_id` before the first slash
+    if(found_by = 'path', NULL, owner_of(repo_id)) AS owner, -- The part of `repo_id` before the slash; null for a local folder
     found_by, -- `tag NAME`, `listing`, `pipeline folder`, `spiece.model`, `tokenizer only`, `base model`, `name`,
     --   `unlisted files`, `named`, `reference list`, `path` or `constructed`
     creation_time(created_at) AS created_at, -- When the repo was created, as the Hub lists it
     license, -- As the Hub lists it
     base_model, -- The base that the repo declares
+    task, -- As the Hub's tags give it, such as `translation`
     is_private, -- Only a token shows such a repo. Null for a model in a cache, which does not record it
     is_gated -- Access has to be requested. Null before store format 5
 FROM crawl_repos
@@ -40,7 +41,7 @@ SELECT
     builds.before AS compared_before, -- The exact version of the earlier build
     builds.after AS compared_after, -- The exact version of the later build
     finding_codes, -- The codes in `findings`
-    revision, owner_of(repo_id) AS owner, downloads, created_at,
+    revision, if(owner_key IS NULL, NULL, owner_of(repo_id)) AS owner, downloads, created_at,
     is_copy, -- A training checkpoint that shares leave out
     is_counted, -- In the report's population: no copy, and of a family that the crawl asked for
     tokenizer_id, variant_id, vocabulary_id, schema_id,
@@ -70,9 +71,15 @@ JOIN input_outcomes USING (input_key);
 
 -- One row for each token that a file adds or names, or that the loader adds.
 CREATE VIEW tokens AS
-SELECT repo_id, subfolder, token, token_id, kind, written_id, style, name, is_paired, is_special, is_normalized
+SELECT
+    repo_id, subfolder, token, token_id, own.kind, written_id, own.style, own.name, own.is_paired, is_special, is_normalized,
+    if(purpose IS NULL AND has_base, false, custom.is_custom) AS is_custom, -- It is not in [the base](tags.md#bases). Null
+    --   where no base is known
+    purpose -- [What it is for](tags.md#purposes), if it is custom. With no known base, tokens other than core tokens and
+    --   sentinels have one too
 FROM described_folders
-JOIN token_sets USING (token_set_id);
+JOIN token_sets AS own USING (token_set_id)
+LEFT JOIN custom_tokens AS custom USING (custom_key, token);
 
 -- One row for each tokenizer and [rule](rules.md) that fired.
 CREATE VIEW findings AS
@@ -98,11 +105,23 @@ SELECT repo_id, subfolder, code FROM tokenizer_folders JOIN rule_results USING (
 CREATE VIEW lineage AS
 SELECT
     own.repo_id, own.subfolder,
-    base.repo_id AS base_repo_id, -- The repo of the crawled tokenizer that it derives from
+    base.repo_id AS base_repo_id, -- The repo of [its base](tags.md#bases), which need not be in the crawl
     base.subfolder AS base_subfolder, -- That tokenizer's folder
-    own.base_basis AS basis -- `declared base model`, `same vocabulary`, `oldest of its vocabulary` or `unknown`
+    base_basis AS basis, -- `declared base model`, `stock tokenizer`, `is a stock tokenizer` or `unknown`. An export in
+    --   format 1 also has `same vocabulary` and `oldest of its vocabulary`
+    unread_base -- A base that it declares and that is missing, gated, circular or was not fetched
 FROM tokenizer_folders AS own
-LEFT JOIN tokenizer_folders AS base ON base.folder_key = own.base_key;
+LEFT JOIN base_folders AS base USING (base_key);
+
+-- One row for each tag or marker of a tokenizer, and for a T5's `extra_ids`, sentinel count and sentinel order.
+CREATE VIEW origins AS
+SELECT
+    repo_id, subfolder,
+    trait, -- `extra_ids`, `sentinel count`, `sentinel order` or `tag`
+    value, -- The number, the order or the token
+    origin, -- [`inherited`, `introduced` or `unknown`](tags.md#origins)
+    introduced_by -- The repo itself, or the furthest known ancestor from which the trait came down
+FROM folder_origins;
 
 -- One row for each tokenizer and build of transformers under which it, or one that loads alike, was tried.
 CREATE VIEW verified AS

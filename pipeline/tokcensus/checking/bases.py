@@ -8,13 +8,13 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tokcensus.builds.environments import Build
-from tokcensus.checking.declared_bases import DeclaredBase, declared_bases
 from tokcensus.checking.result import BaseComparison
 from tokcensus.comparison.changes import listed
 from tokcensus.comparison.contents import NotWorkingError
 from tokcensus.comparison.files import read_settings
 from tokcensus.derive.judge import BaseRow
 from tokcensus.errors import TokcensusError
+from tokcensus.facts.declared_bases import DeclaredBase, declared_bases
 from tokcensus.facts.settings import save_era
 from tokcensus.parse.reader import FolderReader
 from tokcensus.side_by_side.result import CompareResult

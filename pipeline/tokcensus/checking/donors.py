@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from tokcensus.checking.declared_bases import declared_bases
 from tokcensus.checking.result import ShownFacts
+from tokcensus.facts.declared_bases import declared_bases
 from tokcensus.files.records import Repo
 
 if TYPE_CHECKING:

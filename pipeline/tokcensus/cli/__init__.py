@@ -19,6 +19,7 @@ from tokcensus.cli import (
     reports,
     search,
     snapshots,
+    stock,
     verify,
 )
 from tokcensus.cli.options import shield_sql, spread_values
@@ -42,7 +43,7 @@ for command in (
         search.search,
         verify.verify,
     ),
-    *(snapshots.snapshots, snapshots.prune, snapshots.export, cache.cache),
+    *(snapshots.snapshots, snapshots.prune, snapshots.export, cache.cache, stock.stock),
 ):
     app.command()(command)
 

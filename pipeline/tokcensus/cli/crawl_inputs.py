@@ -46,7 +46,7 @@ def crawl_inputs(
 
         client = HubClient()
         scope = Selection(repos=repos, authors=author).scope(client.endpoint)
-        manifest = crawl_hub(store, client, scope, CrawlOptions())
+        manifest = crawl_hub(store, client, scope, CrawlOptions(fetches_bases=False))
     else:
         raise TokcensusError("name an input with --path, --hf-cache, --repo or --author")
     survey = Survey(store.root, manifest.snapshot_id)

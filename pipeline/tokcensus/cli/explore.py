@@ -37,10 +37,10 @@ def sql(
     snapshot: SnapshotOption = None,
 ) -> None:
     """Run SQL over the views and named queries, or one of those by name. `-` reads standard input."""
-    from tokcensus.query.survey import Survey
+    from tokcensus.query.survey import Survey, pinned_snapshot
 
     query = sys.stdin.read() if query == "-" else query
-    survey = Survey(store, snapshot)
+    survey = Survey(store, snapshot or pinned_snapshot(query))
     try:
         with survey.user_sql(query) as relation:
             if relation is not None:

@@ -35,7 +35,8 @@ def search(
     if labels and labels.note:
         warn(f"Note: {labels.note}")
     survey = Survey(store, snapshot)
-    rows = search(survey, [*(fields or []), *(labels.keys if labels else [])], limit)
+    typed = (name for field in fields or [] for name in field.split(","))
+    rows = search(survey, [*typed, *(labels.keys if labels else [])], limit)
     if form is TextFormat.json:
         print_json(rows)
         return
@@ -61,9 +62,7 @@ def _print_match(rank: int, row: "Match") -> None:
         "matched": ", ".join(matched),
         "missing": ", ".join(row.missing),
         "fields": ", ".join(row.fields[:_MOST_FIELDS_SHOWN]) + f" and {unshown:,} more" * (unshown > 0),
-        "prompt": f"{prompt}, which is only the start token and names no task"
-        if row.is_prompt_bare
-        else prompt,
+        "prompt": f"no prompt; {prompt} is only the start token" if row.is_prompt_bare else prompt,
         "outcome": ", ".join(f"{o.outcome or 'unknown'} under {o.transformers}" for o in row.outcomes),
         "errors": ", ".join(row.errors),
         "licence": row.license or "not stated",

@@ -4,11 +4,13 @@ import asyncio
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from msgspec.structs import replace
 
 from tokcensus.comparison.plan import LoadPlan
 from tokcensus.crawl.baseline import load_baseline
+from tokcensus.crawl.bases import fetch_bases
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.journal import Journal, StagedBlobs, State
@@ -18,13 +20,14 @@ from tokcensus.crawl.publish import new_manifest
 from tokcensus.derive.crawls import crawl_tables
 from tokcensus.errors import TokcensusError
 from tokcensus.files import names
+from tokcensus.files.records import Repo
 from tokcensus.hub.client import HubClient
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.sources.hub_repo import RepoFetcher
 from tokcensus.sources.reuse import Earlier, is_held
 from tokcensus.store.blobs import BlobStore
 from tokcensus.store.history import comparable_crawl
-from tokcensus.store.layout import Store
+from tokcensus.store.layout import BASES, Store
 from tokcensus.store.lock import writing
 from tokcensus.store.manifest import NO_BUILDS, CrawlBuilds, Kind, Manifest, Scope
 from tokcensus.store.snapshots import read_repos, write_snapshot
@@ -44,6 +47,7 @@ class CrawlOptions:
     restart: bool = False
     skips_config: bool = False
     accepts_collapse: bool = False
+    fetches_bases: bool = True
     # For the manifest: the builds under which its tokenizers are to be loaded.
     builds: CrawlBuilds = NO_BUILDS
     loads_while_waiting: LoadPlan | None = None
@@ -65,14 +69,14 @@ def crawl_hub(
         journal.state.skips_config = options.skips_config
         journal.remember(earlier_results(store, scope))
         try:
-            asyncio.run(_crawl(store, client, scope, options, journal, blobs))
+            bases = asyncio.run(_crawl(store, client, scope, options, journal, blobs))
         except StopCrawlError as error:
             kept = journal.count() > 0
             raise TokcensusError(
                 f"{error}. Finished work is kept; the same command resumes." if kept else str(error)
             ) from None
         blobs.flush()
-        manifest = _publish(store, client, scope, options, journal, reported)
+        manifest = _publish(store, client, scope, options, journal, reported, bases)
         journal.clear()
         if manifest.is_believed:  # an unfinished crawl by tag has nothing to add, and would hold up `prune`
             journal.abandon(replace(scope, discovery="tags").id)
@@ -88,14 +92,16 @@ def earlier_results(store: Store, scope: Scope) -> Iterator[Earlier]:
         if is_wanted and store.damage(manifest) is None:
             if manifest.is_listing_finished:
                 covered.add(manifest.scope_id)
-            read = (repo for repo in read_repos(store, manifest) if repo.status in ("ok", "no_tokenizer"))
+            repos = chain(read_repos(store, manifest), read_repos(store, manifest, prefix=BASES))
+            read = (repo for repo in repos if repo.status in ("ok", "no_tokenizer"))
             is_up_to_date = names.KNOWN_FILES.issubset(manifest.file_names)
             yield from (Earlier(repo, is_up_to_date) for repo in read)
 
 
 async def _crawl(
     store: Store, client: HubClient, scope: Scope, options: CrawlOptions, journal: Journal, blobs: StagedBlobs
-) -> None:
+) -> list[Repo]:
+    """Fills the journal, and gives the declared bases that lie outside the crawl."""
     progress, spent_before = Progress(client), journal.state.spending
 
     def note_spending() -> None:
@@ -132,7 +138,10 @@ async def _crawl(
 
         async with loading_while_waiting(options.loads_while_waiting, store, client, journal, blobs):
             await all_of(work() for _ in range(options.workers))
+            declaring = journal.results if options.fetches_bases else tuple
+            bases = await fetch_bases(declaring, fetcher, blobs.get, options.workers)
         note_spending()
+        return bases
 
 
 def _publish(
@@ -142,6 +151,7 @@ def _publish(
     options: CrawlOptions,
     journal: Journal,
     reported: Collection[str],
+    bases: list[Repo],
 ) -> Manifest:
     state = journal.state
     journal.drop_aliases()
@@ -183,15 +193,16 @@ def _publish(
         skips_config=options.skips_config,
         has_collapsed=bool(collapses),
         spending=state.spending,
-        caveats=tuple(_caveats(state, accepted, private_count)),
+        caveats=tuple(_caveats(state, accepted, private_count, bases)),
         compared_with=last_reported.snapshot_id if last_reported else None,
     )
     state.published_as = manifest.snapshot_id
     journal.commit()
-    return write_snapshot(store, manifest, (doubted(repo, collapses) for repo in journal.results()))
+    repos = (doubted(repo, collapses) for repo in journal.results())
+    return write_snapshot(store, manifest, repos, [base for base in bases if base.status == "ok"])
 
 
-def _caveats(state: State, accepted: list[Collapse], private_count: int) -> Iterator[str]:
+def _caveats(state: State, accepted: list[Collapse], private_count: int, bases: list[Repo]) -> Iterator[str]:
     if private_count:
         yield (
             f"Private repos: {private_count:,}. Their names and tokens are in the tables and reports, "
@@ -203,5 +214,7 @@ def _caveats(state: State, accepted: list[Collapse], private_count: int) -> Iter
         yield f"Rows of the listing that had no id and were left out: {nameless:,}."
     if state.bare_rows:
         yield f"Rows that named no commit or file, and were judged by tags and name: {state.bare_rows:,}."
+    if failed := sum(base.status == "failed" for base in bases):
+        yield f"Declared bases that could not be fetched this time, and so are unknown: {failed:,}."
     for collapse in accepted:
         yield f"A collapse was accepted as real: {collapse.reason}."

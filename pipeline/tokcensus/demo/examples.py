@@ -68,7 +68,13 @@ def _examples(week: int) -> list[_Example]:
         _Example("t5-resaved", 2, 2025, t5("new", vocabulary=english) if week == 2 else stock, "t5-base"),
         _Example("t5-markup", 5, 2023, _saving(marked_up, pre_tokenizer=METASPACE), "t5-base"),
         _Example("t5-awkward-tags", 3, 2025, t5(vocabulary=english, added=[*awkward, "[/INST]"]), "t5-base"),
-        _Example("t5-small-block", 3, 2023, _saving(small_block, normalizer={"type": "Lowercase"})),
+        _Example(
+            "t5-small-block",
+            3,
+            2023,
+            _saving(small_block, normalizer={"type": "Lowercase"}),
+            "t5-small-block",
+        ),
         _Example("t5-scrambled", 1, 2023, t5(block=shuffled, vocabulary=words(500, "zz"))),
         _Example("t5-miscounted", 3, 2024, t5(vocabulary=english, extra_ids=96), "t5-base"),
         _Example(
@@ -78,7 +84,11 @@ def _examples(week: int) -> list[_Example]:
         _Example("t5-prefix-space", 2, 2025, no_model),
         _Example("t5-names-only", 1, 2022, {names.SPECIAL_TOKENS_MAP: stock[names.SPECIAL_TOKENS_MAP]}),
         _Example(
-            "mt5", 8, 2022, t5("old", count=0, block=pieces, vocabulary=many_languages, model_type="mt5")
+            "mt5",
+            8,
+            2022,
+            t5("old", count=0, block=pieces, vocabulary=many_languages, model_type="mt5"),
+            "mt5",
         ),
         _Example("mt5-slow", 2, 2024, t5(slow=True, tokenizer_class="MT5Tokenizer", model_type="mt5")),
         _Example("byt5", 4, 2023, byt5()),
@@ -91,13 +101,18 @@ def _examples(week: int) -> list[_Example]:
             "donut-base",
         ),
         _Example(
-            "donut-invoices", 3 + week, 2024, donut([*pairs(*_INVOICE, closer_first=True), "<s_invoice>"])
+            "donut-invoices",
+            3 + week,
+            2024,
+            donut([*pairs(*_INVOICE, closer_first=True), "<s_invoice>"]),
+            "donut-base",
         ),
         _Example(
             "donut-questions",
             3,
             2023,
             donut([*pairs("question", "answer"), "<yes/>", "<no/>"], are_special=True),
+            "donut-base",
         ),
         _Example(
             "donut-classes",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from tokcensus.derive.kept import filling, table_path
+from tokcensus.facts.declared_bases import DeclarationReader
 from tokcensus.facts.describe import Batch, Facts, TokenSet, in_batches
 from tokcensus.parse.reader import FolderReader
 from tokcensus.profiles.release_row import ReleaseRow
@@ -25,12 +26,20 @@ class Job(NamedTuple):
 class _Fileset(msgspec.Struct):
     fileset_id: str
     input_id: str
+    # The bases that its files name, the most trusted first. They differ from repo to repo, so are no facts.
+    declared_repos: list[str]
+    declared_siblings: list[str]
 
 
 def name_inputs(job: Job) -> None:
-    """Says which input each fileset is. Only the model's files are read for that."""
-    reader = FolderReader(BlobReader(job.places).get, job.file_names)
-    rows = [_Fileset(folder.id, reader.input(folder, folder.listed_name).id) for folder in job.folders]
+    """Says which input each fileset is, and which bases it declares. Only configs are read for that."""
+    lookup = BlobReader(job.places).get
+    reader, declarations, rows = FolderReader(lookup, job.file_names), DeclarationReader(lookup), []
+    for folder in job.folders:
+        declared = declarations.in_files(folder)
+        repos = [name for base in declared if (name := base.repo_id)]
+        siblings = [name for base in declared if (name := base.sibling)]
+        rows.append(_Fileset(folder.id, reader.input(folder, folder.listed_name).id, repos, siblings))
     with filling(job.step / uuid.uuid4().hex[:16]) as draft:
         write_part(table_path(draft, "filesets"), to_frame(_Fileset, rows))
 

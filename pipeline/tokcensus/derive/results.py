@@ -12,6 +12,7 @@ from tokcensus.derive.judge import judge
 from tokcensus.derive.kept import filling, table_path, tables_in, whole_folders
 from tokcensus.derive.tables import write_tables
 from tokcensus.derive.versions import facts_version, rules_version
+from tokcensus.facts.declared_bases import DECLARING_FILES
 from tokcensus.files import names
 from tokcensus.files.records import digest
 from tokcensus.processes import worker_count, worker_pool
@@ -48,7 +49,8 @@ class Results:
         step = self.filesets(manifest)
         new = fileset_ids.difference(name for (name,) in rows_of(step, "filesets", "fileset_id"))
         if new or not whole_folders(step):
-            jobs = self._jobs(step, manifest, new, _FILESETS_A_JOB, names.MODEL_FILES.__contains__)
+            configs = DECLARING_FILES.union(names.MODEL_FILES)
+            jobs = self._jobs(step, manifest, new, _FILESETS_A_JOB, configs.__contains__)
             _run(name_inputs, jobs, in_parallel=len(new) > _FILESETS_A_JOB)
 
         known = {input_id for (input_id,) in rows_of(self.facts, "facts", "input_id")}

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from tokcensus.derive.judge import judge_loads
+from tokcensus.derive.judge import judge_loads, reads_loads
 from tokcensus.derive.kept import table_path
-from tokcensus.query.catalog import invariants, script, scripts
+from tokcensus.query.catalog import invariants, rules, script, scripts
 from tokcensus.query.sql import (
     Connection,
     connect,
@@ -16,7 +16,8 @@ from tokcensus.query.sql import (
     parquet,
     set_variables,
 )
-from tokcensus.store.layout import Store
+from tokcensus.stock.entries import StockTokenizer, stock_tokenizers
+from tokcensus.store.layout import BASES, Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.observations import create_observation_views
 from tokcensus.store.older_formats.snapshots import (
@@ -62,9 +63,24 @@ def create_repos_view(connection: Connection, source: str) -> None:
 
 
 def _create_stored_folders(connection: Connection, store: Store, manifest: Manifest) -> None:
-    folders = with_later_columns(connection, parquet(store.parts(manifest, "folders")), LATER_FOLDER_COLUMNS)
+    folders = _folders_in(connection, store.parts(manifest, "folders"), manifest)
+    connection.execute(f"CREATE OR REPLACE VIEW stored_folders AS {folders}")
+
+
+def _folders_in(connection: Connection, parts: list[Path], manifest: Manifest) -> str:
     named = "REPLACE (named_fileset(fileset_id, repo_id) AS fileset_id)" if manifest.has_hub_names else ""
-    connection.execute(f"CREATE OR REPLACE VIEW stored_folders AS SELECT * {named} FROM ({folders})")
+    return f"SELECT * {named} FROM ({with_later_columns(connection, parquet(parts), LATER_FOLDER_COLUMNS)})"
+
+
+def _create_outside_bases(connection: Connection, store: Store, manifest: Manifest) -> None:
+    """Creates `stock_list`, and `fetched_repos` and `fetched_folders` for the bases outside the crawl."""
+    create_table(connection, "stock_entries", StockTokenizer, stock_tokenizers())
+    connection.execute("CREATE TEMPORARY TABLE stock_list AS SELECT *, rowid AS position FROM stock_entries")
+    repos, folders = "FROM stored_repos LIMIT 0", "FROM stored_folders LIMIT 0"
+    if parts := store.parts(manifest, f"{BASES}repos"):
+        repos = f"FROM {parquet(parts)}"
+        folders = _folders_in(connection, store.parts(manifest, f"{BASES}folders"), manifest)
+    connection.execute(f"CREATE VIEW fetched_repos AS {repos}; CREATE VIEW fetched_folders AS {folders}")
 
 
 def make_crawl_tables(store: Store, manifest: Manifest, known: dict[str, list[Path]]) -> Connection:
@@ -83,6 +99,7 @@ def _make_tables(
     set_variables(connection, families=manifest.surveyed_families, repo_count=manifest.repo_count)
     set_variables(connection, has_hub_names=manifest.has_hub_names, builds=list(manifest.builds) or [""])
     set_variables(connection, timeline_builds=list(manifest.timeline_builds) or [""])
+    set_variables(connection, load_rules=[code for code, rule in rules().items() if reads_loads(rule)])
     for table, parts in known.items():
         create_view(connection, f"known_{table}", parts)
     create_observation_views(connection, store.observations)
@@ -90,6 +107,7 @@ def _make_tables(
     _create_stored_folders(connection, store, manifest)
     connection.execute(script("set_aside"))
     create_crawl_views(connection, store, manifest)
+    _create_outside_bases(connection, store, manifest)
     observations, *others = scripts("keep")
     connection.execute(observations)
     judge_loads(connection)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tokcensus.files.records import digest
 from tokcensus.profiles.profile import profiles
 from tokcensus.query.catalog import rules, script, scripts
+from tokcensus.stock.entries import list_path
 
 _PACKAGE = Path(__file__).parents[1]
 _PYTHON_PROSE = re.compile(r"""(?m)^ *"{3}(?s:.*?)"{3}$|#.*|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
@@ -31,6 +32,7 @@ def tables_version() -> str:
     return digest(
         [
             rules_version(),
+            list_path().read_bytes(),
             _code("derive/tables", "derive/moved_ids"),
             _sql(
                 script("repos"),

@@ -103,6 +103,7 @@ class Batch:
         self.facts.append(facts)
         self.release_rows += (release_row(given.id, predicted, loader) for loader in predicted.loaders)
         # Roughly in tokens, since those take the memory.
+        self._weight += len(facts.identity.trailing_pieces)
         self._weight += len(parsed.config.values) + sum(1 + len(token.token) // 64 for token in tokens)
         return facts
 

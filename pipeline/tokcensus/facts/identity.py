@@ -25,6 +25,10 @@ class IdentityFacts(msgspec.Struct, kw_only=True):
     """As `variant_id`, but for the files that `AutoTokenizer` reads. Older results of `verify` go by it"""
     vocabulary_id: str | None
     """Equal for the same pieces with the same ids, whatever sentinels and added tokens follow them"""
+    piece_count: int | None
+    """How many pieces `vocabulary_id` covers"""
+    trailing_pieces: list[str]
+    """The pieces of the vocabulary after those, unless they are added tokens too"""
     has_unhashed_files: bool
     """A crawl in store format 1 left a tokenizer file unread, with no hash to tell it from others"""
     has_hashed_json: bool
@@ -51,6 +55,7 @@ def identity_facts(input_id: str, loaded: PredictedLoads) -> IdentityFacts:
     read = {name for loader in loaded.loaders for name in loader.source.files}
     is_sure = not any(loader.choice.doubt for loader in loaded.loaders)
     unused = names.DEFINING_FILES - {*read, *names.SETTINGS_FILES, names.TOKENIZER_JSON} if is_sure else ()
+    piece_count, pieces = _piece_count(loaded), loaded.layout.base.pieces if loaded.layout.base else []
     return IdentityFacts(
         input_id=input_id,
         tokenizer_id=tokenizer_id,
@@ -59,7 +64,9 @@ def identity_facts(input_id: str, loaded: PredictedLoads) -> IdentityFacts:
         read_files_id=digest(
             [{name: found for name, found in content_ids.items() if name not in unused}, loading]
         ),
-        vocabulary_id=_vocabulary_id(loaded),
+        vocabulary_id=_vocabulary_id(loaded, piece_count),
+        piece_count=piece_count,
+        trailing_pieces=[piece for piece in pieces[piece_count:] if piece not in loaded.layout.added],
         has_unhashed_files=None in content_ids.values(),
         has_hashed_json=is_hash_id(content_ids.get(names.TOKENIZER_JSON)),
         family=loaded.family,
@@ -67,11 +74,16 @@ def identity_facts(input_id: str, loaded: PredictedLoads) -> IdentityFacts:
     )
 
 
-def _vocabulary_id(loaded: PredictedLoads) -> str | None:
+def _piece_count(loaded: PredictedLoads) -> int | None:
+    base, numbering = loaded.layout.base, loaded.loader.traits.numbering
+    added = {*loaded.layout.added, *(numbering.trailing if numbering else ())}
+    return base.count_before_tags(added) if base else None
+
+
+def _vocabulary_id(loaded: PredictedLoads, piece_count: int | None) -> str | None:
     json_file, base = loaded.parsed.tokenizer_json, loaded.layout.base
     if loaded.loader.is_byt5:
         return digest("bytes")
     if is_older_crawl(loaded.parsed.unsought):
         return vocabulary_fingerprint(json_file, base)
-    numbering = loaded.loader.traits.numbering
-    return base.identity({*loaded.layout.added, *(numbering.trailing if numbering else ())}) if base else None
+    return base.identity(piece_count) if base and piece_count else None

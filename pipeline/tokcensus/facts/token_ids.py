@@ -29,11 +29,11 @@ class TokenFacts(msgspec.Struct, kw_only=True):
     last_token_id: int | None
     """Its id"""
     custom_token_count: int
-    """Added tokens other than core tokens, sentinels and Donut's base tokens"""
+    """Added tokens other than core tokens, sentinels and Donut's base tokens, whatever the base has"""
     custom_first_id: int | None
-    """The lowest id of a custom token"""
+    """The lowest id of those"""
     custom_last_id: int | None
-    """The highest id of a custom token"""
+    """The highest id of those"""
     tag_pair_count: int
     """Names that the files list with both `<name>` and `</name>`; `<s>` is no pair"""
     fields: list[str]

@@ -87,6 +87,7 @@ class Repo(msgspec.Struct):
     folders: list[Folder] = []
     is_private: bool = False
     is_gated: bool = False
+    task: str | None = None
 
     def with_folders(self, folders: list[Folder]) -> "Repo":
         if not any(folder.has_tokenizer for folder in folders):

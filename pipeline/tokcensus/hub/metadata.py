@@ -34,6 +34,13 @@ _EXPAND = (
     "downloads",
     "baseModels",
 )
+# The listing has a repo's task among its tags. The last ones come with the architecture, and say the least.
+_TASKS = (
+    *("translation", "summarization", "token-classification", "text-classification", "image-classification"),
+    *("document-question-answering", "visual-question-answering", "question-answering"),
+    *("automatic-speech-recognition", "text-to-speech", "text-to-audio", "text-to-image", "image-to-text"),
+    *("image-text-to-text", "fill-mask", "text2text-generation", "text-generation", "feature-extraction"),
+)
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
@@ -168,6 +175,7 @@ def read_row(row: JsonObject, found_by: str) -> Listed | None:
         base_model=_base_model(row, config, tags),
         is_private=row.get("private") is True,
         is_gated=bool(row.get("gated")),
+        task=as_text(row.get("pipeline_tag")) or next((task for task in _TASKS if task in tags), None),
     )
     return Listed(
         repo,

@@ -64,11 +64,15 @@ class Vocabulary:
         found = [piece for piece in self.pieces if "<extra_id_" in piece]
         return {piece: self.ids[piece] for piece in found if SENTINEL.fullmatch(piece)}
 
-    def identity(self, added: Container[str]) -> str | None:
-        """A hash of every piece with its id, but for the sentinels and added tokens at the end."""
+    def count_before_tags(self, added: Container[str]) -> int:
+        """How many pieces come before the sentinels, tags and added tokens at the end."""
         stop = len(self.pieces)
         while stop and (self.pieces[stop - 1].endswith(">") or self.pieces[stop - 1] in added):
             stop -= 1
+        return stop
+
+    def identity(self, stop: int) -> str | None:
+        """A hash of the first `stop` pieces with their ids."""
         if stop not in self._identities:
             pieces = self.pieces[:stop]
             ordinary = islice((piece for piece in pieces if not piece.endswith(">")), _FEWEST_ORDINARY_PIECES)

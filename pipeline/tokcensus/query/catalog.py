@@ -19,7 +19,7 @@ CHAPTERS = {
     "tags": "Custom tags",
     "donut": "Donut schemas",
     "compatibility": "Compatibility",
-    "lineage": "Duplication and lineage",
+    "lineage": "Bases, origins and copies",
     "time": "Change over time",
     "pipelines": "Saved pipelines",
     "settings": "Other settings",
@@ -70,6 +70,10 @@ class Question:
     observed_by: str | None = None
     # Another question, whose top rows its plot draws too.
     companion: str | None = None
+    # What a reader must know to read the figure rightly. It may use the columns of its rows.
+    note: str = ""
+    # It is a headline only if this other one has nothing to say.
+    stands_in_for: str | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,8 @@ def questions() -> dict[str, Question]:
                 absent=header.get("Absent", _ABSENT),
                 observed_by=header.get("Observed"),
                 companion=header.get("With"),
+                note=header.get("Note", ""),
+                stands_in_for=header.get("Headline", "").partition("in place of ")[2] or None,
                 whole_count=header.get("Rows"),
                 sql=sql,
             )

@@ -5,12 +5,14 @@ from __future__ import annotations
 import html
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tokcensus.errors import TokcensusError
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -82,26 +84,37 @@ class Census:
         size: float | tuple[float, float] | None = None,
         title: str | None = None,
         weights: str | Sequence[str] | None = None,
+        ax: Axes | None = None,
     ) -> Figure:
-        """Plot a named query as the report does, or a frame from `shares` or `query`.
+        """Plot a named query as the report does, a frame from `shares` or `query`, or a two-way table.
 
         `size` is a width, or a width and a height, in inches. `weights` are any of `repos`, `tokenizers`,
-        `owners` and `downloads`; the first gets the bars.
+        `owners` and `downloads`; the first gets the bars. With `ax`, the plot fills those axes.
         """
         import polars as pl
 
-        from tokcensus.report.figures import answer, own_answer
+        from tokcensus.report.figures import answer, has_shares, own_answer
         from tokcensus.report.plots import choose_look, draw
+        from tokcensus.report.plots.canvas import embed_whole_fonts
+        from tokcensus.report.plots.two_way import draw_two_way
+        from tokcensus.report.two_way_table import read_two_way_table
 
+        embed_whole_fonts()
         if isinstance(name, str):
             found = answer(self._survey, self._survey.question(name))
-        elif isinstance(name, pl.DataFrame):
-            found = own_answer(self._survey.manifest, name.columns, name.to_dicts())
-        else:
+        elif not isinstance(name, pl.DataFrame):
             raise TokcensusError(
                 f"plot takes a query's name or a polars DataFrame, not a {type(name).__name__}"
             )
-        look = choose_look(found, size, title, weights)
+        elif has_shares(name.columns):
+            found = own_answer(self._survey.manifest, name.columns, name.to_dicts())
+        else:
+            table = read_two_way_table(name)
+            if weights is not None:
+                raise TokcensusError("weights do not go with a two-way table, whose numbers are its own")
+            heading = replace(own_answer(self._survey.manifest, [], []), title=table.title)
+            return draw_two_way(table, heading, choose_look(heading, size, title, None, ax))
+        look = choose_look(found, size, title, weights, ax)
         if found.is_drawable and (main := look.weights_of(found)[0]) != "repo":
             found = found.led_by(main)
         return draw(found, look)

@@ -1,11 +1,12 @@
 """Makes the views over one crawl's kept tables."""
 
 import duckdb
+import msgspec
 
 from tokcensus.derive.crawls import changes, crawl_tables, crawl_traits
 from tokcensus.derive.kept import table_path, tables_in
 from tokcensus.derive.tables import create_crawl_views, create_repos_view
-from tokcensus.query.catalog import script, scripts
+from tokcensus.query.catalog import rules, script, scripts
 from tokcensus.query.sql import (
     Connection,
     connect,
@@ -20,7 +21,7 @@ from tokcensus.store.history import previous_crawl, trend_crawls
 from tokcensus.store.layout import Store
 from tokcensus.store.manifest import Manifest, ManifestRow, manifest_row
 from tokcensus.store.observations import create_observation_views
-from tokcensus.store.older_formats.export import create_format_1_views
+from tokcensus.store.older_formats.export import adapt_format_1_changes, create_format_1_views
 from tokcensus.store.older_formats.results import add_older_results
 from tokcensus.store.parts import DamagedStoreError
 
@@ -32,12 +33,18 @@ PUBLIC_VIEWS = (
     "findings",
     "unchecked",
     "lineage",
+    "origins",
     "verified",
     "timeline",
     "changes",
     "snapshots",
 )
 _HISTORY = ("kept_changes", "crawl_traits")
+
+
+class _RuleMeaning(msgspec.Struct):
+    code: str
+    meaning: str
 
 
 def open_views(store: Store, shown: Manifest) -> Connection:
@@ -70,6 +77,8 @@ def open_export_views(export: Export) -> Connection:
         _create_views(connection)
         for table, path in history.items():  # in place of the empty ones that the views begin with
             create_view(connection, table, [path])
+        if export.contents.export_format == 1:
+            adapt_format_1_changes(connection, history["kept_changes"])
     except KeyError as error:
         raise DamagedStoreError(f"the export {export.root} is damaged: it lacks the table {error}") from None
     except (duckdb.CatalogException, duckdb.BinderException) as error:
@@ -81,6 +90,11 @@ def _connect(shown: Manifest, manifests: list[Manifest]) -> Connection:
     connection = connect()
     set_variables(connection, is_sample=shown.kind == "sample", has_previous=shown != manifests[0])
     set_variables(connection, has_hub_names=shown.has_hub_names, snapshot_id=shown.snapshot_id)
+    set_variables(connection, is_local=shown.scope.source == "paths" and not shown.cached_count)
+    meanings = [
+        _RuleMeaning(code, rule.checks.partition(". ")[0].rstrip(".")) for code, rule in rules().items()
+    ]
+    create_table(connection, "rule_meanings", _RuleMeaning, meanings)
     create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])
     return connection
 

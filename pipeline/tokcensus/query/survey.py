@@ -24,7 +24,14 @@ from tokcensus.store.older_formats.export import FORMAT_1_RULES
 from tokcensus.version import __version__
 
 _MISSING_TABLE = re.compile(r'Table with name "?(\w+)"? does not exist')
+_NEED_OTHER_CRAWLS = {"changes": add_changes, "crawl_traits": add_traits}
 Bound = TypeVar("Bound")
+
+
+def pinned_snapshot(sql: str) -> str | None:
+    """A report's SQL begins with the id of its crawl, so that a copy gives the report's figures."""
+    match = re.match(r"\s*-- Snapshot: (\S+)", sql)
+    return match[1] if match else None
 
 
 class Survey:
@@ -42,7 +49,7 @@ class Survey:
                 self.connection = open_export_views(self.source)
             else:
                 self.connection = open_views(self.source, self.manifest)
-                for view, add in {"changes": add_changes, "crawl_traits": add_traits}.items():
+                for view, add in _NEED_OTHER_CRAWLS.items():
                     self._waiting[view] = partial(add, self.connection, self.source, self.manifest)
 
     @property
@@ -116,6 +123,11 @@ class Survey:
     def user_sql(self, text: str, parameters: object = None) -> Iterator[duckdb.DuckDBPyRelation | None]:
         """SQL, or the name of a query or view. Relations are lazy, so errors are caught around their use."""
         text = text.strip()
+        if (pinned := pinned_snapshot(text)) not in (None, self.manifest.snapshot_id):
+            raise TokcensusError(
+                f"this SQL is of the snapshot {pinned}, and {self.manifest.snapshot_id} is open. "
+                "Open that snapshot, or delete the line `-- Snapshot:`"
+            )
         if text in PUBLIC_VIEWS:
             text = f"FROM {text} ORDER BY ALL"
         elif re.fullmatch(r"[\w-]*", text):

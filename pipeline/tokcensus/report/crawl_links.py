@@ -7,8 +7,8 @@ from tokcensus.store.parts import write_atomically
 
 # Where the links stand or, in a report that has none yet, where they go. Strangers' text has no bare "<".
 _PLACES = {
-    "report.html": re.compile(r'(?<=<body>\n)(<nav id="crawls".*?</nav>\n)?'),
-    "report.md": re.compile(r"(?<=# Tokenizer census\n\n)(\[All reports\].*\n\n)?"),
+    "report.html": re.compile(r'(<body>\n(?:<a class="skip".*\n)?)(<nav id="crawls".*?</nav>\n)?'),
+    "report.md": re.compile(r"(# Tokenizer census\n\n)(\[All reports\].*\n\n)?"),
 }
 
 
@@ -29,7 +29,7 @@ def link_reports(reports: Path, snapshot_ids: list[str]) -> None:
                 for other in ids
             }
             page = path.read_bytes().decode()
-            if (linked := pattern.sub(_markup(name, links), page, count=1)) != page:
+            if (linked := pattern.sub(rf"\1{_markup(name, links)}", page, count=1)) != page:
                 write_atomically(path, linked.encode())
 
 

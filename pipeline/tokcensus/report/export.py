@@ -30,6 +30,7 @@ _SORT_KEYS = {
     "findings": "repo_id, subfolder, code",
     "unchecked": "repo_id, subfolder, code",
     "lineage": "repo_id, subfolder",
+    "origins": "repo_id, subfolder, trait, value",
     "verified": "repo_id, subfolder, transformers",
     "timeline": "repo_id, subfolder, position",
 }

@@ -1,16 +1,17 @@
 """A question's result, and the rows of it that a figure shows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from tokcensus.derive.crawls import naming_failures
-from tokcensus.errors import TokcensusError
 from tokcensus.files.records import digest
 from tokcensus.query.catalog import Question, questions
 from tokcensus.query.sql import Row
 from tokcensus.query.survey import Survey
-from tokcensus.report.wording import observed_sentence, state_finding, subject
+from tokcensus.report.comparability import note_on_changes, why_no_trend
+from tokcensus.report.wording import is_unknown, observed_sentence, state_finding, subject
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parts import DamagedStoreError
 
@@ -37,11 +38,21 @@ class Answer:
     # How many repos real loads were made for. Empty if the question needs none.
     observed: str = ""
     companion: "Answer | None" = None
+    note: str = ""
 
     @property
     def is_drawable(self) -> bool:
         """Whether it has rows, and the columns that the plots draw."""
-        return bool(self.rows) and set(_DRAWN_COLUMNS) <= set(self.columns)
+        return (
+            bool(self.rows)
+            and has_shares(self.columns)
+            and (self.question.plot != "lines" or bool(self.series))
+        )
+
+    @property
+    def series(self) -> list[str]:
+        """The answers that have more than one period. One point is no trend."""
+        return [name for name, count in Counter(row["answer"] for row in self.rows).items() if count > 1]
 
     @property
     def whole_count(self) -> int:
@@ -55,14 +66,14 @@ class Answer:
         if self.question.plot in _WHOLE_PLOTS or by_repos != sorted(by_repos, reverse=True):
             return replace(self, title=self.question.question)
         ranked = sorted(self.all_rows, key=lambda row: -(row.get(f"{weight}_share") or 0))
-        rows = [row for at, row in enumerate(ranked) if at < len(self.rows) or row["answer"] == "unknown"]
+        rows = [row for at, row in enumerate(ranked) if at < len(self.rows) or is_unknown(row)]
         return replace(self, title=self.question.question, rows=rows, subject=rows[0])
 
     def with_fewer_rows(self, count: int) -> "Answer":
         """Keeps so many rows, among them the subject and then "unknown"."""
         ranked = sorted(
             range(len(self.rows)),
-            key=lambda at: (self.rows[at] != self.subject, self.rows[at]["answer"] != "unknown"),
+            key=lambda at: (self.rows[at] != self.subject, not is_unknown(self.rows[at])),
         )
         return replace(self, rows=[self.rows[at] for at in sorted(ranked[:count])])
 
@@ -85,6 +96,12 @@ def answer(survey: Survey, question: Question) -> Answer:
         return Answer(question, question.question, f"Not available, because {error}", "")
     rows = [dict(zip(columns, record, strict=True)) for record in records]
     found = _answer_of(question, survey.manifest, columns, rows, _TOP_ROWS)
+    if question.name == "trend" and not found.is_drawable:
+        found.sentence = why_no_trend(survey)
+    if question.members == "changes":
+        found.note = note_on_changes(survey)
+        if survey.previous is None:
+            found.sentence, found.note = found.note, ""
     if question.companion and rows:
         found.companion = answer(survey, questions()[question.companion])
     if question.observed_by and rows:
@@ -96,9 +113,11 @@ def answer(survey: Survey, question: Question) -> Answer:
     return found
 
 
+def has_shares(columns: Sequence[str]) -> bool:
+    return set(_DRAWN_COLUMNS) <= set(columns)
+
+
 def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> Answer:
-    if missing := [column for column in _DRAWN_COLUMNS if column not in columns]:
-        raise TokcensusError(f"the frame lacks {', '.join(missing)}; `shares` gives one that can be plotted")
     question = Question(
         *("own", "Share of each answer", "an answer", "more", 0, "repos"),
         finding="Share of each answer",
@@ -119,19 +138,20 @@ def own_answer(manifest: Manifest, columns: Sequence[str], rows: list[Row]) -> A
 def _answer_of(
     question: Question, manifest: Manifest, columns: list[str], rows: list[Row], top: int
 ) -> Answer:
-    found = Answer(question, question.question, "", _source(manifest), columns, rows, len(rows), rows[:top])
+    shown = rows if question.plot in _WHOLE_PLOTS else rows[:top]
+    found = Answer(question, question.question, "", _source(manifest), columns, rows, len(rows), shown)
     if not rows:
         found.sentence = question.when_empty
+    elif question.plot == "lines" and not found.series:
+        found.sentence = "All its rows are of one period, so there is no trend to draw."
     elif found.is_drawable:
+        found.note = question.note.format_map(rows[0])
         found.subject = subject(question, rows)
         found.title, found.sentence = state_finding(question, rows, found.subject)
         found.rows = [
             row
             for position, row in enumerate(rows)
-            if position < top
-            or row is found.subject
-            or row["answer"] == "unknown"
-            or question.plot in _WHOLE_PLOTS
+            if position < top or row is found.subject or is_unknown(row) or question.plot in _WHOLE_PLOTS
         ]
     return found
 

@@ -31,7 +31,8 @@ def add_lookup_data(survey: Survey, answers: list[Answer], chunks: Chunks) -> Ro
         survey.connection.execute(sql)
     for found in answers:
         _add_figure(survey, found, chunks)
-    _add_facts(survey, chunks)
+    for kind in ("facts", "ancestries"):
+        _add_records(survey, kind, chunks)
     _add_kinds(survey, chunks)
     return {
         **_add_entries(survey, chunks),
@@ -60,10 +61,10 @@ def _add_entries(survey: Survey, chunks: Chunks) -> Row:
     return {"firstEntries": starts, "firstNames": [names[start] for start in starts]}
 
 
-def _add_facts(survey: Survey, chunks: Chunks) -> None:
-    result = survey.connection.execute(lookup("page_facts").sql)
+def _add_records(survey: Survey, kind: str, chunks: Chunks) -> None:
+    result = survey.connection.execute(lookup(f"page_{kind}").sql)
     for number, rows in enumerate(iter(lambda: result.fetchmany(_RECORDS_A_CHUNK), [])):
-        chunks.add(f"facts-{number}", f"[{','.join(record for (record,) in rows)}]".encode())
+        chunks.add(f"{kind}-{number}", f"[{','.join(record for (record,) in rows)}]".encode())
 
 
 def _add_kinds(survey: Survey, chunks: Chunks) -> None:

@@ -22,15 +22,8 @@ from tokcensus.store.parts import DamagedStoreError
 
 FUNNEL = "population_funnel"
 _SCRIPTS = (
-    "text",
-    "data",
-    "widgets",
-    "search",
-    "list_view",
-    "timeline",
-    "repo_view",
-    "table_views",
-    "router",
+    *("text", "data", "widgets", "focus", "search", "filters", "list_view"),
+    *("timeline", "examples", "ancestry", "repo_view", "table_views", "router"),
 )
 
 
@@ -53,17 +46,20 @@ class Pictures(NamedTuple):
 
 def headlines(survey: Survey, answers: list[Answer]) -> list[Headline]:
     defined = definitions(survey)
+    told = {found.question.name for found in answers if found.subject}
     return [
         Headline(
             found.question.name,
             found.title,
             found.sentence,
-            defined.get(found.question.name, ""),
-            f"Of {found.rows[0]['repo_total']:,} {found.question.population}",
+            " ".join(filter(None, (defined.get(found.question.name), found.note * (not found.observed)))),
+            f"Out of {found.rows[0]['repo_total']:,} {found.question.population}",
             found.observed,
         )
         for found in answers
-        if found.question.is_headline and (found.subject or (found.question.observed_by and found.rows))
+        if found.question.is_headline
+        and (found.subject or (found.question.observed_by and found.rows))
+        and found.question.stands_in_for not in told
     ]
 
 

@@ -54,7 +54,7 @@ def publish_report(survey: Survey, reports: Path) -> list[Headline]:
     draft = reports / ".draft"
     shutil.rmtree(draft, ignore_errors=True)
     headlines = build_report(survey, draft)
-    titles = [f"{found.title}. {found.observed}" if found.observed else found.title for found in headlines]
+    titles = [f"{found.title}. {found.out_of}. {found.observed}".rstrip() for found in headlines]
     summary = _Summary(
         manifest.snapshot_id, manifest.finished_at, manifest.sequence, manifest.population, titles
     )

@@ -16,14 +16,8 @@ from tokcensus.store.parts import DamagedStoreError
 
 _CRAWL_TABLES = (
     *("crawl_repos", "inputs", "rule_results", "predictions", "token_sets", "tag_names"),
-    *(
-        "near_duplicate_names",
-        "vocabulary_roots",
-        "tokenizer_folders",
-        "bare_models",
-        "crawled",
-        "damaged_repos",
-    ),
+    *("near_duplicate_names", "tokenizer_folders", "bare_models", "crawled", "damaged_repos"),
+    *("base_folders", "base_traits", "custom_tokens", "schema_groups"),
     *("input_repos", "input_owners", "input_examples", "yearly_traits"),
 )
 _VERIFIED_TABLES = (
@@ -33,7 +27,10 @@ _VERIFIED_TABLES = (
 _HISTORY_TABLES = ("kept_changes", "crawl_traits")
 # `select_shareable` puts these into the schema `exported`.
 SHARED_TABLES = (*_CRAWL_TABLES, *_VERIFIED_TABLES, *_HISTORY_TABLES)
-_WITHOUT_WITHHELD = ("export/public_inputs", "keep/3_folders", "export/hidden_bases", "keep/4_weights")
+_WITHOUT_WITHHELD = (
+    *("export/public_inputs", "export/verified", "export/public_bases"),
+    *("keep/7_folders", "keep/8_weights", "keep/9_schemas"),
+)
 
 
 class Audience(NamedTuple):
@@ -76,11 +73,11 @@ def select_shareable(survey: Survey, audience: Audience) -> Shareable:
         connection.execute(
             "CREATE TEMPORARY VIEW public_keys AS SELECT input_key, input_key AS new_key FROM inputs"
         )
+        connection.execute(script("export/verified"))
     manifest = _public_part(survey, owners) if owners else manifest
     if gated_count := withheld - private_count:
         caveat = f"Gated repos that a token could read: {gated_count:,}. Their tokenizers are left out here."
         manifest = replace(manifest, caveats=(*manifest.caveats, caveat))
-    connection.execute(script("export/verified"))
     previous = _select_history(survey, audience.sees_private)
     return Shareable(_without_places(manifest), previous and _without_places(previous), gated_count)
 

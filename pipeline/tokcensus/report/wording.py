@@ -12,6 +12,15 @@ WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners
 _LEADERS = 3
 
 
+def is_unknown(row: Row) -> bool:
+    return row["answer"] in ("unknown", "(base unknown)")
+
+
+def population(question: Question, row: Row) -> str:
+    """What a row's share is out of. Each trait of a trend has its own."""
+    return str(row.get("population", question.population))
+
+
 def subject(question: Question, rows: list[Row]) -> Row | None:
     """The row that the title is about; None if no row says anything."""
     told = [row for row in rows if not _is_absence(question, row)]
@@ -41,13 +50,13 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
         title += f", in a tie with {ties:,} more"
     sentence = _counts(question, row)
     absences = [other for other in rows if _is_absence(question, other)]
-    unknown = next((other for other in absences if other["answer"] == "unknown"), None)
+    unknown = next((other for other in absences if is_unknown(other)), None)
     if unknown:
         sentence += f" Unknown for {unknown['repos']:,}."
     # A title is often quoted alone. With a focus, its share is only a floor; without, more may be lacking.
     larger = (other for other in absences if other["repos"] >= row["repos"])
     if lacking := unknown if question.focus else next(larger, None):
-        label = _label(lacking) if lacking is unknown else f"“{_label(lacking)}”"
+        label = _label(lacking).strip("()") if lacking is unknown else f"“{_label(lacking)}”"
         title += f"; {label} for {percent(lacking['repo_share'])}"
     return title, sentence
 
@@ -86,7 +95,7 @@ def _is_absence(question: Question, row: Row) -> bool:
 
 
 def _label(row: Row) -> str:
-    return shortened(str(row["answer"]), 70)
+    return shortened(str(row["answer"]), 110)
 
 
 def _leaders(rows: list[Row]) -> str:
@@ -99,7 +108,9 @@ def _leaders(rows: list[Row]) -> str:
 def _counts(question: Question, row: Row) -> str:
     parts = [
         part_of(
-            row.get(f"{weight}s"), row[f"{weight}_total"], question.population if weight == "repo" else noun
+            row.get(f"{weight}s"),
+            row[f"{weight}_total"],
+            population(question, row) if weight == "repo" else noun,
         )
         for weight, noun in WEIGHTS.items()
         if row.get(f"{weight}_total") and row.get(f"{weight}s") is not None

@@ -23,7 +23,8 @@ def skipped_files(listed: Listed, subfolder: str, *, skips_config: bool) -> set[
     # The listing gives the model type of the root only.
     is_type_known = not subfolder and listed.model_type not in (None, *_COMPOSITE_TYPES)
     configs = (names.MODEL_CONFIG, names.GENERATION_CONFIG) if skips_config and is_type_known else ()
-    return {names.ADAPTER_CONFIG, *configs}
+    # Of an adapter's config, only the base is wanted.
+    return {*configs, *([names.ADAPTER_CONFIG] if listed.repo.base_model else [])}
 
 
 class FolderFetcher:

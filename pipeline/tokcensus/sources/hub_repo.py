@@ -55,10 +55,12 @@ class RepoFetcher:
         self._choosing = asyncio.Lock()
         self._folders = FolderFetcher(client, blobs, skips_config=skips_config)
 
-    async def fetch(self, listed: Listed) -> Fetched:
+    async def fetch(self, listed: Listed, *, only_if_open: bool = False) -> Fetched:
         try:
             if listed.repo.revision is None and not listed.is_disabled:
                 listed = await describe_repo(self._client, listed)
+            if only_if_open and (listed.repo.is_gated or listed.repo.is_private):
+                return Fetched(listed.repo.ended("gated", "it is not open to everyone"))
             try:
                 repo = await self._fetch_commit(listed)
             except RevisionGoneError:

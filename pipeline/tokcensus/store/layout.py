@@ -13,6 +13,8 @@ from tokcensus.store.older_formats.snapshots import format_1_flaw, format_1_part
 from tokcensus.store.parts import DamagedStoreError, flaw
 
 MANIFEST = "manifest.json"
+# Begins the names of a snapshot's parts for the declared bases that lie outside the crawl.
+BASES = "base_"
 ONLY_READ = "is an export. It has no raw files and can only be read; this command needs a store of your own"
 
 
@@ -61,7 +63,7 @@ class Store:
 
     def parts(self, manifest: Manifest, table: str) -> list[Path]:
         folder = self.snapshots / manifest.snapshot_id
-        if manifest.parts:
+        if manifest.parts or table.startswith(BASES):
             return [folder / part.name for part in manifest.parts if part.name.startswith(f"{table}-")]
         return format_1_parts(folder, table, manifest.repo_count)
 

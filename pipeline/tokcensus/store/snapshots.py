@@ -13,10 +13,10 @@ import polars as pl
 from tokcensus.files import names
 from tokcensus.files.records import Folder, Repo
 from tokcensus.profiles.profile import listed_names_regex
-from tokcensus.store.layout import MANIFEST, Store
+from tokcensus.store.layout import BASES, MANIFEST, Store
 from tokcensus.store.manifest import Manifest
 from tokcensus.store.parquet import read, to_frame, write_part
-from tokcensus.store.parts import write_atomically
+from tokcensus.store.parts import Part, write_atomically
 
 _PART_REPOS = 20_000
 
@@ -50,19 +50,32 @@ def next_identity(store: Store, finished_at: str) -> tuple[str, int]:
     return next(name for name in candidates if name not in taken), sequence
 
 
-def write_snapshot(store: Store, manifest: Manifest, repos: Iterable[Repo]) -> Manifest:
-    """The caller holds the writer's lock. Readers see nothing until the manifest is in place."""
+def write_snapshot(
+    store: Store, manifest: Manifest, repos: Iterable[Repo], bases: Collection[Repo] = ()
+) -> Manifest:
+    """The caller holds the writer's lock. Readers see nothing until the manifest is in place.
+
+    `bases` were fetched only because repos of the crawl declare them, each by the name in its `found_by`.
+    """
     remove_unfinished(store)
     directory = store.snapshots / manifest.snapshot_id
-    snapshot_id = pl.lit(manifest.snapshot_id).alias("snapshot_id")
-    remaining, parts = iter(repos), []
+    parts = [*_write_parts(directory, "", repos), *(_write_parts(directory, BASES, bases) if bases else ())]
+    manifest = msgspec.structs.replace(
+        manifest, parts=tuple(parts), file_names=tuple(sorted(names.KNOWN_FILES))
+    )
+    write_atomically(directory / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    return manifest
+
+
+def _write_parts(directory: Path, prefix: str, repos: Iterable[Repo]) -> Iterator[Part]:
+    snapshot_id, remaining = pl.lit(directory.name).alias("snapshot_id"), iter(repos)
     for number in count():
         batch = list(islice(remaining, _PART_REPOS))
         if number and not batch:
             break
         folders = [
             _FolderRow(*msgspec.structs.astuple(folder), repo_id=repo.repo_id, fileset=folder.fileset_id)
-            for repo in batch
+            for repo in {repo.repo_id: repo for repo in batch}.values()  # a base may have two names
             for folder in repo.folders
         ]
         rows = [msgspec.structs.replace(repo, folders=[]) for repo in batch]
@@ -71,13 +84,8 @@ def write_snapshot(store: Store, manifest: Manifest, repos: Iterable[Repo]) -> M
             "folders": to_frame(_FolderRow, folders).rename({"fileset": "fileset_id"}),
         }
         for table, frame in tables.items():
-            path = directory / f"{table}-{number:05}.parquet"
-            parts.append(write_part(path, frame.select(snapshot_id, pl.all())))
-    manifest = msgspec.structs.replace(
-        manifest, parts=tuple(parts), file_names=tuple(sorted(names.KNOWN_FILES))
-    )
-    write_atomically(directory / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-    return manifest
+            path = directory / f"{prefix}{table}-{number:05}.parquet"
+            yield write_part(path, frame.select(snapshot_id, pl.all()))
 
 
 def remove_unfinished(store: Store) -> None:
@@ -86,11 +94,16 @@ def remove_unfinished(store: Store) -> None:
             shutil.rmtree(directory)
 
 
-def read_repos(store: Store, manifest: Manifest, only: Collection[str] | None = None) -> Iterator[Repo]:
+def read_repos(
+    store: Store, manifest: Manifest, only: Collection[str] | None = None, *, prefix: str = ""
+) -> Iterator[Repo]:
+    """With the prefix `BASES`, the bases that lie outside the crawl."""
+
     def read_wanted(part: Path) -> pl.DataFrame:
         return read(part) if only is None else read(part).filter(pl.col("repo_id").is_in(list(only)))
 
-    for repos, folders in zip(store.parts(manifest, "repos"), store.parts(manifest, "folders"), strict=True):
+    parts = (store.parts(manifest, prefix + table) for table in ("repos", "folders"))
+    for repos, folders in zip(*parts, strict=True):
         rows = read_wanted(folders)
         fields = [
             name for name in Folder.__struct_fields__ if name in rows.columns
@@ -101,8 +114,12 @@ def read_repos(store: Store, manifest: Manifest, only: Collection[str] | None = 
         yield from msgspec.json.Decoder(Repo).decode_lines(lines)
 
 
+def _all_folder_parts(store: Store, manifest: Manifest) -> list[Path]:
+    return [*store.parts(manifest, "folders"), *store.parts(manifest, f"{BASES}folders")]
+
+
 def read_fileset_ids(store: Store, manifest: Manifest) -> set[str]:
-    parts = store.parts(manifest, "folders")
+    parts = _all_folder_parts(store, manifest)
     ids = _named_fileset(manifest)
     return {name for part in parts for name in read(part, lambda rows: rows.select(ids)).to_series()}
 
@@ -117,7 +134,7 @@ def _named_fileset(manifest: Manifest) -> pl.Expr:
 def read_filesets(store: Store, manifest: Manifest, wanted: Collection[str]) -> Iterator[StoredFolder]:
     """One folder for each of these filesets that the snapshot has, in the order of the crawl."""
     remaining = set(wanted)
-    for part in store.parts(manifest, "folders"):
+    for part in _all_folder_parts(store, manifest):
         if not remaining:
             return
         folders = read(part).with_columns(_named_fileset(manifest))
@@ -129,7 +146,7 @@ def read_filesets(store: Store, manifest: Manifest, wanted: Collection[str]) -> 
 
 def read_content_ids(store: Store, manifest: Manifest) -> Iterator[str]:
     keys = pl.col("files").explode().struct.field("blob").drop_nulls().str.split(":").list.first().unique()
-    for part in store.parts(manifest, "folders"):
+    for part in _all_folder_parts(store, manifest):
         yield from read(part, lambda folders: folders.select(keys)).to_series()
 
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -15,7 +15,7 @@ from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.plots.look import MARGIN, TEXT_SIZE, Look
 from tokcensus.report.plots.text import ems, font_families, wrapped
-from tokcensus.report.wording import WEIGHTS
+from tokcensus.report.wording import WEIGHTS, population
 
 # Okabe and Ito's palette. The page swaps each colour for the CSS variable of its name.
 COLOURS = {
@@ -85,6 +85,11 @@ def style() -> Any:
     )
 
 
+def embed_whole_fonts() -> None:
+    """Publishers refuse Type 3 fonts. matplotlib reads this when a file is written, so it stays set."""
+    matplotlib.rcParams.update({"pdf.fonttype": 42, "ps.fonttype": 42})
+
+
 def render(figure: Figure, kind: str) -> bytes:
     buffer = io.BytesIO()
     with style():
@@ -119,9 +124,16 @@ class Canvas:
             raise TokcensusError(f"at that width, this plot needs a height of {needed + 0.05:.1f} inches")
         self.look, self.top, self.body = look, _heading_height(answer, look), room or body
         self.height = self.top + self.body + _footer_height(look, footer, keys)
-        self.figure = Plot(figsize=(look.width, self.height), facecolor=PAPER)
         self.targets: list[Target] = []
-        self.figure.heading_height, self.figure.targets = self.top - MARGIN / 2, self.targets
+        self.figure: Figure
+        if look.axes:
+            self.figure = cast(Figure, look.axes.get_figure(root=True))
+        else:
+            self.figure = plot = Plot(figsize=(look.width, self.height), facecolor=PAPER)
+            plot.heading_height, plot.targets = self.top - MARGIN / 2, self.targets
+        # What holds the plot, and the coordinates that run from 0 to 1 across it.
+        self._holder = look.axes or self.figure
+        self._whole = look.axes.transAxes if look.axes else self.figure.transFigure
         title, caption = _heading(answer, look)
         shared: dict[str, Any] = {"va": "top", "linespacing": 1.25, "gid": HEADING_ID}
         self.text(0, MARGIN, "\n".join(title), size=_TITLE_SIZE, weight="bold", **shared)
@@ -130,19 +142,32 @@ class Canvas:
             y = self.top + self.body + footer + (line + 0.6) * _LINE
             places = [x + 0.07] if key.style.get("marker") else [x, x + 0.14]
             across = [(MARGIN + place) / look.width for place in places]
-            self.figure.add_artist(Line2D(across, [1 - y / self.height] * len(across), **key.style))
+            self._holder.add_artist(
+                Line2D(across, [1 - y / self.height] * len(across), transform=self._whole, **key.style)
+            )
             self.text(x + _KEY_WIDTH, y, key.label, va="center_baseline")
 
     def text(self, x: float, y: float, text: str, **options: Any) -> None:
-        self.figure.text((MARGIN + x) / self.look.width, 1 - y / self.height, text, **options)
+        self._holder.text(
+            (MARGIN + x) / self.look.width, 1 - y / self.height, text, transform=self._whole, **options
+        )
 
     def axes(self, left: float = 0, right: float = 0, top: float = 0, height: float | None = None) -> Axes:
         """Over the body, or the part of it that begins `top` inches down."""
         width, height = self.look.inner_width - left - right, self.body if height is None else height
         bottom = 1 - (self.top + top + height) / self.height
-        return self.figure.add_axes(
-            ((MARGIN + left) / self.look.width, bottom, width / self.look.width, height / self.height)
-        )
+        box = ((MARGIN + left) / self.look.width, bottom, width / self.look.width, height / self.height)
+        return self.look.axes.inset_axes(box) if self.look.axes else self.figure.add_axes(box)
+
+    def inch_axes(self) -> Axes:
+        """Bare axes, in which x runs from 0 to 1 across the body and y is inches down from its top."""
+        axes, side = self.look.axes or self.axes(), MARGIN / self.look.inner_width
+        if self.look.axes:
+            axes.set(xlim=(-side, 1 + side), ylim=(self.height - self.top, -self.top))
+        else:
+            axes.set(xlim=(0, 1), ylim=(self.body, 0))
+        axes.set_axis_off()
+        return axes
 
     def mark_row(self, row: Row, top: float, height: float) -> None:
         self.targets.append(Target(row, MARGIN / 2, self.top + top, self.look.width - MARGIN, height))
@@ -164,7 +189,7 @@ def _heading(answer: Answer, look: Look) -> tuple[list[str], list[str]]:
     caption = [answer.source]
     if answer.is_drawable:
         row, main = answer.subject or answer.rows[0], look.weights_of(answer)[0]
-        counted = f"{row['repo_total']:,} {answer.question.population}"
+        counted = f"{row['repo_total']:,} {population(answer.question, row)}"
         if main != "repo":
             counted = f"{row.get(f'{main}_total') or 0:,} {WEIGHTS[main]} of {counted}"
         is_cut = answer.whole_count > len(answer.rows) and answer.question.plot != "releases"

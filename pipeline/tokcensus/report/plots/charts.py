@@ -2,30 +2,35 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tokcensus.report.figures import Answer
 from tokcensus.report.formats import percent
-from tokcensus.report.plots.canvas import BLUE, MUTED, SKY, TRACK, Canvas, Key, Plot
+from tokcensus.report.plots.canvas import BLUE, MUTED, SKY, TRACK, Canvas, Key, room_for_body
 from tokcensus.report.plots.look import TEXT_SIZE, Look
 from tokcensus.report.plots.rows import MARKERS
 from tokcensus.report.plots.text import ems, fitted
 
 _JOINED: dict[str, Any] = {"linestyle": "-", "linewidth": 1.2}
-_PANEL, _PANEL_TITLE = 1.05, 0.38
+_PANEL, _PANEL_TITLE = 0.9, 0.38
 # Below this range, the ends of a scale would read alike.
 _LEAST_RANGE = 0.003
 
 
-def lines(answer: Answer, look: Look) -> Plot:
+def lines(answer: Answer, look: Look) -> Figure:
     """A panel for each trait, on its own scale, where a few points of change can be seen."""
     periods = list(dict.fromkeys(str(row["period"]) for row in answer.rows))
-    traits = list(dict.fromkeys(row["answer"] for row in answer.rows))
-    labels = period_labels(periods)
-    canvas = Canvas(answer, look, _PANEL * len(traits), 0.1 + 0.16 * (labels[0].count("\n") + 1))
+    labels, traits = period_labels(periods), answer.series
+    footer = 0.1 + 0.16 * (labels[0].count("\n") + 1)
+    if room := room_for_body(answer, look, footer, []):
+        traits = traits[: max(int(room / _PANEL / 0.75), 1)]
+    answer = replace(answer, rows=[row for row in answer.rows if row["answer"] in traits])
+    canvas = Canvas(answer, look, _PANEL * len(traits), footer)
     pitch = canvas.body / len(traits)
     widest = max(ems(line) for label in labels for line in label.split("\n")) + 1.5
     stride = math.ceil(len(periods) / max(look.ems(look.inner_width - 0.75) // widest, 1))
@@ -64,7 +69,7 @@ def period_labels(periods: list[str]) -> list[str]:
     return next((labels for labels in (days, minutes) if max(Counter(labels).values()) == 1), seconds)
 
 
-def curve(answer: Answer, look: Look) -> Plot:
+def curve(answer: Answer, look: Look) -> Figure:
     """The share that the commonest tokenizers cover, by their number."""
     weights = [weight for weight in look.weights_of(answer) if weight != "tokenizer"] or ["tokenizer"]
     styles = {weight: MARKERS[weight] | _JOINED for weight in weights}
@@ -84,7 +89,7 @@ def curve(answer: Answer, look: Look) -> Plot:
     return canvas.figure
 
 
-def pairs(answer: Answer, look: Look) -> Plot:
+def pairs(answer: Answer, look: Look) -> Figure:
     """A triangle of cells. A field's name stands at the end of its row, and at the top of its column."""
     names = {row[f"{side}_rank"]: row[f"{side}_field"] for row in answer.rows for side in ("first", "second")}
     places = {rank: place for place, rank in enumerate(sorted(names))}

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from xml.etree import ElementTree
 
+from matplotlib.figure import Figure
+
 from tokcensus.escaping import shortened, visible
 from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
@@ -14,8 +16,9 @@ _COLOUR = re.compile(r"#[0-9a-f]{6}\b")
 _POINTS = 72
 
 
-def inline_svg(svg: bytes, plot: Plot, answer: Answer, name: str, link: Callable[[Row], str | None]) -> str:
+def inline_svg(svg: bytes, plot: Figure, answer: Answer, name: str, link: Callable[[Row], str | None]) -> str:
     """The page has the title as text, so the plot's own is cut off. `name` keeps its ids apart."""
+    assert isinstance(plot, Plot)
     root = ElementTree.fromstring(svg)
     for parent in root.iter():
         parent.tag = parent.tag.partition("}")[2]

@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
 from tokcensus.report.formats import percent
-from tokcensus.report.plots.canvas import MUTED, TRACK, Canvas, Plot, swatch
+from tokcensus.report.plots.canvas import MUTED, TRACK, Canvas, swatch
 from tokcensus.report.plots.look import Look
 from tokcensus.report.plots.rows import COLOUR_OF
 from tokcensus.report.plots.text import ems, fitted
@@ -23,7 +24,7 @@ _LEFT, _PANEL, _TITLE, _AXIS, _REGRESSION = 0.45, 1.0, 0.3, 0.26, 0.46
 _SMALL = 8.5
 
 
-def releases(answer: Answer, look: Look) -> Plot:
+def releases(answer: Answer, look: Look) -> Figure:
     rows = [row for row in answer.all_rows if row["position"]]
     labels = [label for _, label in sorted({(row["position"], row["transformers"]) for row in rows})]
     weights = [w for w in look.weights_of(answer) if w in ("repo", "download")] or look.weights_of(answer)

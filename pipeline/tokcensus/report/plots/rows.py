@@ -5,6 +5,7 @@ from itertools import cycle, pairwise
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from tokcensus.query.sql import Row
 from tokcensus.report.figures import Answer
@@ -22,12 +23,12 @@ from tokcensus.report.plots.canvas import (
     VERMILION,
     Canvas,
     Key,
-    Plot,
     room_for_body,
     swatch,
 )
 from tokcensus.report.plots.look import Look
-from tokcensus.report.plots.text import ems, fitted
+from tokcensus.report.plots.text import drawable, ems, fitted, wrapped
+from tokcensus.report.wording import is_unknown
 
 # Hollow and of three sizes, so that equal shares do not hide each other.
 _HOLLOW = {"markerfacecolor": "none", "markeredgewidth": 1.1, "linestyle": ""}
@@ -55,17 +56,22 @@ _LABEL, _AXIS = 0.17, 0.26
 _NEARLY_ALL = 1.02
 
 
-def bars(answer: Answer, look: Look) -> Plot:
+def bars(answer: Answer, look: Look) -> Figure:
     """The main weight is a bar with its interval. The others have a lane of their own below it."""
     main, *others = look.weights_of(answer)
     has_interval = main == "repo" and answer.rows[0].get("repo_share_low") is not None
     keys = [swatch(f"{main}s", SKY), *[Key("95% interval", {"color": INK})] * has_interval]
     keys += [Key(f"{weight}s", MARKERS[weight]) for weight in others]
     pitch, footer = 0.5 if others else 0.31, 0 if look.is_bare else _AXIS
-    answer, canvas, axes, tops = _rows(answer, look, pitch, footer, [] if look.is_bare else keys)
+    is_long = any(ems(str(row["answer"])[:200]) > _label_room(look, row, main) for row in answer.rows)
+    second_line = _LABEL * (is_long and not look.is_bare)
+    answer, canvas, axes, tops = _rows(
+        answer, look, pitch + second_line, footer, [] if look.is_bare else keys
+    )
+    tops = [top + second_line for top in tops]
     rows, lane = answer.rows, [top + _LABEL + 0.06 for top in tops]
-    _label_rows(axes, look, rows, tops, main)
-    colours = [GREY if row["answer"] == "unknown" else SKY for row in rows]
+    _label_rows(axes, look, rows, tops, main, has_two_lines=bool(second_line))
+    colours = [GREY if is_unknown(row) else SKY for row in rows]
     axes.hlines(lane, 0, 1, color=TRACK, linewidth=7)
     axes.hlines(lane, 0, [row[f"{main}_share"] or 0 for row in rows], color=colours, linewidth=7)
     if has_interval:
@@ -75,11 +81,11 @@ def bars(answer: Answer, look: Look) -> Plot:
         shares = [row[f"{weight}_share"] for row in rows]
         axes.plot(shares, [y + 0.125 for y in lane], label=f"{weight}s", clip_on=False, **MARKERS[weight])
     if not look.is_bare:
-        _share_axis(axes)
+        _share_axis(axes, canvas.body)
     return canvas.figure
 
 
-def stack(answer: Answer, look: Look) -> Plot:
+def stack(answer: Answer, look: Look) -> Figure:
     """One whole bar for each weight, above the list of its parts."""
     if answer.rows[0].get("repo_share_low") is not None or len(answer.rows) < answer.row_count:
         return bars(answer, look)  # a stack has no room for intervals, nor for rows that are left out
@@ -93,7 +99,7 @@ def stack(answer: Answer, look: Look) -> Plot:
     if (room := room_for_body(answer, look, 0, [])) is not None and room < body:
         return bars(answer, look)
     canvas = Canvas(answer, look, body)
-    axes = _inch_axes(canvas)
+    axes = canvas.inch_axes()
     taken = {COLOUR_OF.get(row["answer"]) for row in rows}
     spare = cycle([colour for colour in (SKY, GREEN, PURPLE, BLUE, MUTED) if colour not in taken])
     colours = [COLOUR_OF.get(row["answer"]) or next(spare) for row in rows]
@@ -113,7 +119,7 @@ def stack(answer: Answer, look: Look) -> Plot:
     return canvas.figure
 
 
-def layouts(answer: Answer, look: Look) -> Plot:
+def layouts(answer: Answer, look: Look) -> Figure:
     """Each row is a tokenizer's ids from first to last, with the ids of each block written below."""
     colours = {"vocabulary": GREY, "sentinel": BLUE, "custom": ORANGE}
     keys = [
@@ -135,26 +141,6 @@ def layouts(answer: Answer, look: Look) -> Plot:
     return canvas.figure
 
 
-def paths(answer: Answer, look: Look) -> Plot:
-    """A column for each release, and a row of outcomes for each path through them."""
-    answer, canvas, axes, tops = _rows(answer, look, 0.27, 0.22, [])
-    releases, main = answer.rows[0]["releases"], look.weights_of(answer)[0]
-    counts = [_count(row, main) for row in answer.rows]
-    step = (1 - (max(map(ems, counts)) + 0.5) / look.ems()) / len(releases)
-    starts = [place * step for place in range(len(releases))]
-    for start, release in zip(starts, releases, strict=True):
-        axes.text(start + step / 2, canvas.body + 0.13, release, ha="center", weight="bold")
-    for row, top, count in zip(answer.rows, tops, counts, strict=True):
-        outcomes, y = row["answer"].split(" → "), top + 0.135
-        colours, stops = [COLOUR_OF[outcome] for outcome in outcomes], [x + step - 0.01 for x in starts]
-        axes.hlines([y] * len(starts), starts, stops, color=colours, linewidth=16, alpha=0.55)
-        for start, outcome in zip(starts, outcomes, strict=True):
-            word = "?" if ems(outcome) > look.ems() * step else outcome
-            axes.text(start + step / 2, y, word, ha="center", va="center_baseline")
-        axes.text(1, y, count, ha="right", va="center_baseline", color=MUTED)
-    return canvas.figure
-
-
 def _rows(
     answer: Answer, look: Look, pitch: float, footer: float, keys: Sequence[Key]
 ) -> tuple[Answer, Canvas, Axes, list[float]]:
@@ -169,19 +155,11 @@ def _rows(
     tops = [place * pitch for place in range(len(answer.rows))]
     for row, top in zip(answer.rows, tops, strict=True):
         canvas.mark_row(row, top, pitch)
-    return answer, canvas, _inch_axes(canvas), tops
+    return answer, canvas, canvas.inch_axes(), tops
 
 
-def _inch_axes(canvas: Canvas) -> Axes:
-    axes = canvas.axes()
-    axes.set(xlim=(0, 1), ylim=(canvas.body, 0))
-    axes.set_axis_off()
-    return axes
-
-
-def _share_axis(axes: Axes) -> None:
+def _share_axis(axes: Axes, bottom: float) -> None:
     """Drawn by hand, so that the outer labels stay inside a plot with narrow margins."""
-    bottom = axes.get_ylim()[0]
     axes.vlines([0, 0.25, 0.5, 0.75, 1], bottom, bottom + 0.04, color=MUTED, linewidth=0.8, clip_on=False)
     axes.hlines(bottom, 0, 1, color=MUTED, linewidth=0.8, clip_on=False)
     for share, side in ((0, "left"), (0.5, "center"), (1, "right")):
@@ -193,15 +171,29 @@ def _count(row: Row, weight: str) -> str:
     return "n/a" if count is None else f"{count:,} ({percent(row[f'{weight}_share'])})"
 
 
+def _label_room(look: Look, row: Row, weight: str, indent: float = 0) -> float:
+    return look.ems() * (1 - indent) - ems(_count(row, weight)) - 1
+
+
 def _label_rows(
-    axes: Axes, look: Look, rows: list[Row], tops: list[float], weight: str, indent: float = 0
+    axes: Axes,
+    look: Look,
+    rows: list[Row],
+    tops: list[float],
+    weight: str,
+    indent: float = 0,
+    *,
+    has_two_lines: bool = False,
 ) -> None:
     """Each label stands above its bar, so that long names and tiny shares both stay readable."""
     for row, top in zip(rows, tops, strict=True):
-        count = _count(row, weight)
-        label = fitted(str(row["answer"]), look.ems() * (1 - indent) - ems(count) - 1)
-        axes.text(indent, top + 0.145, label)
-        axes.text(1, top + 0.145, count, ha="right", color=MUTED)
+        label, room = drawable(str(row["answer"])[:2000]), _label_room(look, row, weight, indent)
+        if has_two_lines and ems(label) > room:
+            first = wrapped(label[:200], room)[0]
+            axes.text(indent, top + 0.145 - _LABEL, first)
+            label = label[len(first) :].lstrip(" ")
+        axes.text(indent, top + 0.145, fitted(label, room))
+        axes.text(1, top + 0.145, _count(row, weight), ha="right", color=MUTED)
 
 
 def _blocks(row: Row) -> list[tuple[float, str]]:

@@ -34,3 +34,9 @@ def create_format_1_views(connection: Connection, tables: dict[str, Path]) -> No
     connection.execute("CREATE VIEW input_observations AS FROM older_observations")
     connection.execute(script("observed/outcomes"))
     connection.execute(script("older/export_loads"))
+    connection.execute(script("keep/9_schemas"))
+
+
+def adapt_format_1_changes(connection: Connection, path: Path) -> None:
+    create_view(connection, "old_changes", [path])
+    connection.execute(script("older/export_changes"))

@@ -41,7 +41,7 @@ def format_1_flaw(path: Path) -> str | None:
 
 
 # The columns of a snapshot's tables that an older one may lack, each with the value that it has there.
-LATER_REPO_COLUMNS = {"is_private": "false", "is_gated": "NULL::BOOLEAN"}
+LATER_REPO_COLUMNS = {"is_private": "false", "is_gated": "NULL::BOOLEAN", "task": "NULL::VARCHAR"}
 LATER_FOLDER_COLUMNS = {"lookalikes": "NULL::VARCHAR[]", "pipeline_class": "NULL::VARCHAR"}
 
 

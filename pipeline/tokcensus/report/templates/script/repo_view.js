@@ -16,6 +16,7 @@ const IDS_CHANGES = {
   "edge cases": "Edge cases get other ids: white space, text around added tokens, code or rare characters.",
   "ordinary text": "Ordinary text gets other ids.",
 };
+const REPO_ID = /^\w[\w.-]*(\/[\w.-]+)?$/;
 const MOST_NAMES = 1000;
 const MOST_OPEN_FOLDERS = 3;
 
@@ -40,30 +41,24 @@ function outcomesPart({ outcomes, timeline }) {
   return [element("h3", {}, "Outcomes"), table(["Release", "Outcome", "Basis", "Reason"], rows)];
 }
 
-// Where the tokens are the same, it is their ids that differ.
-function exampleOf(difference, before, after) {
-  const hasSameTokens = JSON.stringify(difference.before) === JSON.stringify(difference.after);
-  const shown = (side) => JSON.stringify(difference[hasSameTokens ? `${side}_ids` : side]);
-  return `${JSON.stringify(difference.text)} is ${shown("before")} under ${before} and ${shown("after")} under ${after}`;
-}
-
 function comparisonPart({ before, after, verdict: word, cause, differences, difference_count: count }) {
   return [
     element("h3", {}, `Real loads under ${before} and ${after}`),
     element("p", {}, verdict(word), !differences.length && cause && ` ${cause}`),
     differences.map((difference) => [
       element("p", {}, `Changed ${difference.aspect}, by the ${difference.cause}: ${difference.detail}`),
-      element("p", { className: "quoted" }, exampleOf(difference, before, after)),
+      exampleOf(difference, before, after),
     ]),
     count > differences.length && note(`These are ${differences.length} of ${thousands(count)} differences.`),
   ];
 }
 
-function idsPart({ ids_change, ids_change_basis, ids_change_reason }) {
+function idsPart({ ids_change, ids_change_basis, ids_change_reason, causes }) {
   const told = ids_change ? IDS_CHANGES[ids_change] : `Not compared: ${ids_change_reason}.`;
   return [
     element("h3", {}, INDEX.builds ? `Ids from ${INDEX.builds[0]} to ${INDEX.builds[1]}` : "Ids after an upgrade"),
     element("p", {}, told, ids_change_basis === "predicted" && " This was predicted from its files."),
+    causes.length > 0 && element("p", {}, `Why: ${causes.join("; ")}.`),
   ];
 }
 
@@ -86,17 +81,41 @@ function namesPart(heading, names, toNode) {
   return names.length > 0 && [element("h3", {}, `${heading} (${thousands(names.length)})`), chips, cut];
 }
 
-function relativesPart({ twins }, entry) {
-  const base = entry.base_repo_id && [repoLink(entry.base_repo_id), entry.base_subfolder && `/${entry.base_subfolder}`];
-  const lone = entry.base_basis === "unknown" ? "Its base is not known." : "It is the oldest of its vocabulary in this crawl.";
+function twinsPart({ twins }, entry) {
   const others = (twins?.names ?? []).filter((name) => name !== entry.repo_id).slice(0, 5);
   const all = twins && link({ same: entry.repo_id, folder: entry.subfolder }, `List all ${thousands(twins.repos)}`);
   return [
-    element("h3", {}, "Base"),
-    element("p", {}, base ? [base, ` (${entry.base_basis})`] : lone),
     element("h3", {}, "Repos with the same tokenizer"),
     element("p", {}, twins ? ["The most downloaded: ", joined(others.map(repoLink)), ". ", all] : "No other in this crawl."),
   ];
+}
+
+function promptPart({ prompt, start_token, prompt_basis }) {
+  const told = {
+    "unknown": "Unknown: its files do not name one. Its model card may.",
+    "no prompt": `No prompt: generation starts with the plain start token ${start_token}.`,
+  }[prompt];
+  return prompt && [element("h3", {}, "Task prompt"), element("p", {}, told ?? [link({ q: prompt }, prompt), ` (${prompt_basis})`])];
+}
+
+// What its owner can run. A name that is no plain repo id could mean anything to a shell, so it stays out.
+function ownerPart(name, state) {
+  const target = !REPO_ID.test(name) ? "path/to/folder" : INDEX.endpoint || state === "absent" ? name : `path/to/${name}`;
+  const [why, ...commands] = {
+    absent: ["This checks any repo or folder, with no crawl.", `tokcensus check ${target}`],
+    unread: ["This tries the repo again, and says what is wrong with it.", `tokcensus check ${target}`],
+    gated: ["With access to the repo, this checks it.", "hf auth login", `tokcensus check ${target}`],
+    broken: ["The first command explains each fault. The second shows a repair, if it finds one.", `tokcensus check ${target}`, `tokcensus fix ${target}`],
+  }[state];
+  const block = element("pre", { id: "command" });
+  block.textContent = commands.join("\n");
+  return [element("h2", {}, "For its owner"), element("p", {}, why), block];
+}
+
+async function isBroken(entry) {
+  const { outcomes, findings, causes } = await record("facts", entry.input);
+  const fails = outcomes.some(({ release, outcome }) => INDEX.releases.includes(release) && outcome && outcome !== "works");
+  return fails || causes.length > 0 || findings.some(({ severity }) => severity !== "info");
 }
 
 async function folderParts(entry) {
@@ -111,11 +130,12 @@ async function folderParts(entry) {
     namesPart("Fields", facts.fields, (field) => link({ field }, field)),
     namesPart("Class tokens", facts.class_tokens, (token) => link({ q: token }, token)),
     namesPart("Lone markers", facts.markers, (token) => link({ q: token }, token)),
-    facts.prompt && [element("h3", {}, "Task prompt"), element("p", {}, link({ q: facts.prompt }, facts.prompt), ` (${facts.prompt_basis})`)],
+    promptPart(facts),
+    await ancestryParts(entry),
     element("h3", {}, "Facts"),
     definitions(facts.facts),
     findingsPart(facts),
-    !entry.is_copy && relativesPart(facts, entry),
+    !entry.is_copy && twinsPart(facts, entry),
   ];
 }
 
@@ -137,19 +157,16 @@ async function folderSection(entry, position, entries) {
 }
 
 async function repoView(state, onProgress) {
-  const asked = state.repo.trim();
+  const asked = withoutUrl(state.repo.trim());
   let entries = await entriesOf(state.repo);
-  if (!entries.length) entries = await entriesOf(withoutUrl(asked));
-  if (!entries.length && !INDEX.folder) {
-    // The Hub ignores case. With millions of names, that search is left to the reader.
-    const [best] = await findRepos({ q: asked }, () => true, onProgress);
-    const name = best?.part.repo_id[best.places[0]];
-    if (name?.toLowerCase() === withoutUrl(asked).toLowerCase()) entries = await entriesOf(name);
-  }
+  if (!entries.length) entries = await entriesInAnyCase(asked, onProgress);
   if (!entries.length) {
     const why = `The crawl did not consider a repo of this name. The report describes ${INDEX.population}.`;
-    return [backToReport(), element("h1", {}, breakable(asked)), element("p", {}, why), link({ q: asked.split("/").at(-1) }, "Search for the name")];
+    const search = link({ q: asked.split("/").at(-1), page: 1 }, "Search for the name");
+    return [backToReport(), element("h1", {}, breakable(asked)), element("p", {}, why, " ", search), ownerPart(asked, "absent")];
   }
+  const read = entries.filter((entry) => entry.input !== null);
+  const hasFault = (await Promise.all(read.filter((entry) => !entry.is_copy).map(isBroken))).includes(true);
   const [repo] = entries;
   const why = [WHY_UNREAD[repo.status] ?? repo.status, repo.reason].filter(Boolean).join(": ");
   return [
@@ -165,7 +182,8 @@ async function repoView(state, onProgress) {
       "Status": repo.status ? repo.status.replace("_", " ") : repo.reason,
     }),
     repo.status && element("p", { className: "caveat" }, `${why}.`),
-    await Promise.all(entries.filter((entry) => entry.input !== null).map(folderSection)),
+    await Promise.all(read.map(folderSection)),
+    (repo.status || hasFault) && ownerPart(repo.repo_id, repo.status === "gated" ? "gated" : repo.status ? "unread" : "broken"),
   ];
 }
 

@@ -11,8 +11,16 @@ function viewOf(state) {
   return state.figure && !("row" in state) ? figureView : searchView;
 }
 
-function show(...parts) {
-  lookup.replaceChildren(element("div", {}, parts));
+function show(...nested) {
+  const parts = nested.flat(Infinity);
+  const at = parts.indexOf(filterBar);
+  if (at < 0) {
+    lookup.replaceChildren(element("div", {}, parts));
+  } else {
+    if (!filterBar.isConnected) lookup.replaceChildren(element("div"), filterBar, element("div"));
+    lookup.firstChild.replaceWith(element("div", {}, parts.slice(0, at)));
+    lookup.lastChild.replaceWith(element("div", {}, parts.slice(at + 1)));
+  }
   [report.hidden, lookup.hidden] = [true, false];
 }
 
@@ -20,23 +28,30 @@ function showError(error) {
   show(backToReport(), element("p", { className: "caveat", role: "alert" }, error.message));
 }
 
-function showReport() {
+function showProgress(share) {
+  const status = element("p", { role: "status" }, `Reading the repos: ${Math.round(share * 100)}%`);
+  if (filterBar.isConnected) lookup.lastChild.replaceChildren(status);
+  else show(status);
+}
+
+function showReport(movesFocus) {
   [report.hidden, lookup.hidden, document.title] = [false, true, REPORT_TITLE];
   lookup.replaceChildren();
   const target = byId(location.hash.slice(1));
   if (target?.tagName === "DETAILS") target.open = true;
   if (target && history.state?.scrolled === undefined) target.scrollIntoView();
   else scrollTo(0, history.state?.scrolled ?? 0);
+  if (movesFocus) restoreFocus(target ?? undefined);
 }
 
-async function route() {
+// While someone types in the search or a filter, the focus stays there.
+async function route({ movesFocus = false } = {}) {
   const [state, thisRoute] = [currentState(), ++latestRoute];
   const isLatest = () => thisRoute === latestRoute;
   if (searchBox.value !== (state?.q ?? "")) searchBox.value = state?.q ?? "";
-  if (!state) return showReport();
-  const focused = lookup.contains(document.activeElement) && document.activeElement.id;
+  if (!state) return showReport(movesFocus);
   const onProgress = (share) => {
-    if (INDEX.folder && isLatest()) show(element("p", { role: "status" }, `Reading the repos: ${Math.round(share * 100)}%`));
+    if (INDEX.folder && isLatest()) showProgress(share);
     return isLatest();
   };
   lookup.ariaBusy = true;
@@ -50,12 +65,7 @@ async function route() {
   lookup.ariaBusy = false;
   document.title = [lookup.querySelector("h1")?.textContent.slice(0, 100), REPORT_TITLE].filter(Boolean).join(" · ");
   scrollTo(0, history.state?.scrolled ?? 0);
-  if (focused) byId(focused)?.focus();
-}
-
-// The browser would restore the place before the view is drawn.
-function rememberScroll() {
-  history.replaceState({ scrolled: scrollY }, "");
+  if (movesFocus) restoreFocus();
 }
 
 // Typing is one step for Back, however many keys it takes. In a list, it narrows that list.
@@ -63,7 +73,7 @@ function search() {
   const state = currentState();
   const isInList = state && viewOf(state) === searchView;
   const target = address({ ...(isInList && state), q: searchBox.value, page: null });
-  if (!isInList) rememberScroll();
+  if (!isInList) rememberPlace();
   history[isInList && "q" in state ? "replaceState" : "pushState"](null, "", target);
   route();
 }
@@ -73,8 +83,12 @@ function onClick(event) {
   if (anchor?.dataset.figure) {
     event.preventDefault();
     saveFigure(anchor.dataset.figure).catch(showError);
+  } else if (anchor?.matches(".skip")) {
+    event.preventDefault(); // its fragment would close the view that is open
+    shownHeading().scrollIntoView();
+    focusOn(shownHeading());
   } else if (anchor) {
-    rememberScroll();
+    rememberPlace(anchor);
   }
 }
 
@@ -87,8 +101,8 @@ function unfoldForPrint() {
 searchBox.addEventListener("input", search);
 searchBox.addEventListener("keydown", (event) => event.key === "Enter" && search());
 document.addEventListener("click", onClick);
-addEventListener("hashchange", route);
-addEventListener("beforeunload", rememberScroll);
+addEventListener("hashchange", () => route({ movesFocus: true }));
+addEventListener("beforeunload", () => rememberPlace());
 addEventListener("beforeprint", unfoldForPrint);
 if (location.hash) route();
 // So that the first search need not wait for them.

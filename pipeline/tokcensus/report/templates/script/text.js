@@ -8,6 +8,7 @@ function visible(text) {
   return String(text).replace(INVISIBLE, (c) => SHORT_ESCAPES[c] ?? (c > "\xff" ? `\\u${hex(c, 4)}` : `\\x${hex(c, 2)}`));
 }
 
+const distinct = (values) => [...new Set(values)].filter(Boolean);
 const thousands = (number) => number?.toLocaleString("en") ?? "";
 const counted = (count, noun) => `${thousands(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -51,7 +51,7 @@ function table(headings, rows) {
   return element("table", { className: "rows" }, head, element("tbody", {}, rows.map((row) => element("tr", {}, row.map(cell)))));
 }
 
-// One page of a long list, under a line that gives the whole count.
+// One page of a long list, under a line that gives the whole count. A column that is empty there is left out.
 function paged(state, count, noun, headings, cellsAt, onCsv) {
   const pages = Math.max(Math.ceil(count / PAGE_ROWS), 1);
   const page = Math.min(Math.max(parseInt(state.page, 10) || 1, 1), pages);
@@ -62,10 +62,13 @@ function paged(state, count, noun, headings, cellsAt, onCsv) {
     page < pages && link({ ...state, page: page + 1 }, "Next"),
   ];
   const total = element("strong", { id: "count", role: "status" }, extent + counted(count, noun));
+  const rows = Array.from({ length: stop - start }, (_, at) => cellsAt(start + at));
+  const isFilled = headings.map((_, column) => rows.some((row) => element("td", {}, row[column]).textContent));
+  const filled = (cells) => cells.filter((_, column) => isFilled[column]);
   const csv = count > 0 && button("Download all as CSV", onCsv);
   return [
     element("p", { className: "controls" }, total, turns(), csv),
-    count > 0 && table(headings, Array.from({ length: stop - start }, (_, at) => cellsAt(start + at))),
+    count > 0 && table(filled(headings), rows.map(filled)),
     element("p", { className: "controls" }, turns()),
   ];
 }

@@ -1,0 +1,1 @@
+"""The list of well-known stock tokenizers, by which a tokenizer that declares no base gets one."""

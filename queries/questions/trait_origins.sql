@@ -1,0 +1,28 @@
+-- Question: Were extra_ids, the sentinels and the tags inherited or introduced, and by which repo?
+-- Grain: a trait's value and its origin; all tags count as one value
+-- Chapter: lineage
+-- Order: 0
+-- Population: repos with a T5-family tokenizer or with tags
+-- Finding: Repos that have {answer}: {repos:,} ({share})
+-- Note: The repo named is the furthest known ancestor that has the trait. Each repo's page traces each of its tags.
+-- Empty: No tokenizer of this crawl is a T5 or has tags.
+-- Absent: .*, of unknown origin
+-- Featured: yes
+WITH traced AS (
+    SELECT DISTINCT
+        repo_key, owner_key, tokenizer_key, folder_key, downloads, trait, origin,
+        if(trait = 'tag', NULL, value) AS value,
+        if(origin = 'inherited', introduced_by, NULL) AS inherited_from
+    FROM folder_origins
+    WHERE is_counted
+),
+
+answers AS (SELECT origin_label(trait, value, origin, inherited_from) AS answer, * FROM traced)
+
+SELECT
+    *,
+    -- The title goes to the widest oddity among the sentinels that has one source.
+    origin = 'inherited' AND trait != 'tag' AND value NOT IN ('100', 'reversed') AS is_subject
+FROM shares('answers')
+JOIN (SELECT DISTINCT answer, trait, value, origin, inherited_from FROM answers) USING (answer)
+ORDER BY repos DESC, trait != 'sentinel count', answer
