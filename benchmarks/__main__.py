@@ -13,7 +13,7 @@ from benchmarks import analysis, browsing, comparing, crawling, limits, loading,
 CASES = {
     case.__name__: case
     for case in (
-        *(crawling.cold, crawling.quota, crawling.units, crawling.recrawl),
+        *(crawling.cold, crawling.quota, crawling.units, crawling.bases, crawling.recrawl),
         *(crawling.reference_folders, crawling.faults, crawling.census, crawling.scale),
         *(browsing.page, analysis.whole_hub, analysis.check, limits.limits_fit),
         *(loading.verify, loading.verify_distinct, loading.verify_reference, loading.check_with_loads),

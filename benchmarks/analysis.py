@@ -26,6 +26,10 @@ def _name(column: str, salt: int) -> pl.Expr:
     return pl.col(column).hash(salt).cast(pl.String).str.zfill(24)
 
 
+def _repo_id(number: pl.Expr) -> pl.Expr:
+    return pl.format("owner-{}/model-{}", number.hash(4) % 600_000, number.hash(5))
+
+
 def _multiply_facts(seed: dict[str, pl.DataFrame], step: Path) -> None:
     for start in range(0, DISTINCT, BATCH):
         copies = seed["facts"].sample(BATCH, with_replacement=True, seed=start).with_row_index("n", start)
@@ -60,14 +64,18 @@ def _generate(seed: Store, store: Store) -> None:
             for n in range(start, start + PART)
         ]
         keys = pl.DataFrame({"pick": pl.Series(picks, dtype=pl.UInt32)}).with_row_index("n", start)
+        base = (100_000 ** (pl.col("n").hash(9) % 1000 / 1000)).cast(pl.UInt32)
         keys = keys.select(
-            repo_id=pl.format("owner-{}/model-{}", pl.col("n").hash(4) % 600_000, pl.col("n").hash(5)),
+            repo_id=_repo_id(pl.col("n")),
             revision=_name("n", 6) + _name("n", 7).str.tail(16),
             fileset_id=_name("n", 8),
             input_id=_name("pick", 0),
+            # Seven in ten declare one of the first 100,000 repos as their base.
+            declared_repos=pl.when(pl.col("n") % 10 < 7).then(pl.concat_list(_repo_id(base))).otherwise([]),
+            declared_siblings=pl.lit([], pl.List(pl.String)),
         )
         with filling(results.filesets(manifest) / str(start)) as draft:
-            write_part(table_path(draft, "filesets"), keys.select("fileset_id", "input_id"))
+            write_part(table_path(draft, "filesets"), keys.drop("repo_id", "revision"))
         for table, rows, columns in (
             ("repos", repos, ("repo_id", "revision")),
             ("folders", folders, ("repo_id", "fileset_id")),

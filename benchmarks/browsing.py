@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.measure import crawl, python, report
 from tests.browser import launch
 from tests.hub_server import FakeHub
-from tests.hub_server.population import population
+from tests.hub_server.population import declare_bases, population
 
 _SEARCHES = ("o", "model-1", "donut field_7", "STEPS_REBUILT", "no-such-name")
 # From a keystroke to the frame that shows its result, in milliseconds.
@@ -57,7 +57,7 @@ def browse(path: Path, repo_id: str) -> Browsing:
 def page(scratch: Path) -> None:
     def measured(count: int) -> tuple[float, float, Browsing]:
         repos, store = population(count, vocabulary_size=200)[0], scratch / str(count)
-        with FakeHub(repos) as hub:
+        with FakeHub([*repos, *declare_bases(repos)]) as hub:
             crawl(hub, store)
         runs = [python("-m", "tokcensus", "analyze", "--store", store).seconds for _ in range(3)]
         path = store / "report/report.html"

@@ -23,7 +23,7 @@ from benchmarks.measure import (
 )
 from tests.helpers import ROOT
 from tests.hub_server import FakeHub
-from tests.hub_server.population import population
+from tests.hub_server.population import declare_bases, population
 from tests.hub_server.server import FAULTS
 
 REPOS = 500
@@ -130,6 +130,24 @@ def units(scratch: Path) -> None:
         api, resolvers = tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0)
         figure = f"{api / REPOS:.2f} api, {resolvers / REPOS:.2f} resolvers"
         report(f"Units a repo, {' '.join(options) or 'default'}", figure)
+
+
+def bases(scratch: Path) -> None:
+    """The quota that fetching declared bases adds, against the same repos with none declared."""
+    spent = []
+    for declares in (False, True):
+        repos, store = population(2000)[0], scratch / str(declares)
+        outside = declare_bases(repos) if declares else []
+        with FakeHub([*repos, *outside], quotas={"api": 100_000, "resolvers": 500_000}, window=300) as hub:
+            crawl(hub, store)
+        spent.append(tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0))
+    declared, found = (
+        tokcensus.open(store).sql("SELECT count(unread_base), count(base_repo_id) FROM lineage").row(0)
+    )
+    report("Bases, 2,000 repos", f"{found:,} have one; {declared:,} declare one that is missing or gated")
+    for bucket, before, after in zip(("api", "resolvers"), *spent, strict=True):
+        figure = f"{after / before - 1:+.1%} ({after:,} against {before:,})"
+        report(f"Fetching bases: {bucket} units", figure, "at most 5% more", after <= 1.05 * before)
 
 
 def recrawl(scratch: Path) -> None:

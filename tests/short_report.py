@@ -4,7 +4,7 @@ from tokcensus.cli import main
 from tokcensus.query.catalog import questions
 from tokcensus.report import build
 
-KEPT = ("coverage_funnel", "sentinel_order", "loads_v4", "upgrade_effects", "creation_years", "trend")
+KEPT = ("coverage_funnel", "sentinel_order", "tag_purposes", "upgrade_effects", "creation_years", "trend")
 
 if __name__ == "__main__":
     build.questions = lambda: {name: questions()[name] for name in KEPT}

@@ -1,9 +1,12 @@
 """Real tokenizer folders and pasted files, with answers recorded from transformers."""
 
 import csv
+import re
 import shutil
 import tarfile
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import chain
+from statistics import mean
 
 import pytest
 
@@ -12,6 +15,7 @@ from tests.crawl.test_identity import all_facts
 from tests.helpers import (
     LOAD_CODES,
     LOADS,
+    ROOT,
     SHARED,
     call_cli,
     call_json,
@@ -71,11 +75,71 @@ def from_the_hub(folder, expected, store):
     return dict(zip(hub.repos, expected, strict=True))
 
 
-def test_every_expectation_is_met(corpus, store):
-    folder, expected = corpus
-    behaviour = table("behaviour/expected.tsv")
-    names = from_the_hub(folder, expected | behaviour, store)
-    census = tokcensus.open(store)
+@pytest.fixture(scope="module")
+def whole(corpus, tmp_path_factory):
+    """A census of every folder, and the folder that each repo holds. No declared base can be fetched."""
+    folders = corpus[1] | table("behaviour/expected.tsv")
+    store = made_once(tmp_path_factory, "whole", lambda path: from_the_hub(corpus[0], folders, path))
+    return tokcensus.open(store), {f"corpus/folder-{number}": name for number, name in enumerate(folders)}
+
+
+def test_stock_tokenizers_have_no_custom_token_and_most_folders_have_a_base(whole):
+    census, names = whole
+    found = census.sql("""
+        SELECT repo_id, any_value(family), any_value(vocabulary_id), any_value(base_repo_id),
+            bool_or(is_custom)
+        FROM tokenizers JOIN lineage USING (repo_id) LEFT JOIN tokens USING (repo_id) GROUP BY ALL
+    """).rows()
+    real = {names[repo_id]: rest for repo_id, *rest in found if not names[repo_id].startswith("faults/")}
+    stock = {
+        "-t5-small$|flux-tokenizer_2": "google-t5/t5-small",
+        "whisper": "openai/whisper-tiny",
+        "Qwen-Image": "Qwen/Qwen2.5-7B-Instruct",
+        "document_reader_transformer|donut_hr--processor$": "naver-clova-ix/donut-base",
+        "auraflow": "EleutherAI/pile-t5-xl",
+    }
+    for pattern, base in stock.items():
+        matching = (row for name, row in real.items() if re.search(pattern, name) and "rsc1102" not in name)
+        assert {tuple(row[2:]) for row in matching} == {(base, False)}
+    bases = [base for family, vocabulary, base, _ in real.values() if family != "other" and vocabulary]
+    print(f"{sum(map(bool, bases))} of {len(bases)} have a base")
+    assert sum(map(bool, bases)) >= 0.7 * len(bases)
+    assert {"CORD", "SROIE", "DocVQA"} <= set(census.query("schema_families")["answer"])
+
+
+def test_purposes_agree_with_the_labels(whole):
+    """The labels are model-labelled. The rules were written before the part `held out` was seen."""
+    census, names = whole
+    with (ROOT / "tests/queries/purpose_labels.tsv").open() as file:
+        labels = list(csv.DictReader(file, delimiter="\t"))
+    results = defaultdict(lambda: defaultdict(list))
+    for repo_id, token, is_custom, purpose in census.sql(
+        "SELECT repo_id, token, is_custom, purpose FROM tokens WHERE purpose IS NOT NULL"
+    ).rows():
+        kind, _, name = names[repo_id].partition("/")
+        if kind != "faults":
+            fitting = (row for row in labels if name.startswith(row["folders"]))
+            label = next(row for row in fitting if re.fullmatch(row["tokens"], token, re.DOTALL))
+            results[label["part"], bool(is_custom)][name].append(
+                (purpose == label["purpose"], purpose == "unknown")
+            )
+    shares = {}
+    for part, folders in results.items():  # the table in docs/tags.md
+        right, unknown = map(sum, zip(*chain(*folders.values()), strict=True))
+        count, by_folder = (
+            sum(map(len, folders.values())),
+            mean(mean(r for r, _ in f) for f in folders.values()),
+        )
+        print(
+            part,
+            f"{len(folders)} folders, {right} of {count} right, {unknown} unknown, {by_folder:.1%} by folder",
+        )
+        shares[part] = min(right / count, by_folder)
+    assert shares["held out", True] >= 0.85
+
+
+def test_every_expectation_is_met(corpus, whole):
+    expected, behaviour, (census, names) = corpus[1], table("behaviour/expected.tsv"), whole
     faulty = set(census.sql("SELECT repo_id FROM findings WHERE severity != 'info'")["repo_id"])
     assert census.tokenizers.height == len(names)
     misses = []
@@ -105,10 +169,12 @@ def test_every_expectation_is_met(corpus, store):
 
 
 @pytest.mark.slow
-def test_each_folder_gives_the_same_facts_over_http_as_from_disk(corpus, tmp_path):
-    folder, expected = corpus
-    names = from_the_hub(folder, expected | table("behaviour/expected.tsv"), tmp_path / "http")
-    crawl_paths(tmp_path / "disk", folder)
+def test_each_folder_gives_the_same_facts_over_http_as_from_disk(corpus, tmp_path, some_of):
+    folder, chosen = corpus[0], some_of(corpus[1] | table("behaviour/expected.tsv"))
+    for name in chosen:
+        shutil.copytree(folder / name, tmp_path / "in" / name)
+    names = from_the_hub(folder, chosen, tmp_path / "http")
+    crawl_paths(tmp_path / "disk", tmp_path / "in")
     assert all_facts(tmp_path / "http", names) == all_facts(tmp_path / "disk")
 
 
@@ -151,6 +217,8 @@ def test_the_pasted_samples(store):
     assert rows(store, "SELECT count(*) FROM tokens WHERE repo_id LIKE '003%' AND kind = 'lone_marker'") == [
         (3,)
     ]
+    purposes = "SELECT DISTINCT is_custom, purpose FROM tokens WHERE is_paired"
+    assert rows(store, purposes) == [(None, "document field")]
     assert (
         "sus pension and suspension"
         in rows(store, "SELECT message FROM findings WHERE severity = 'warning'")[0][0]

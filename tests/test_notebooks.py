@@ -8,11 +8,11 @@ from tokcensus.demo.builders import t5
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
-def execute(path, store, monkeypatch):
+def execute(path, store, monkeypatch, scratch):
     monkeypatch.setenv("TOKCENSUS_STORE", str(store))
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
-    NotebookClient(notebook, timeout=120).execute()
+    NotebookClient(notebook, timeout=120).execute(cwd=scratch)
     return {
         kind
         for cell in notebook.cells
@@ -22,11 +22,12 @@ def execute(path, store, monkeypatch):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_shows_tables_and_plots(path, demo_store, monkeypatch):
-    assert {"text/html", "image/png"} <= execute(path, demo_store, monkeypatch)
+def test_a_notebook_shows_tables_and_plots(path, demo_store, monkeypatch, tmp_path):
+    assert {"text/html", "image/png"} <= execute(path, demo_store, monkeypatch, tmp_path)
 
 
 @pytest.mark.slow
-def test_the_donut_notebook_runs_on_a_store_without_donuts(tmp_path, store, monkeypatch):
+def test_the_paper_saves_its_figures_even_with_no_tag_and_no_base(tmp_path, store, monkeypatch):
     crawl_paths(store, write_folder(tmp_path / "model", t5()))
-    assert "image/png" in execute(ROOT / "notebooks/donut_schemas.ipynb", store, monkeypatch)
+    execute(ROOT / "notebooks/paper.ipynb", store, monkeypatch, tmp_path)
+    assert [b"/Type3" in path.read_bytes() for path in tmp_path.glob("figures/*.pdf")] == [False] * 7

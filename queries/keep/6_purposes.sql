@@ -43,7 +43,10 @@ WITH among_neighbours AS (
         count(*) OVER (PARTITION BY custom_key, series) AS series_length,
         count(*) FILTER (may_be_language_code AND NOT is_paired) OVER neighbours AS short_codes,
         bool_or(is_role) OVER neighbours AS is_beside_roles,
-        family = 'donut' OR coalesce(task IN ('document-question-answering', 'image-to-text'), false) AS reads_documents
+        family = 'donut' OR coalesce(task IN ('document-question-answering', 'image-to-text'), false)
+            -- Many pairs, some with names such as line_item_amount, are the keys of a record.
+            OR count(*) FILTER (kind = 'open_tag' AND NOT is_role) OVER neighbours >= 5
+            AND bool_or(kind = 'open_tag' AND NOT is_role AND regexp_matches(name, '\p{Ll}_\p{Ll}')) OVER neighbours AS reads_documents
     FROM new_tokens
     JOIN token_shapes USING (token)
     WINDOW neighbours AS (PARTITION BY custom_key)

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 4
 -- Population: repos with added tokens and no known base
--- Finding: With no known base, what added tokens are mostly for: {answer} ({share} of such repos)
+-- Finding: With no known base, what added tokens are mostly for: {leaders}
 -- Note: These tokens may be custom, or may have come with a base. Core tokens and sentinels are left out.
 -- Empty: Every tokenizer with such tokens has a known base.
 -- Headline: in place of tag_purposes

@@ -3,7 +3,7 @@
 -- Chapter: tags
 -- Order: 0
 -- Population: repos with a custom token
--- Finding: What custom tags are mostly for: {answer} ({share} of the repos that have any)
+-- Finding: What custom tags are mostly for: {leaders}
 -- Note: A base is known for {repos_with_base:,} of {surveyed_repos:,} repos. For the others, no token can be called custom.
 -- Empty: No tokenizer of this crawl is known to have a token that its base lacks.
 -- Headline: yes

@@ -3,10 +3,9 @@
 -- Chapter: lineage
 -- Order: 0
 -- Population: repos with a T5-family tokenizer or with tags
--- Finding: Repos that have {answer}: {repos:,} ({share})
+-- Finding: {repos:,} of {repo_total:,} repos have {answer}
 -- Note: The repo named is the furthest known ancestor that has the trait. Each repo's page traces each of its tags.
 -- Empty: No tokenizer of this crawl is a T5 or has tags.
--- Absent: .*, of unknown origin
 -- Featured: yes
 WITH traced AS (
     SELECT DISTINCT
@@ -22,7 +21,9 @@ answers AS (SELECT origin_label(trait, value, origin, inherited_from) AS answer,
 SELECT
     *,
     -- The title goes to the widest oddity among the sentinels that has one source.
-    origin = 'inherited' AND trait != 'tag' AND value NOT IN ('100', 'reversed') AS is_subject
+    row_number() OVER (
+        ORDER BY origin != 'inherited', trait = 'tag', value IN ('100', 'reversed', 'none'), repos DESC, trait != 'sentinel count', answer
+    ) = 1 AS is_subject
 FROM shares('answers')
 JOIN (SELECT DISTINCT answer, trait, value, origin, inherited_from FROM answers) USING (answer)
 ORDER BY repos DESC, trait != 'sentinel count', answer

@@ -15,7 +15,7 @@ WITH answers AS (
         unnest(if(len(tokenizer_keys) > 0, tokenizer_keys, [NULL])) AS tokenizer_key,
         folder_key,
         changes.downloads
-    FROM kept_changes AS changes
+    FROM kept_changes AS changes -- by that name, it is filled before this runs
     LEFT JOIN tokenizer_folders
         ON tokenizer_folders.repo_id = changes.repo_id AND tokenizer_folders.subfolder = coalesce(changes.subfolder, '')
 )

@@ -21,6 +21,9 @@ judged AS (
     FROM tokenizer_folders AS own
     JOIN (SELECT input_key, token FROM inputs JOIN token_sets USING (token_set_id) WHERE style IS NOT NULL) USING (input_key)
     LEFT JOIN custom_tokens USING (custom_key, token)
+    UNION ALL
+    -- One such as [PAD] is of interest only where it is custom.
+    SELECT own.*, 'tag', token, false FROM tokenizer_folders AS own JOIN custom_tokens USING (custom_key) WHERE kind = 'core' AND is_custom
 )
 
 SELECT

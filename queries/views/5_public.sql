@@ -48,13 +48,15 @@ SELECT
     variant, tokenizer_class, model_type, save_era, files, repairs, is_adapter,
     sentinel_first_id, sentinel_last_id, sentinel_list_order, sentinel_id_source, tokens_after_sentinels,
     added_token_count, vocabulary_size, highest_id, model_vocab_size,
+    schema_family, -- Donut only: [the family](tags.md#schema-families) of its fields
     fields, class_tokens, task_prompt, task_prompt_basis,
     legacy, model_max_length, truncation_length, has_padding, config_keys,
     tokenizer_model, normalizer, pre_tokenizer, split_regexes, post_processor, decoder, chat_template_id, pipeline_kind
 FROM described_folders
 JOIN input_upgrades USING (input_key)
 LEFT JOIN compared_builds AS builds ON true
-LEFT JOIN verified_verdicts USING (input_key);
+LEFT JOIN verified_verdicts USING (input_key)
+LEFT JOIN (SELECT *, 'donut' AS family FROM schema_groups) USING (schema_id, family);
 
 -- One row for each tokenizer and release. A folder that has a model config and no tokenizer has rows here too,
 --   and none in `tokenizers`.

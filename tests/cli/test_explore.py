@@ -135,7 +135,7 @@ def test_search_goes_by_word_and_puts_what_works_first(serve, store):
         None,
     )
     output = call_cli("search", "tax", "--store", store).stdout
-    assert "<s>, which is only the start token" in output
+    assert "no prompt; <s> is only the start token" in output
     assert "2. o/broken: broken, though" in output
     assert "To use o/bare:" in output
 

@@ -128,7 +128,7 @@ def test_strays_whose_file_lists_come_back_are_no_loss(serve, store):
     for repo in hub.repos.values():
         repo.overrides = {}
     assert crawl(hub, store, discovery="complete").is_complete
-    assert changes(store) == {"o/hidden0": "removed"} | {f"o/stray{n}": "scope" for n in range(12)}
+    assert changes(store) == {"o/hidden0": "removed"} | {f"o/stray{n}": "left" for n in range(12)}
 
 
 def test_a_narrower_crawl_is_no_collapse(serve, store):

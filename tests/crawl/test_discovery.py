@@ -120,7 +120,7 @@ def test_all_means_all_and_the_wider_scope_is_no_news(serve, store):
     counted = {repo_id for (repo_id,) in rows(store, "SELECT repo_id FROM tokenizers WHERE is_counted")}
     assert counted == {"o/tagged", "o/fresh", *missed}
     assert changes(store) == {
-        **dict.fromkeys([*missed, "o/many-bert-files"], "scope"),
+        **dict.fromkeys([*missed, "o/many-bert-files"], "entered"),
         **{"o/fresh": "new", "o/deleted": "removed"},
     }
 
@@ -142,7 +142,7 @@ def test_an_old_adapter_of_a_repo_with_many_files_is_no_news(serve, store):
         FakeRepo("o/lora", {"adapter_config.json": {}}, tags=(), base_model="o/huge"),
     )
     crawl(hub, store, discovery="complete")
-    assert changes(store) == {"o/huge": "scope", "o/lora": "scope"}
+    assert changes(store) == {"o/huge": "entered", "o/lora": "entered"}
 
 
 def test_a_complete_crawl_ends_an_unfinished_one_by_tag(serve, store):

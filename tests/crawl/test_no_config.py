@@ -54,13 +54,11 @@ def test_rules_that_need_the_file_are_not_checked_until_a_full_crawl_fills_it_in
 
 def test_a_headline_does_not_pass_the_unchecked_off_as_sound(serve, store):
     crawl(serve(FakeRepo("o/m", t5())), store, options=NO_CONFIG)
-    headlines = call_cli(
-        "analyze", "--store", store, figures=["loads_v4", "loads_v5", "upgrade_effects"]
-    ).stdout
+    headlines = call_cli("analyze", "--store", store, figures=["release_failures", "upgrade_effects"]).stdout
     report = (store / "report/report.md").read_text()
-    assert "0% of repos fail, or are predicted to fail, under transformers 4.57\n" in report
+    assert "| unknown under 5.27 | 1 of 1 (100%) |" in report
     assert "0% of repos break" not in headlines + report
-    assert "“unknown”: 1 of 1 repos" in report
+    assert "Observed by real loads: 0 of 1 repos" in report
 
 
 def test_a_skipped_config_is_no_edit_and_one_already_read_is_kept(serve, store):

@@ -4,6 +4,7 @@ import base64
 import functools
 import json
 import random
+from collections import defaultdict
 from typing import NamedTuple
 
 from sentencepiece import SentencePieceNormalizer
@@ -18,6 +19,9 @@ OWN_FILES, OWN_VOCABULARY = 0.10, 0.05
 # 30 distinct tokenizer.json files with T5's vocabulary had 6 distinct sections. The stock files of the three
 # save eras make three of each.
 OWN_SECTION = (6 - 3) / (30 - 3)
+# These three are assumptions: the shares of repos that name a base in their card, or only in config.json, and
+# the number of repos to each distinct base.
+_IN_CARD, _IN_CONFIG_ONLY, _REPOS_A_BASE = 0.4, 0.3, 10
 _T5_PIECES = 32_000
 _FIELDS = [f"field_{number}" for number in range(60)]
 _KINDS = {
@@ -144,3 +148,27 @@ def population(count, *, vocabulary_size=_T5_PIECES, own_files=OWN_FILES, seed=0
         repos.append(repo)
         truths[repo_id] = truth
     return repos, truths
+
+
+def declare_bases(repos, seed=0):
+    """Makes most repos declare a base, and gives those bases that no listing by tag finds.
+
+    The first repos are the bases, popular by Zipf's law. Every fifth base lies outside the listing, and of
+    those a third are missing and a third gated.
+    """
+    chance, outside, names = random.Random(seed), [], defaultdict(list)
+    for number, repo in enumerate(repos[: len(repos) // _REPOS_A_BASE]):
+        name = repo.id if number % 5 else f"outside/base-{number}"
+        if name != repo.id and number % 3 != 1:
+            files = {path: content for path, content in repo.files.items() if path != "config.json"}
+            config = json.loads(repo.files["config.json"].read()) | {"_name_or_path": name}
+            outside.append(FakeRepo(name, files | {"config.json": config}, tags=(), gated=number % 3 == 2))
+        names[repo.tags[0]].append(name)
+    for repo in repos[len(repos) // _REPOS_A_BASE :]:
+        if (choices := names[repo.tags[0]]) and (draw := chance.random()) < _IN_CARD + _IN_CONFIG_ONLY:
+            (base,) = chance.choices(choices, [1 / rank for rank in range(1, len(choices) + 1)])
+            repo.base_model = base if draw < _IN_CARD else None
+            repo.commit(
+                {"config.json": json.loads(repo.files["config.json"].read()) | {"_name_or_path": base}}
+            )
+    return outside

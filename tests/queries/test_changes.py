@@ -1,5 +1,6 @@
-from tests.helpers import CONFIG, MODEL, call_json, changes, crawl, rows
+from tests.helpers import CONFIG, MODEL, call_cli, call_json, changes, crawl, rows
 from tests.hub_server import FakeRepo
+from tokcensus.crawl.hub_crawl import CrawlOptions
 from tokcensus.demo.builders import donut, pairs, t5, words
 
 
@@ -44,10 +45,10 @@ def test_another_scope_or_rank_is_no_removal(serve, store):
     hub = serve(*repos("a", "b", "c"))
     crawl(hub, store)
     crawl(hub, store, limit=2)
-    assert changes(store) == {"o/c": "scope"}
+    assert changes(store) == {"o/c": "left"}
     hub.repos["o/c"].downloads = 1000
     crawl(hub, store, limit=2)
-    assert changes(store) == {"o/b": "scope", "o/c": "scope"}
+    assert changes(store) == {"o/b": "left", "o/c": "entered"}
 
 
 def test_the_trend_keeps_to_complete_crawls_of_one_scope(serve, store):
@@ -77,3 +78,33 @@ def test_moved_ids_are_named(serve, store):
     assert found["o/tags"].startswith('4 tokens moved: "<s_total>" 48 → 50, "</s_total>" 49 → 51')
     assert found["o/words"].startswith('2 tokens moved: "a" 4 → 5, "b" 5 → 4')
     assert "moved" not in found["o/more"]
+
+
+def test_a_change_counts_the_tokenizers_that_the_repo_has_or_had(serve, store):
+    folders = {f"{count}/{name}": value for count in (1, 2) for name, value in t5(count=count).items()}
+    hub = serve(*repos("a", "gone", "gone-too"))
+    crawl(hub, store)
+    del hub.repos["o/gone"], hub.repos["o/gone-too"]
+    hub.add(FakeRepo("o/two", folders))
+    crawl(hub, store, options=CrawlOptions(accepts_collapse=True))
+    counted = "SELECT answer, repos, tokenizers, tokenizer_total FROM what_changed"
+    assert rows(store, counted) == [("removed", 2, 1, 3), ("new", 1, 2, 3)]
+
+
+def test_the_report_says_why_crawls_cannot_be_compared(serve, store):
+    def report():
+        call_cli("analyze", "--store", store, figures=["trend", "what_changed"])
+        text = (store / "report/report.md").read_text()
+        return text, "plots/trend.png" in text
+
+    hub = serve(*repos("a", "b", "c"))
+    first = crawl(hub, store)
+    text, has_trend = report()
+    assert (text.count("There is no earlier crawl at hand"), has_trend) == (2, False)
+    crawl(hub, store, limit=2)
+    text, has_trend = report()
+    assert (text.count(f"{first.snapshot_id}, asked for other repos."), has_trend) == (2, False)
+    crawl(hub, store, limit=2, options=CrawlOptions(skips_config=True))
+    assert "read config.json, which this one skipped. A trend takes" in report()[0]
+    crawl(hub, store)
+    assert report()[1]

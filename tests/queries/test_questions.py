@@ -76,54 +76,37 @@ def test_the_funnel_adds_up(census):
         ("extra_ids", {"99": 3, "100": 1}),
         ("extra_ids_agreement", {"declares 99, has 100": 3, "equal": 1}),
         ("sentinel_list_order", {"ids reversed, list ascending": 3, "ids ascending, list ascending": 1}),
-        ("sentinel_start", {"43": 4}),
-        ("tag_counts", {"0": 4, "2 to 5": 1}),
-        ("tag_fields", {"total": 1, "date": 1}),
-        ("tag_styles", {"<s_x>": 1}),
-        ("tag_numbering", {"closers first": 1}),
-        ("tag_flags", {"not special, normalized": 1}),
-        ("legacy", {"unset": 3, "true": 1, "false": 1}),
-        ("model_max_length", {"512": 4, "unset": 1}),
-        ("loads_v4", {"fails": 3, "loads": 2}),
-        ("breakage_v4", {"COUNT_MISMATCH": 3, "RESERVED_KEY": 1}),
-        ("base_tokenizers", {"as in a/base": 4, "as in d/donut": 1}),
-        ("loads_v5", {"fails": 1, "loads": 4}),
-        ("discovery_routes", {"tag t5": 7, "tag vision-encoder-decoder": 2}),
+        ("tag_fields", {"(base unknown)": 1}),
+        ("tag_styles", {"(base unknown)": 1}),
+        ("tag_purposes", {}),
+        ("purposes_without_base", {"document field": 1, "task prompt": 1, "separator or highlight": 1}),
+        ("base_tokenizers", {"unknown": 4, "a/copy": 1}),
+        ("release_failures", {"fails under 4.44": 3, "fails under 4.57": 3, "fails under 5.27": 1}),
         ("copies", {"a/base": 2, "b/twice/one": 1, "b/twice/two": 1, "c/child": 1, "d/donut": 1}),
         ("common_findings", {"COUNT_MISMATCH": 3, "EXTRA_IDS_DIFFER": 3, "RESERVED_KEY": 1}),
         (
             "finding_origins",
             {
-                "COUNT_MISMATCH: no base": 1,
-                "COUNT_MISMATCH: inherited": 2,
-                "EXTRA_IDS_DIFFER: no base": 1,
-                "EXTRA_IDS_DIFFER: inherited": 2,
+                "COUNT_MISMATCH: no base": 2,
+                "COUNT_MISMATCH: inherited": 1,
+                "EXTRA_IDS_DIFFER: no base": 2,
+                "EXTRA_IDS_DIFFER: inherited": 1,
                 "RESERVED_KEY: introduced": 1,
             },
         ),
         # Both have 40 words. T5 adds 3 core tokens, and Donut 5 of them, <sep/> and 2 base prompts.
-        ("id_layouts", {"t5: 143 ids, sentinels 43-142": 4, "donut: 52 ids, custom 48-51": 1}),
+        ("id_layouts", {"t5: 143 ids, sentinels 43-142": 4, "donut: 52 ids, added 48-51": 1}),
         (
             "population_funnel",
-            {"considered": 9, "with a tokenizer": 7, "of a surveyed family": 5, "T5": 4, "Donut": 1}
-            | {"with paired tags": 1},
+            {"considered": 9, "with a tokenizer": 7, "of a surveyed family": 5, "T5": 4, "Donut": 1},
         ),
         ("concentration", {"top 1": 2, "top 2": 3, "top 5": 5}),
-        ("tag_layouts", {"donut: 52 ids, custom 48-51": 1}),
         ("field_pairs", {"date and total": 1}),
         ("upgrade_effects", {"unknown": 5}),
-        (
-            "outcome_paths",
-            {"works → works → works": 2, "fails → fails → works": 2, "fails → fails → fails": 1},
-        ),
     ],
 )
 def test_answers(census, name, expected):
     assert repos_by_answer(census, name) == expected
-
-
-def test_a_share_of_breakage_is_out_of_all_surveyed_repos(census):
-    assert census.query("breakage_v5").select("repos", "repo_total", "repo_share").rows() == [(1, 5, 0.2)]
 
 
 def test_an_oddity_is_inherited_or_introduced(census):
@@ -132,7 +115,7 @@ def test_an_oddity_is_inherited_or_introduced(census):
     lineage = census.sql(
         "SELECT base_repo_id, basis FROM lineage WHERE repo_id IN ('a/base', 'c/child') ORDER BY 2"
     )
-    assert lineage.rows() == [("a/copy", "declared base model"), (None, "oldest of its vocabulary")]
+    assert lineage.rows() == [("a/copy", "declared base model"), (None, "unknown")]
 
 
 def test_the_interval_is_wilsons(census):
@@ -144,10 +127,13 @@ def test_traits_by_the_year_of_creation(census):
     assert census.query("creation_years").select("period", "answer", "repos", "repo_total").rows() == [
         ("2022", "a predicted failure on 4.57", 1, 1),
         ("2022", "a predicted failure on 5", 0, 1),
+        ("2022", "extra_ids = 100", 0, 1),
         ("2022", "paired tags", 0, 1),
         ("2022", "reversed sentinels", 1, 1),
         ("2023", "a predicted failure on 4.57", 2, 4),
         ("2023", "a predicted failure on 5", 1, 4),
+        ("2023", "custom tokens", 0, 1),
+        ("2023", "extra_ids = 100", 1, 3),
         ("2023", "paired tags", 1, 4),
         ("2023", "reversed sentinels", 2, 3),
     ]
@@ -155,10 +141,9 @@ def test_traits_by_the_year_of_creation(census):
 
 # The copies of each example in the demo's last crawl, from demo/examples.py.
 T5, DONUT = 113, 21
-BASE, VERSION_5, RESAVED, TRAINED, MARKUP, AWKWARD, NO_SENTINELS, NAMES_ONLY = 14, 16, 2, 9, 5, 3, 2, 1
+RESAVED, MARKUP, AWKWARD, NAMES_ONLY = 2, 5, 3, 1
 MT5, MT5_SLOW, BYT5 = 8, 2, 4
 DONUT_BASE, RECEIPTS, INVOICES, QUESTIONS, CLASSES = 3, 8, 5, 3, 2
-OLD, NEW = BASE + NO_SENTINELS + MT5 + DONUT_BASE, VERSION_5 + RESAVED
 DONUT_SCHEMAS = {
     "count, menu, name, price, subtotal, tax, total": RECEIPTS,
     "client, due date, due_date, iban, invoice_date, invoice_no, seller, total": INVOICES,
@@ -167,45 +152,20 @@ DONUT_SCHEMAS = {
 }
 DEMO_ANSWERS = {
     "variants": {"t5": T5 - MT5 - MT5_SLOW - BYT5, "mt5": MT5 + MT5_SLOW, "byt5": BYT5, "donut": DONUT},
-    "tokenizer_classes": {
-        "T5Tokenizer": T5 - MT5_SLOW - BYT5 - NAMES_ONLY,
-        "MT5Tokenizer": MT5_SLOW,
-        "ByT5Tokenizer": BYT5,
-        "XLMRobertaTokenizer": DONUT,
-        "not declared": NAMES_ONLY,
-    },
-    "save_eras": {
-        "before 4.34": OLD,
-        "4.34 to 4.57": T5 + DONUT - OLD - NEW - NAMES_ONLY,
-        "5": NEW,
-        "unknown": NAMES_ONLY,
-    },
-    # transformers saves pad_to_multiple_of, even as null, only when padding is on.
-    "training_leftovers": {"truncation and padding": TRAINED, "neither": T5 + DONUT - TRAINED},
-    "tokens_after_sentinels": {
-        "0": T5 - NO_SENTINELS - MARKUP - AWKWARD - NAMES_ONLY,
-        "6 to 20": MARKUP + AWKWARD,
-        "unknown": NAMES_ONLY,
-    },
-    "tag_pairing": {
-        "all paired (a lone prompt aside)": MARKUP + AWKWARD + RECEIPTS + INVOICES + QUESTIONS,
-        "a closer has no opener": CLASSES,
+    "tag_purposes": {
+        "document field": RECEIPTS + INVOICES + QUESTIONS,
+        "task prompt": RECEIPTS + INVOICES,
+        "span or entity mark": MARKUP + AWKWARD,
+        "separator or highlight": MARKUP,
+        "class label": QUESTIONS,
+        "chat or tool role": AWKWARD,
     },
     "lone_markers": {"<hl>": MARKUP, "[/INST]": AWKWARD},
-    "near_duplicate_tags": {"due date and due_date": INVOICES},
-    "tag_sets": DONUT_SCHEMAS
-    | {"answer, context, question": MARKUP, "$x$, =1+1, a|b, script, ยอดรวม, 合計": AWKWARD},
     "donut_schemas": DONUT_SCHEMAS | {"no fields": DONUT_BASE},
-    "donut_class_tokens": {"<yes/>": QUESTIONS, "<no/>": QUESTIONS, "<letter/>": CLASSES, "<form/>": CLASSES},
     "donut_prompts": {
         "<s_receipt>": RECEIPTS,
         "<s_invoice>": INVOICES,
-        "<s>": CLASSES,
-        "unknown": DONUT_BASE + QUESTIONS,
-    },
-    "donut_prompt_basis": {
-        "start id in config.json": RECEIPTS + CLASSES,
-        "the only unpaired task tag": INVOICES,
+        "no prompt": CLASSES,
         "unknown": DONUT_BASE + QUESTIONS,
     },
     # Only one example lacks the vocabulary, the ids and the model config that these need.
@@ -233,40 +193,23 @@ def test_answers_on_the_demo(demo, name):
 
 def test_the_demo_fills_every_other_question(demo):
     empty = [name for name in questions() if name not in DEMO_ANSWERS and demo.query(name).is_empty()]
-    assert set(empty) == {
-        "split_regexes",
-        "models_without_tokenizer",
-        "release_changes",
-        "release_change_causes",
-        "release_timeline",
-        "regressions",
-    }
+    assert set(empty) == {"models_without_tokenizer", "upgrade_causes", "release_timeline", "regressions"}
 
 
-def test_the_questions_count_pipelines(serve, store):
+def test_the_saved_pipeline_is_described(serve, store):
     chatting = edited(METASPACE_ALONE, CONFIG, chat_template="{{ messages }}")
     split = {"type": "Split", "pattern": {"Regex": r"\d"}, "behavior": "Isolated", "invert": False}
-    folders = [
-        SOUND_T5,
-        METASPACE_ALONE,
-        chatting,
-        generic(SOUND_T5, pre_tokenizer=split),
-        without(SOUND_T5, JSON, SPIECE),
-    ]
+    folders = [SOUND_T5, chatting, generic(SOUND_T5, pre_tokenizer=split), without(SOUND_T5, JSON, SPIECE)]
     crawl(serve(*(FakeRepo(f"o/{number}", files) for number, files in enumerate(folders))), store)
-    census = tokcensus.open(store)
+    found = tokcensus.open(store).tokenizers
 
     wanted = {
-        "tokenizer_models": {"Unigram": 4},
-        "normalizers": {"none": 4},
-        "pre_tokenizers": {
-            "Metaspace(always)": 2,
-            "WhitespaceSplit + Metaspace(always)": 1,
-            r"Split(Regex '\d')": 1,
-        },
-        "split_regexes": {r"\d": 1},
-        "post_processors": {"TemplateProcessing($A </s>)": 4},
-        "decoders": {"Metaspace(always)": 4},
-        "chat_templates": {git_blob_id(b"{{ messages }}")[:12]: 1},
+        "tokenizer_model": ["Unigram"] * 3,
+        "normalizer": ["none"] * 3,
+        "pre_tokenizer": ["WhitespaceSplit + Metaspace(always)", "Metaspace(always)", r"Split(Regex '\d')"],
+        "split_regexes": [[r"\d"]],
+        "post_processor": ["TemplateProcessing($A </s>)"] * 3,
+        "decoder": ["Metaspace(always)"] * 3,
+        "chat_template_id": [git_blob_id(b"{{ messages }}")],
     }
-    assert {name: dict(census.query(name).select("answer", "repos").rows()) for name in wanted} == wanted
+    assert {name: list(filter(None, found[name].to_list())) for name in wanted} == wanted

@@ -1,5 +1,7 @@
 import pytest
+from playwright.sync_api import sync_playwright
 
+from tests.browser import launch
 from tests.helpers import MODEL, crawl, made_once, run_cli
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.demo.builders import donut, pairs, t5
@@ -25,12 +27,18 @@ def awkward_report(tmp_path_factory):
 
 def analyze_awkward_repos(store):
     repos = [
-        FakeRepo(f"o/d{number}", donut([token, *pairs("\x1b[31m")], start=token), tags=("donut",))
+        FakeRepo(
+            f"o/d{number}",
+            donut([token, *pairs("\x1b[31m")], start=token),
+            tags=("donut",),
+            base_model="o/base",
+        )
         for number, token in enumerate(AWKWARD)
     ]
     repos += [FakeRepo(f"o/t{n:02}", t5(count=n + 1), downloads=n) for n in range(60)]
     twin = t5(count=99)
     repos += [
+        FakeRepo("o/base", donut(), tags=()),
         FakeRepo("o/twin", twin, downloads=1),
         FakeRepo("o/bad-config", twin | {MODEL: b"{"}),
         FakeRepo("o/gated", twin, gated=True),
@@ -45,3 +53,22 @@ def analyze_awkward_repos(store):
     with FakeHub(repos) as hub:
         crawl(hub, store)
     (store / "terminal").write_bytes(run_cli("analyze", "--store", store).stdout.encode())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def tab(browser):
+    """A phone. Any request to the network, dialog or error fails the test."""
+    tab, events = browser.new_page(viewport={"width": 390, "height": 740}), []
+    tab.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or events.append(sent))
+    for event in ("dialog", "pageerror"):
+        tab.on(event, lambda what: events.append(what))
+    tab.on("console", lambda said: "FILE_NOT_FOUND" in said.text or events.append(said))
+    yield tab
+    tab.close()
+    assert events == []

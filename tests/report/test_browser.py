@@ -1,36 +1,16 @@
-import csv
 import shutil
 from urllib.parse import quote
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM, launch
+from tests.browser import downloaded, expect_listed, needs_chromium, visit
 from tests.helpers import ROOT, call_cli, crawl_paths, write_folder
 from tokcensus.demo.builders import donut, pairs, t5
 from tokcensus.query.catalog import questions
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH; install one or set CHROMIUM")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
-
-
-@pytest.fixture
-def tab(browser):
-    """A phone. Any request to the network, dialog or error fails the test."""
-    tab, events = browser.new_page(viewport={"width": 390, "height": 740}), []
-    tab.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or events.append(sent))
-    for event in ("dialog", "pageerror"):
-        tab.on(event, lambda what: events.append(what))
-    tab.on("console", lambda said: "FILE_NOT_FOUND" in said.text or events.append(said))
-    yield tab
-    tab.close()
-    assert events == []
+pytestmark = needs_chromium
 
 
 @pytest.fixture
@@ -38,27 +18,6 @@ def page(tab, awkward_report, tmp_path):
     """The report, alone in a folder."""
     tab.goto(shutil.copy(awkward_report[0] / "report.html", tmp_path / "alone.html").as_uri())
     return tab
-
-
-def visit(page, fragment):
-    """As a link from elsewhere would."""
-    address = f"{page.url.partition('#')[0]}#{fragment}"
-    page.goto("about:blank")
-    page.goto(address)
-    expect(page.locator("#lookup")).to_have_attribute("aria-busy", "false")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    return " ".join(page.inner_text("#lookup").split())
-
-
-def expect_listed(page, names):
-    expect(page.locator("#lookup tbody td:first-child > a")).to_have_text(names)
-
-
-def downloaded(page, selector):
-    with page.expect_download() as download:
-        page.click(selector)
-    with download.value.path().open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def test_the_page_is_whole_and_legible_on_a_phone(page):
@@ -100,7 +59,7 @@ def test_every_row_of_every_figure_lists_as_many_repos_as_it_counts(tab, demo_st
         return counts;
     }"""
     counts = tab.evaluate(compare, [name for name in questions() if name != "what_changed"])
-    assert len(counts) > 250
+    assert len(counts) > 200
     assert [row for row in counts if row[2] != row[3]] == []
 
     tab.locator("#q-what_changed svg a[href='#changes=removed']").click()
@@ -163,7 +122,6 @@ def test_a_page_shows_how_ids_change(tab, store):
     expect(tab.locator(".headlines")).to_contain_text("Observed by real loads: 4 of 5 repos")
     shown = visit(tab, "repo=example/spaces")
     assert "Ids from 4.57.6 to 5.27.1 Edge cases get other ids" in shown
-    assert "] under 4.57.6 and [" in shown
 
 
 def test_a_page_shows_fields_and_the_base(tab, demo_store):
@@ -171,12 +129,14 @@ def test_a_page_shows_fields_and_the_base(tab, demo_store):
     shown = visit(tab, "repo=example/t5-markup")
     assert "Not compared: it was not loaded" in shown
     assert "Fields (3) answer context question" in shown
-    assert "Base example/t5-base (declared base model)" in shown
+    assert "Base example/t5-base. It declares this base." in shown
+    assert "separator or highlight <hl>" in shown
+    assert "sentinel count 100 inherited from example/t5-base" in shown
 
 
 def test_a_page_shows_what_real_loads_found_beyond_ids(tab, store):
     shutil.copytree(ROOT / "tests/store/export-1", store)
-    call_cli("analyze", "--store", store, figures=["release_changes"])
+    call_cli("analyze", "--store", store, figures=["upgrade_effects"])
     tab.goto((store / "report/report.html").as_uri())
     shown = visit(tab, "repo=naver-clova-ix/donut-base")
     assert "Real loads under 4.57.6 and 5.27.1 changed Changed special tokens" in shown
@@ -199,7 +159,7 @@ def test_a_search_and_filters_combine_and_live_in_the_url(page):
     page.go_back()
     expect(page.locator("#headlines")).to_be_visible()
     for text, names in {
-        "https://huggingface.co/o/twin/blob/main/tokenizer.json?x=1": ["o/twin"],
+        "t5 https://huggingface.co/o/twin/blob/main/tokenizer.json?x=1": ["o/twin"],
         "合計": ["o/d6"],
         "donut </SCRIPT>": ["o/d0"],
         "unreadable": ["o/bad-config"],

@@ -4,7 +4,10 @@ import io
 import re
 from itertools import combinations
 
+import matplotlib
+import polars as pl
 import pytest
+from matplotlib.figure import Figure
 
 import tokcensus
 from tests.helpers import call_json, crawl
@@ -40,12 +43,12 @@ def test_a_named_query_is_a_table(demo):
     assert demo.sql(joined + "AND t.answer = 'reversed sentinels' GROUP BY ALL").rows() == [(105, 105)]
     # A column of that name is still the column, and a table of the user's own comes first.
     assert demo.sql("SELECT count(*) FROM tokenizers WHERE sentinel_order = 'reversed'").item() == 105
-    demo.sql("DROP TABLE IF EXISTS copies; CREATE TABLE copies AS SELECT 7; FROM legacy")
+    demo.sql("DROP TABLE IF EXISTS copies; CREATE TABLE copies AS SELECT 7; FROM families")
     assert demo.sql("FROM copies").rows() == [(7,)]
 
 
 def test_sql_as_the_report_shows_it_runs(demo, demo_store, monkeypatch):
-    expected, sql = demo.query("legacy").to_dicts(), questions()["legacy"].sql
+    expected, sql = demo.query("extra_ids").to_dicts(), questions()["extra_ids"].sql
     assert sql.startswith("-- ")
     assert call_json("sql", sql, "--store", demo_store) == expected
     monkeypatch.setattr("sys.stdin", io.StringIO(sql))
@@ -87,11 +90,22 @@ def test_an_answer_about_a_repo_counts_those_with_no_tokenizer(demo):
         (lambda census: census.shares("SELECT repo_id, nope FROM repos"), "nope"),
         (lambda census: census.shares("SELECT 'o/typo' AS repo_id, 1"), "no repo of this crawl"),
         (lambda census: census.plot(census.repos.lazy()), "not a LazyFrame"),
-        (lambda census: census.plot(census.repos), "the frame lacks answer"),
-        (lambda census: census.plot("legacy", weights=["likes"]), "weights are any of"),
+        (lambda census: census.plot(census.repos), "or a two-way table"),
+        (
+            lambda census: census.plot(census.sql("SELECT family, variant, 1 FROM tokenizers")),
+            "two numbers for one cell",
+        ),
+        (
+            lambda census: census.plot(census.sql("SELECT repo_id, family, 1 FROM tokenizers")),
+            "has room for 60",
+        ),
+        (lambda census: census.plot("extra_ids", ax=Figure().subplots(1, 2)), "one matplotlib Axes"),
+        (lambda census: census.plot("extra_ids", ax=Figure().subplots(), size=3), "size does not go with ax"),
+        (lambda census: census.sql("-- Snapshot: 20260105T060000Z\nFROM repos"), "Open that snapshot"),
+        (lambda census: census.plot("extra_ids", weights=["likes"]), "weights are any of"),
         (lambda census: census.plot("trend", weights="downloads"), "no shares by downloads"),
-        (lambda census: census.plot("legacy", size=(800, 600)), "inches"),
-        (lambda census: census.plot("legacy", size=(3, 0.5)), "needs a height of"),
+        (lambda census: census.plot("extra_ids", size=(800, 600)), "inches"),
+        (lambda census: census.plot("extra_ids", size=(3, 0.5)), "needs a height of"),
     ],
 )
 def test_a_mistake_is_named(demo, ask, cause):
@@ -145,7 +159,7 @@ def test_shares_that_overlap_are_never_stacked(demo):
 
 
 def test_an_interval_runs_through_no_marker(sample):
-    (axes,) = sample.plot("legacy", size=3.25).axes
+    (axes,) = sample.plot(sample.shares("SELECT repo_id, legacy FROM tokenizers"), size=3.25).axes
     (intervals,) = (lines for lines in axes.collections if lines.get_label() == "95% interval")
     heights = [segment[0][1] for segment in intervals.get_segments()]
     gaps = [
@@ -156,3 +170,35 @@ def test_an_interval_runs_through_no_marker(sample):
     ]
     assert len(gaps) == 3 * 2 * 2
     assert min(gaps) > 1
+
+
+@pytest.mark.parametrize(
+    "name", ["tag_purposes", "sentinel_order", "id_layouts", "trend", "concentration", "field_pairs"]
+)
+def test_a_plot_stays_within_the_axes_that_it_is_given(demo, name):
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    own, other = figure.subplots(1, 2)
+    assert demo.plot(name, ax=own) is figure
+    figure.draw_without_rendering()
+    texts = [text for axes in (own, *own.child_axes) for text in axes.texts if text.get_text()]
+    boxes = [text.get_window_extent().padded(-1) for text in texts]
+    assert all(own.bbox.contains(*box.p0) and own.bbox.contains(*box.p1) for box in boxes)
+    assert (len(texts) > 1, figure.texts, other.has_data()) == (True, [], False)
+
+
+def test_a_two_way_table_is_drawn_from_a_long_or_a_wide_frame(demo):
+    long = pl.DataFrame({"family": ["t5", "t5", "$x$"], "extra_ids": [100, None, 100], "repos": [1200, 3, 7]})
+    wide = pl.DataFrame({"family": ["t5", "$x$"], "100": [1200, 7], "unknown": [3, None]})
+    for frame in (long, wide):
+        places = {text.get_text(): text.get_position() for text in demo.plot(frame).axes[0].texts}
+        assert places.keys() == {"t5", "$x$", "100", "unknown", "1,200", "3", "7"}
+        for cell, row, column in (("1,200", "t5", "100"), ("3", "t5", "unknown"), ("7", "$x$", "100")):
+            assert places[cell] == (places[column][0], places[row][1])
+
+
+@pytest.mark.parametrize("has_own_axes", [False, True])
+def test_a_pdf_has_no_type_3_font(demo, tmp_path, has_own_axes):
+    with matplotlib.rc_context({"pdf.fonttype": 3}):
+        demo.plot("extra_ids", ax=Figure().subplots() if has_own_axes else None).savefig(tmp_path / "a.pdf")
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert (b"/Type3" in pdf, b"/FontFile2" in pdf) == (False, True)

@@ -2,6 +2,7 @@ import csv
 import hashlib
 import re
 import shutil
+from itertools import combinations
 from xml.etree import ElementTree
 
 import polars as pl
@@ -51,7 +52,7 @@ def test_tokens_stay_text_in_csv_plots_and_the_terminal(awkward_report):
         assert {"'=1+1", "a|b", r"\x1b[31m"} <= {row["answer"] for row in csv.DictReader(file)}
     drawn = {element.text for element in ElementTree.parse(report / "plots/donut_prompts.svg").iter()}
     assert {"$x^$", "</script><script>alert(1)</script>", r"\x1b[31m"} <= drawn
-    assert r"“\x1b[31m”" in terminal
+    assert r"<s_\x1b[31m>" in terminal
     assert "\x1b" not in terminal
 
 
@@ -69,8 +70,8 @@ def test_tokens_stay_text_in_markdown(awkward_report):
 
 def test_a_long_label_stops_short_of_its_count(awkward_report):
     figure = tokcensus.open(awkward_report[0].parent).plot("donut_prompts")
-    boxes = [text.get_window_extent() for text in figure.axes[0].texts if text.get_text()[-1] != "%"]
-    assert all(label.x1 < count.x0 for label, count in zip(boxes[::2], boxes[1::2], strict=True))
+    boxes = [text.get_window_extent().padded(-1) for text in figure.axes[0].texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
 def test_a_character_that_no_font_has_is_spelled_out():

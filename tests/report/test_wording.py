@@ -23,11 +23,15 @@ def title_of(name, counts):
             {"unknown": 3, "<s_a>": 1},
             "25.0% of Donut repos expect the task prompt <s_a>; unknown for 75.0%",
         ),
-        ("tag_fields", {"unknown": 3, "a": 1}, "The commonest paired tags are “unknown” and “a”"),
+        ("tag_fields", {"unknown": 3, "a": 1}, "The commonest custom paired tags are “unknown” and “a”"),
         ("donut_prompts", {"unknown": 3}, "Which task prompts do Donut checkpoints expect?"),
         ("sentinel_order", {"unknown": 3}, "How do sentinel ids run as N rises in <extra_id_N>?"),
         ("extra_ids", {"100": 1, "0": 1}, "50.0% of T5 repos declare extra_ids = 100, in a tie with 1 more"),
-        ("tag_fields", {"a": 3, "b": 2, "c": 2, "d": 1}, "The commonest paired tags are “a”, “b” and “c”"),
+        (
+            "tag_fields",
+            {"a": 3, "b": 2, "c": 2, "d": 1},
+            "The commonest custom paired tags are “a”, “b” and “c”",
+        ),
         (
             "upgrade_effects",
             {"changes edge cases": 1, "differs by ties only": 2, "unknown": 1},

@@ -62,7 +62,7 @@ def test_verified_results_go_with_it_except_those_of_private_repos(store, tmp_pa
     shutil.copytree(HERE / "format-4", store)
     whole, public = tmp_path / "whole", tmp_path / "public"
     call_cli("export", whole, "--store", store, "--include-private")
-    assert differing(store, whole, ["verified", "outcomes", "tokenizers", "release_changes", "changes"]) == []
+    assert differing(store, whole, ["verified", "outcomes", "tokenizers", "upgrade_effects", "changes"]) == []
 
     call_cli("export", public, "--store", whole)
     verified = pl.read_parquet(public / "verified.parquet")
@@ -132,6 +132,11 @@ def test_an_export_in_format_1_opens_whole():
         assert dict(census.query("families").select("answer", "repos").rows()) == {"t5": 2, "donut": 1}
         assert census.tokenizers["ids_change_basis"].to_list() == ["verified"] * 3
         assert census.sql("SELECT repo_id, change FROM changes").rows() == [("example/private", "new")]
+        flat = "SELECT DISTINCT is_custom, purpose FROM tokens"
+        assert (census.sql(flat).rows(), set(census.sql("origins")["origin"])) == (
+            [(None, None)],
+            {"unknown"},
+        )
 
 
 def test_an_export_in_format_1_keeps_its_predicted_changes(tmp_path):

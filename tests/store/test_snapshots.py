@@ -51,7 +51,10 @@ def test_a_store_in_format_4_opens_whole(store):
     assert rows(store, "SELECT DISTINCT outcome, basis FROM outcomes WHERE release = '5.27'") == [
         ("works", "verified")
     ]
-    assert [row[:2] for row in rows(store, "release_changes")] == [("same", 2), ("broke or changed", 1)]
+    assert rows(store, "SELECT verdict, count(*) FROM input_upgrades GROUP BY ALL ORDER BY 1") == [
+        ("changed", 1),
+        ("same", 2),
+    ]
     assert rows(store, "SELECT repo_id, change FROM changes") == [("example/private", "new")]
     latest = Store(store).manifest()
     assert (latest.scope.authors, latest.private_count) == (("example", "naver-clova-ix"), 1)

@@ -51,7 +51,7 @@ def test_a_patched_build_is_caught_in_a_rare_kind_and_stays_out_of_the_report(ru
 
     with tokcensus.open(store) as census:
         assert census.sql("FROM verified WHERE transformers LIKE '%+%'").height == 2
-        assert census.query("release_changes").is_empty()
+        assert census.query("upgrade_effects")["answer"].to_list() == ["unknown"]
 
 
 def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serve, store, monkeypatch):
@@ -71,7 +71,7 @@ def test_periodic_follows_a_release_and_loads_each_repo_under_its_name(run, serv
     )
 
     with tokcensus.open(store) as census:
-        assert "changed by the pre-tokenizer" in census.query("release_change_causes")["answer"]
+        assert "text is split into words differently" in census.query("upgrade_causes")["answer"]
     assert f"From transformers {OLD} to {NEW}, " in (store / "reports/index.html").read_text()
     classes = dict(rows(store, f"SELECT repo_id, loaded_class FROM verified WHERE transformers = '{NEW}'"))
     assert classes["naver-clova-ix/donut-base"] != classes["o/tuned"] == "XLMRobertaTokenizer"

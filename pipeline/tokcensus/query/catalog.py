@@ -21,8 +21,6 @@ CHAPTERS = {
     "compatibility": "Compatibility",
     "lineage": "Bases, origins and copies",
     "time": "Change over time",
-    "pipelines": "Saved pipelines",
-    "settings": "Other settings",
     "coverage": "Coverage",
     "more": "Further questions",
 }

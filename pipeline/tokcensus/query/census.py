@@ -113,7 +113,8 @@ class Census:
             if weights is not None:
                 raise TokcensusError("weights do not go with a two-way table, whose numbers are its own")
             heading = replace(own_answer(self._survey.manifest, [], []), title=table.title)
-            return draw_two_way(table, heading, choose_look(heading, size, title, None, ax))
+            look = choose_look(heading, size, title, None, ax)
+            return draw_two_way(table, heading, look) if table.rows else draw(heading, look)
         look = choose_look(found, size, title, weights, ax)
         if found.is_drawable and (main := look.weights_of(found)[0]) != "repo":
             found = found.led_by(main)

@@ -1,5 +1,7 @@
 """Makes the views over one crawl's kept tables."""
 
+import re
+
 import duckdb
 import msgspec
 
@@ -92,7 +94,7 @@ def _connect(shown: Manifest, manifests: list[Manifest]) -> Connection:
     set_variables(connection, has_hub_names=shown.has_hub_names, snapshot_id=shown.snapshot_id)
     set_variables(connection, is_local=shown.scope.source == "paths" and not shown.cached_count)
     meanings = [
-        _RuleMeaning(code, rule.checks.partition(". ")[0].rstrip(".")) for code, rule in rules().items()
+        _RuleMeaning(code, re.split(r"\.( |$)|, so ", rule.checks)[0]) for code, rule in rules().items()
     ]
     create_table(connection, "rule_meanings", _RuleMeaning, meanings)
     create_table(connection, "manifests", ManifestRow, [manifest_row(manifest) for manifest in manifests])

@@ -29,8 +29,6 @@ def read_two_way_table(frame: pl.DataFrame) -> TwoWayTable:
     are_numbers = [dtype.is_numeric() for dtype in frame.dtypes]
     if frame.width < 3 or not all(are_numbers[2:]):
         raise TokcensusError(_SHAPES)
-    if frame.is_empty():
-        raise TokcensusError("the frame has no rows to plot")
     first, second, third, *others = frame.columns
     # A long table may have numbers for labels, such as extra_ids. Its first column then repeats.
     if not others and (not are_numbers[1] or frame[first].is_duplicated().any()):

@@ -71,7 +71,7 @@ def bars(answer: Answer, look: Look) -> Figure:
     tops = [top + second_line for top in tops]
     rows, lane = answer.rows, [top + _LABEL + 0.06 for top in tops]
     _label_rows(axes, look, rows, tops, main, has_two_lines=bool(second_line))
-    colours = [GREY if is_unknown(row) else SKY for row in rows]
+    colours = [GREY if is_unknown(row) or row.get("origin") == "unknown" else SKY for row in rows]
     axes.hlines(lane, 0, 1, color=TRACK, linewidth=7)
     axes.hlines(lane, 0, [row[f"{main}_share"] or 0 for row in rows], color=colours, linewidth=7)
     if has_interval:

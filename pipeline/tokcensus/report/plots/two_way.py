@@ -18,7 +18,7 @@ _ROW, _LONGEST_UPRIGHT, _GAP = 0.26, 1.5, 0.06
 
 def draw_two_way(table: TwoWayTable, heading: Answer, look: Look) -> Figure:
     with style():
-        rows = [fitted(label, look.ems() * 0.45) for label in table.rows]
+        rows = [fitted(label, look.ems() * 0.55) for label in table.rows]
         left = max(map(ems, rows)) / look.ems(1) + _GAP
         width = (look.inner_width - left) / len(table.columns)
         columns = [fitted(label, max(look.ems(width), look.ems(_LONGEST_UPRIGHT))) for label in table.columns]

@@ -29,7 +29,7 @@ function fillFilterBar(kinds) {
     Outcome: select("outcome", distinct([...kinds.flatMap(outcomesOf), NO_TOKENIZER]).sort()),
     Finding: select("finding", distinct(kinds.flatMap((kind) => kind.codes)).sort()),
     Field: field,
-    Sort: select("sort", ["name"], "best match, then downloads"),
+    Sort: select("sort", ["name"], "relevance"),
   };
   filterBar.append(...Object.entries(controls).map(([name, control]) => element("label", {}, name, control)));
   filterBar.append(element("datalist", { id: "fields" }, commonestFields(kinds).map((name) => option(name))));

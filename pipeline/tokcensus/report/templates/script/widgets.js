@@ -18,7 +18,7 @@ const backToReport = () => element("p", {}, element("a", { href: "#" }, "← The
 
 // A name may break after a slash or an underscore, and so need not break inside a word.
 function breakable(name) {
-  return name.split(/(?<=[/_])/).flatMap((part) => [part, element("wbr")]);
+  return name.split(/(?<=[/_])/).flatMap((part, at) => (at ? [element("wbr"), part] : [part]));
 }
 
 const repoLink = (repoId) => link({ repo: repoId }, breakable(repoId));
