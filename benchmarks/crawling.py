@@ -134,20 +134,20 @@ def units(scratch: Path) -> None:
 
 def bases(scratch: Path) -> None:
     """The quota that fetching declared bases adds, against the same repos with none declared."""
-    spent = []
-    for declares in (False, True):
-        repos, store = population(2000)[0], scratch / str(declares)
+
+    def spent(limit: str, *, declares: bool) -> tuple[int, int]:
+        repos, store = population(2000)[0], scratch / f"{limit}-{declares}"
         outside = declare_bases(repos) if declares else []
         with FakeHub([*repos, *outside], quotas={"api": 100_000, "resolvers": 500_000}, window=300) as hub:
-            crawl(hub, store)
-        spent.append(tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0))
-    declared, found = (
-        tokcensus.open(store).sql("SELECT count(unread_base), count(base_repo_id) FROM lineage").row(0)
-    )
-    report("Bases, 2,000 repos", f"{found:,} have one; {declared:,} declare one that is missing or gated")
-    for bucket, before, after in zip(("api", "resolvers"), *spent, strict=True):
-        figure = f"{after / before - 1:+.1%} ({after:,} against {before:,})"
-        report(f"Fetching bases: {bucket} units", figure, "at most 5% more", after <= 1.05 * before)
+            crawl(hub, store, "--limit", limit)
+        return tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0)
+
+    for limit in ("all", "350"):
+        sides = (spent(limit, declares=declares) for declares in (False, True))
+        for bucket, before, after in zip(("api", "resolvers"), *sides, strict=True):
+            case = f"Fetching bases, `--limit {limit}` of 2,000 repos: {bucket} units"
+            figure = f"{after / before - 1:+.1%} ({after:,} against {before:,})"
+            report(case, figure, *(("at most 5% more", after <= 1.05 * before) if limit == "all" else ()))
 
 
 def recrawl(scratch: Path) -> None:

@@ -32,6 +32,11 @@ def test_a_named_base_that_cannot_be_compared_is_no_pass(tmp_path):
     assert "it was not compared with its base" in result.stderr
 
 
+def test_a_strict_check_of_an_adapter_needs_its_base(tmp_path):
+    own = write_folder(tmp_path / "own", adapter(t5(), "o/absent"))
+    assert "Name it with --base" in call_cli("check", own, "--strict", LOADS, code=2).stderr
+
+
 def test_a_declared_base_is_followed_and_weighed(tmp_path, own_cache):
     write_folder(tmp_path / "base", SWAPPED.a)
     write_folder(tmp_path / "old steps", edited(t5(count=0), JSON, pre_tokenizer=METASPACE))

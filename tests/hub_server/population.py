@@ -168,7 +168,6 @@ def declare_bases(repos, seed=0):
         if (choices := names[repo.tags[0]]) and (draw := chance.random()) < _IN_CARD + _IN_CONFIG_ONLY:
             (base,) = chance.choices(choices, [1 / rank for rank in range(1, len(choices) + 1)])
             repo.base_model = base if draw < _IN_CARD else None
-            repo.commit(
-                {"config.json": json.loads(repo.files["config.json"].read()) | {"_name_or_path": base}}
-            )
+            config = json.loads(repo.files["config.json"].read())
+            repo.commit({"config.json": config | {"_name_or_path": base, "run": repo.id}})  # still distinct
     return outside

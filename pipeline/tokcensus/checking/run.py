@@ -18,6 +18,7 @@ from tokcensus.checking.loads import RealLoads
 from tokcensus.checking.result import CheckedTokenizer, CheckResult, Prevalence, Verdict
 from tokcensus.checking.rules import check_folders
 from tokcensus.errors import TokcensusError
+from tokcensus.files import names
 from tokcensus.query.catalog import known_code
 from tokcensus.sources.target import Target, read_one_tokenizer, read_target
 
@@ -125,8 +126,10 @@ def _missing_comparison(
     target: Target, tokenizers: Sequence[CheckedTokenizer], options: CheckOptions, loads: RealLoads
 ) -> str | None:
     """Whoever names the builds or a base, or asks for a strict check, must not get a pass with no load."""
-    for one in tokenizers if options.base else ():
-        if one.base and one.base.reason:
+    wants_loads = options.specs is None or bool(options.specs)
+    for one in tokenizers:
+        is_needed = options.base or (options.is_strict and wants_loads and names.ADAPTER_CONFIG in one.files)
+        if is_needed and one.base and one.base.reason:
             return f"it was not compared with its base: {loads.problem or one.base.reason}"
     by_default = options.specs is None and (options.is_strict or options.requires_loads)
     uncompared = next((one for one in tokenizers if not one.is_compared), None)
