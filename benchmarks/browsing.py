@@ -58,7 +58,7 @@ def page(scratch: Path) -> None:
     def measured(count: int) -> tuple[float, float, Browsing]:
         repos, store = population(count, vocabulary_size=200)[0], scratch / str(count)
         with FakeHub([*repos, *declare_bases(repos)]) as hub:
-            crawl(hub, store)
+            crawl(hub, store, "--discovery", "tags")
         runs = [python("-m", "tokcensus", "analyze", "--store", store).seconds for _ in range(3)]
         path = store / "report/report.html"
         assert not path.with_name("report-data").exists()

@@ -139,7 +139,7 @@ def bases(scratch: Path) -> None:
         repos, store = population(2000)[0], scratch / f"{limit}-{declares}"
         outside = declare_bases(repos) if declares else []
         with FakeHub([*repos, *outside], quotas={"api": 100_000, "resolvers": 500_000}, window=300) as hub:
-            crawl(hub, store, "--limit", limit)
+            crawl(hub, store, "--limit", limit, "--discovery", "tags")
         return tokcensus.open(store).sql("SELECT api_units, resolver_units FROM snapshots").row(0)
 
     for limit in ("all", "350"):
