@@ -70,7 +70,7 @@ def _generate(seed: Store, store: Store) -> None:
             revision=_name("n", 6) + _name("n", 7).str.tail(16),
             fileset_id=_name("n", 8),
             input_id=_name("pick", 0),
-            # Seven in ten declare one of the first 100,000 repos as their base.
+            # Seven in ten declare a base, which is one of some 700 repos.
             declared_repos=pl.when(pl.col("n") % 10 < 7).then(pl.concat_list(_repo_id(base))).otherwise([]),
             declared_siblings=pl.lit([], pl.List(pl.String)),
         )

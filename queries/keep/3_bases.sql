@@ -181,3 +181,8 @@ LEFT JOIN (FROM declared_matches ANTI JOIN circular USING (own_key)) USING (own_
 LEFT JOIN stock_matches USING (vocabulary_id, variant, token_set_id)
 LEFT JOIN unread USING (own_key)
 LEFT JOIN stock USING (own_key);
+
+-- These are as long as the crawl, and would stay in memory.
+DROP TABLE tokenizers_at_hand;
+DROP TABLE declarations;
+DROP TABLE declared_matches;

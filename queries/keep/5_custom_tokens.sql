@@ -8,7 +8,7 @@ FROM possible_bases;
 CREATE TEMPORARY TABLE compared_folders AS
 SELECT
     found_bases.* EXCLUDE (task),
-    token_set_id, vocabulary_id, vocabulary_size, family, task_prompt, base_content,
+    base_content,
     coalesce(task, if(is_translation_class, 'translation', NULL)) AS task,
     hash(token_set_id, vocabulary_id, vocabulary_size, family, task_prompt, base_content, task, is_translation_class) AS custom_key
 FROM found_bases
@@ -25,11 +25,12 @@ CREATE TEMPORARY TABLE new_tokens AS
 WITH contents AS (SELECT DISTINCT ON (base_content) * FROM comparable_bases),
 
 comparisons AS (
-    SELECT DISTINCT
+    SELECT
         custom_key, token_set_id, vocabulary_size, family, task, task_prompt, base_content, base_piece_count,
         -- With no vocabulary of its own at hand, it is taken to have its base's.
         coalesce(vocabulary_id = base_vocabulary_id, vocabulary_id IS NULL) AS has_same_vocabulary
-    FROM compared_folders
+    FROM (SELECT DISTINCT ON (custom_key) custom_key, input_key, task, base_content FROM compared_folders)
+    JOIN inputs USING (input_key)
     LEFT JOIN contents USING (base_content)
 )
 
@@ -44,3 +45,6 @@ JOIN token_sets USING (token_set_id)
 ANTI JOIN (SELECT base_content, unnest(tokens) AS token FROM contents) USING (base_content, token)
 WHERE NOT coalesce(has_same_vocabulary AND token_id < base_piece_count, false)
     AND (base_content IS NOT NULL OR kind NOT IN ('core', 'sentinel'));
+
+DROP TABLE found_bases;
+DROP TABLE compared_folders;

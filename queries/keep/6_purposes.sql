@@ -81,3 +81,5 @@ SELECT
         ELSE 'unknown'
     END AS purpose
 FROM among_neighbours;
+
+DROP TABLE new_tokens;

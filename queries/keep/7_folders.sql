@@ -71,3 +71,5 @@ SELECT repo_id, left(string_agg(describe_damage(damage), '; ' ORDER BY folder_ke
 FROM folders_with_inputs
 WHERE damage != []
 GROUP BY repo_id;
+
+DROP TABLE folder_bases;

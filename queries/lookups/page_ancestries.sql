@@ -1,34 +1,27 @@
 -- Question: What does a repo's page say of its base, of where its traits came from and of what its tokens are for?
--- Grain: an input and a base, as JSON
+-- Grain: an `origin_key`, as JSON
 WITH origin_groups AS (
-    SELECT
-        folder_key, trait, origin,
-        if(origin = 'inherited', introduced_by, NULL) AS inherited_from,
-        min(value, 100) AS some_values,
-        count(*) AS value_count
-    FROM folder_origins
-    WHERE folder_key IN (SELECT folder_key FROM page_ancestries)
-    GROUP BY ALL
+    SELECT origin_key, trait, origin, inherited_from, list_sort(list(value))[:100] AS some_values, count(*) AS value_count
+    FROM key_origins
+    GROUP BY origin_key, trait, origin, inherited_from
 ),
 
 origin_lists AS (
     SELECT
-        folder_key,
-        list(
-            {'trait': trait, 'origin': origin, 'from': inherited_from, 'values': some_values, 'count': value_count}
-            ORDER BY trait, origin, inherited_from
-        ) AS origins
+        origin_key,
+        list_sort(list(to_json({'trait': trait, 'origin': origin, 'from': inherited_from, 'values': some_values, 'count': value_count})))
+            AS origins
     FROM origin_groups
-    GROUP BY folder_key
+    GROUP BY origin_key
 ),
 
 purpose_lists AS (
-    SELECT custom_key, list({'purpose': purpose, 'values': tokens, 'count': token_count} ORDER BY token_count DESC, purpose) AS purposes
+    SELECT custom_key, list_sort(list(to_json({'purpose': purpose, 'values': tokens, 'count': token_count}))) AS purposes
     FROM (
-        SELECT custom_key, purpose, min(token, 100) AS tokens, count(*) AS token_count
+        SELECT custom_key, purpose, list_sort(list(token))[:100] AS tokens, count(*) AS token_count
         FROM custom_tokens
-        WHERE is_custom OR custom_key IN (SELECT custom_key FROM tokenizer_folders WHERE NOT has_base)
-        GROUP BY ALL
+        WHERE is_custom OR custom_key IN (SELECT custom_key FROM page_ancestries WHERE NOT has_base)
+        GROUP BY custom_key, purpose
     )
     GROUP BY custom_key
 )
@@ -44,6 +37,6 @@ SELECT to_json({
 })::VARCHAR AS ancestry_json
 FROM page_ancestries
 LEFT JOIN base_folders AS base USING (base_key)
-LEFT JOIN origin_lists USING (folder_key)
+LEFT JOIN origin_lists USING (origin_key)
 LEFT JOIN purpose_lists USING (custom_key)
 ORDER BY ancestry

@@ -16,8 +16,5 @@ SELECT
     ancestry
 FROM page_entries AS entries
 JOIN repos USING (repo_id)
-LEFT JOIN tokenizer_folders AS own USING (folder_key)
-LEFT JOIN page_ancestries AS ancestries
-    ON (ancestries.input_key, ancestries.base_key, ancestries.base_basis, ancestries.unread_base, ancestries.custom_key)
-    IS NOT DISTINCT FROM (own.input_key, own.base_key, own.base_basis, own.unread_base, own.custom_key)
+LEFT JOIN (SELECT folder_key, ancestry FROM keyed_folders JOIN page_ancestries USING (origin_key)) USING (folder_key)
 ORDER BY entry

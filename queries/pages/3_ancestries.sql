@@ -1,9 +1,3 @@
--- One row for all the tokenizers that have the same input and base, and so the same origins.
+-- Numbers the records of origins and custom tokens. Those of one base are neighbours, so that they compress well.
 CREATE OR REPLACE TEMPORARY TABLE page_ancestries AS
-SELECT
-    (row_number() OVER (ORDER BY input, base_key, base_basis, unread_base, custom_key) - 1)::INTEGER AS ancestry,
-    input_key, base_key, base_basis, unread_base, custom_key,
-    min(folder_key) AS folder_key
-FROM tokenizer_folders
-JOIN page_inputs USING (input_key)
-GROUP BY input, input_key, base_key, base_basis, unread_base, custom_key;
+SELECT (row_number() OVER (ORDER BY base_key, base_basis, origin_key) - 1)::INTEGER AS ancestry, * FROM origin_keys;

@@ -9,10 +9,10 @@
 -- Headline: yes
 -- Featured: yes
 WITH purposes AS (
-    SELECT custom_key, purpose AS answer, count(*) AS tokens, min(token, 3) AS some_tokens
+    SELECT custom_key, purpose AS answer, count(*) AS tokens, list_sort(list(token))[:3] AS some_tokens
     FROM custom_tokens
     WHERE is_custom
-    GROUP BY ALL
+    GROUP BY custom_key, purpose
 ),
 
 answers AS (SELECT * FROM tokenizer_folders JOIN purposes USING (custom_key) WHERE is_counted)

@@ -7,16 +7,17 @@
 -- Note: The repo named is the furthest known ancestor that has the trait. Each repo's page traces each of its tags.
 -- Empty: No tokenizer of this crawl is a T5 or has tags.
 -- Featured: yes
-WITH traced AS (
-    SELECT DISTINCT
-        repo_key, owner_key, tokenizer_key, folder_key, downloads, trait, origin,
-        if(trait = 'tag', NULL, value) AS value,
-        if(origin = 'inherited', introduced_by, NULL) AS inherited_from
-    FROM folder_origins
-    WHERE is_counted
+WITH traced AS MATERIALIZED (
+    SELECT origin_label(trait, value, origin, inherited_from) AS answer, *
+    FROM (SELECT DISTINCT * REPLACE (if(trait = 'tag', NULL, value) AS value) FROM key_origins)
 ),
 
-answers AS (SELECT origin_label(trait, value, origin, inherited_from) AS answer, * FROM traced)
+answers AS (
+    SELECT answer, repo_key, owner_key, tokenizer_key, folder_key, downloads
+    FROM keyed_folders
+    JOIN traced USING (origin_key)
+    WHERE is_counted
+)
 
 SELECT
     *,
@@ -25,5 +26,5 @@ SELECT
         ORDER BY origin != 'inherited', trait = 'tag', value IN ('100', 'reversed', 'none'), repos DESC, trait != 'sentinel count', answer
     ) = 1 AS is_subject
 FROM shares('answers')
-JOIN (SELECT DISTINCT answer, trait, value, origin, inherited_from FROM answers) USING (answer)
+JOIN (SELECT DISTINCT answer, trait, value, origin, inherited_from FROM traced) USING (answer)
 ORDER BY repos DESC, trait != 'sentinel count', answer

@@ -122,8 +122,9 @@ SELECT
     trait, -- `extra_ids`, `sentinel count`, `sentinel order` or `tag`
     value, -- The number, the order or the token
     origin, -- [`inherited`, `introduced` or `unknown`](tags.md#origins)
-    introduced_by -- The repo itself, or the furthest known ancestor from which the trait came down
-FROM folder_origins;
+    if(origin = 'introduced', repo_id, inherited_from) AS introduced_by -- The repo itself, or the furthest known ancestor from which the trait came down
+FROM keyed_folders
+JOIN key_origins USING (origin_key);
 
 -- One row for each tokenizer and build of transformers under which it, or one that loads alike, was tried.
 CREATE VIEW verified AS
