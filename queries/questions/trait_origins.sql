@@ -23,7 +23,7 @@ SELECT
     *,
     -- The title goes to the widest oddity among the sentinels that has one source.
     row_number() OVER (
-        ORDER BY origin != 'inherited', trait = 'tag', value IN ('100', 'reversed', 'none'), repos DESC, trait != 'sentinel count', answer
+        ORDER BY origin != 'inherited', trait = 'tag', value IN ('100', 'reversed', 'none'), trait != 'sentinel count', repos DESC, answer
     ) = 1 AS is_subject
 FROM shares('answers')
 JOIN (SELECT DISTINCT answer, trait, value, origin, inherited_from FROM traced) USING (answer)

@@ -154,7 +154,7 @@ def test_a_trait_is_traced_to_the_repo_that_introduced_it(
 def test_an_oddity_with_one_source_is_the_title(crawled):
     assert (
         crawled[0].plot("trait_origins", size=8).texts[0].get_text()
-        == "4 of 16 repos have 48 sentinels, all from x/root"
+        == "4 of 16 repos have 48 sentinels, inherited from x/root"
     )
 
 

@@ -17,7 +17,7 @@ from tokcensus.report.plots.rows import MARKERS
 from tokcensus.report.plots.text import ems, fitted
 
 _JOINED: dict[str, Any] = {"linestyle": "-", "linewidth": 1.2}
-_PANEL, _PANEL_TITLE = 0.9, 0.38
+_PANEL, _PANEL_TITLE = 1.0, 0.38
 # Below this range, the ends of a scale would read alike.
 _LEAST_RANGE = 0.003
 
