@@ -95,41 +95,52 @@ names AS (
 -- What was read under a name outranks what the list says of it.
 FROM names QUALIFY is_entry = min(is_entry) OVER (PARTITION BY name);
 
+-- For each `token_set_id` and `base_key` of `pairs`, a number that is lower the more alike their tokens are.
+CREATE MACRO token_distances(pairs) AS TABLE
+WITH base_tokens AS (
+    SELECT token_set_id, base_key, unnest(tokens) AS token FROM query_table(pairs) JOIN possible_bases USING (base_key)
+)
+
+SELECT token_set_id, base_key, count(*) - 2 * count(own.kind) AS distance
+FROM base_tokens
+LEFT JOIN known_token_sets AS own USING (token_set_id, token)
+GROUP BY token_set_id, base_key;
+
 -- Of the stock tokenizers with its vocabulary, the one whose tokens are nearest. Whisper's English models have
 -- GPT-2's vocabulary, so where the list knows a tokenizer's variant, no other variant can match.
 CREATE TEMPORARY TABLE stock_matches AS
 WITH stock AS (FROM possible_bases WHERE stock_position IS NOT NULL),
 
 matches AS (
-    SELECT own.*, base_key, stock_position, len(tokens) AS stock_tokens,
-        count(*) OVER (PARTITION BY vocabulary_id, own.variant, token_set_id) AS rivals
+    SELECT own.*, base_key, stock_position,
+        count(*) OVER (PARTITION BY vocabulary_id, own.variant, token_set_id) AS match_count
     FROM (SELECT DISTINCT vocabulary_id, variant, token_set_id FROM tokenizers_at_hand) AS own
     JOIN stock USING (vocabulary_id)
     WHERE own.variant = stock.variant OR own.variant NOT IN (SELECT variant FROM stock)
 ),
 
-shared AS (
-    SELECT token_set_id, base_key, count(*) AS shared_tokens
-    FROM (SELECT DISTINCT token_set_id, base_key FROM matches WHERE rivals > 1)
-    JOIN known_token_sets USING (token_set_id)
-    SEMI JOIN (SELECT base_key, unnest(tokens) AS token FROM stock) USING (base_key, token)
-    GROUP BY ALL
-)
+rivals AS (SELECT DISTINCT token_set_id, base_key FROM matches WHERE match_count > 1)
 
-SELECT
-    vocabulary_id, variant, token_set_id,
-    arg_min(base_key, (stock_tokens - 2 * coalesce(shared_tokens, 0), stock_position)) AS stock_key
+SELECT vocabulary_id, variant, token_set_id, arg_min(base_key, (distance, stock_position)) AS stock_key
 FROM matches
-LEFT JOIN shared USING (token_set_id, base_key)
+LEFT JOIN token_distances('rivals') USING (token_set_id, base_key)
 GROUP BY vocabulary_id, variant, token_set_id;
 
 -- The first declared base that fits. A stock tokenizer has none, whatever it declares.
 CREATE TEMPORARY TABLE declared_matches AS
-SELECT DISTINCT ON (own_key) own_key, base_key AS declared_key, position, declared_name, is_other_repo
+WITH rivals AS (
+    SELECT DISTINCT own.token_set_id, base_key
+    FROM (FROM base_names QUALIFY count(*) OVER (PARTITION BY name) > 1)
+    JOIN declarations ON name = lower(declared_name)
+    JOIN tokenizers_at_hand AS own USING (own_key)
+)
+
+SELECT DISTINCT ON (own_key) own_key, base.base_key AS declared_key, position, is_other_repo
 FROM declarations
 JOIN tokenizers_at_hand AS own USING (own_key)
 JOIN base_names ON name = lower(declared_name)
 JOIN possible_bases AS base USING (base_key)
+LEFT JOIN token_distances('rivals') AS nearness ON (nearness.token_set_id, nearness.base_key) = (own.token_set_id, base.base_key)
 LEFT JOIN stock_matches ON (stock_matches.vocabulary_id, stock_matches.variant, stock_matches.token_set_id)
     = (own.vocabulary_id, own.variant, own.token_set_id),
 LATERAL (SELECT own.vocabulary_id = base.vocabulary_id AS has_same_vocabulary)
@@ -139,8 +150,8 @@ WHERE (base.repo_id != own.repo_id OR base.input_id IS NULL)
     AND (has_same_vocabulary OR base.family = own.family AND (has_same_vocabulary IS NULL OR stock_key IS NULL))
     AND (NOT is_path OR base.is_local AND has_same_vocabulary)
 ORDER BY
-    has_same_vocabulary IS false, position, has_same_vocabulary IS NULL, base.subfolder != own.subfolder,
-    base.variant != own.variant, base.subfolder, base_key;
+    has_same_vocabulary IS false, position, has_same_vocabulary IS NULL, distance, base.subfolder != own.subfolder,
+    base.variant != own.variant, base.subfolder, base.base_key;
 
 CREATE TEMPORARY TABLE circular AS
 WITH RECURSIVE ancestors AS (

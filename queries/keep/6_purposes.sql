@@ -21,6 +21,10 @@ SELECT
     regexp_full_match(token, '__[a-z]{2,3}(_\w+)?__|>>[a-z]{2,3}(_\w+)?<<|[a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3}|<2[a-z]{2,3}(_\w+)?>')
         OR is_marker AND regexp_full_match(words, ' (lang|language|to|2) [a-z]{2,3} ') AS is_language_code,
     regexp_full_match(token, '(<\|?|\[)[a-zA-Z]{2,3}([-_][a-zA-Z]{2,4})?(\|?>|\])') AS may_be_language_code,
+    may_be_language_code AND regexp_matches(
+        words, '^ (ar|bn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|ko|nl|pl|pt|ro|ru|sv|sw|ta|th|tr|uk|ur|vi|zh) '
+    ) AS names_a_language,
+    is_marker AND regexp_full_match(words, ' (url|link|hashtag|mention|email|phone|number|num) ') AS stands_for_a_value,
     is_marker AND has_word(
         words,
         'user|usr|assistant|system|sys|human|bot|gpt|speaker|inst|im|turn|header|eot|eom|tools?|function|think|thinking|'
@@ -42,10 +46,13 @@ WITH among_neighbours AS (
         *,
         count(*) OVER (PARTITION BY custom_key, series) AS series_length,
         count(*) FILTER (may_be_language_code AND NOT is_paired) OVER neighbours AS short_codes,
-        bool_or(is_role) OVER neighbours AS is_beside_roles,
+        count(*) FILTER (names_a_language AND NOT is_paired) OVER neighbours AS languages,
+        bool_or(is_role AND series = token) OVER neighbours AS is_beside_roles,
+        bool_or(stands_for_a_value AND NOT is_paired) OVER neighbours AS is_beside_values,
         family = 'donut' OR coalesce(task IN ('document-question-answering', 'image-to-text'), false)
             -- Many pairs, some with names such as line_item_amount, are the keys of a record.
-            OR count(*) FILTER (kind = 'open_tag' AND NOT is_role) OVER neighbours >= 5
+            OR task IS DISTINCT FROM 'token-classification'
+            AND count(*) FILTER (kind = 'open_tag' AND NOT is_role) OVER neighbours >= 5
             AND bool_or(kind = 'open_tag' AND NOT is_role AND regexp_matches(name, '\p{Ll}_\p{Ll}')) OVER neighbours AS reads_documents
     FROM new_tokens
     JOIN token_shapes USING (token)
@@ -62,10 +69,13 @@ SELECT
         WHEN kind = 'sentinel' THEN 'span or entity mark'
         WHEN is_language_code THEN 'language code'
         WHEN is_separator THEN 'separator or highlight'
-        WHEN may_be_language_code AND NOT is_paired AND (short_codes >= 20 OR task = 'translation') THEN 'language code'
+        WHEN NOT is_paired AND (may_be_language_code AND short_codes >= 20 OR names_a_language AND (languages > 1 OR task = 'translation'))
+            THEN 'language code'
+        WHEN series_length >= 10 AND (is_marker OR series != 'N') AND NOT is_paired THEN 'position or codebook'
+        -- In text from social media, <user> stands for a name, as <url> does for an address.
+        WHEN NOT is_paired AND (stands_for_a_value OR is_beside_values AND words = ' user ') THEN 'span or entity mark'
         WHEN is_role OR is_medium AND NOT is_paired THEN 'chat or tool role'
         WHEN is_code THEN 'code and white space'
-        WHEN series_length >= 10 AND (is_marker OR series != 'N') AND NOT is_paired THEN 'position or codebook'
         WHEN kind IN ('open_tag', 'close_tag') OR is_span_mark THEN 'span or entity mark'
         WHEN is_task_name THEN 'task prompt'
         WHEN is_label_name OR is_marker AND task IN ('text-classification', 'image-classification') THEN 'class label'

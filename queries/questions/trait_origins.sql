@@ -3,7 +3,7 @@
 -- Chapter: lineage
 -- Order: 0
 -- Population: repos with a T5-family tokenizer or with tags
--- Finding: {repos:,} of {repo_total:,} repos have {answer}
+-- Finding: {answer}: {counted_repos}
 -- Note: The repo named is the furthest known ancestor that has the trait. Each repo's page traces each of its tags.
 -- Empty: No tokenizer of this crawl is a T5 or has tags.
 -- Featured: yes

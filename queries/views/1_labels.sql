@@ -12,7 +12,7 @@ CREATE MACRO origin_label(trait, value, origin, inherited_from) AS concat(
         WHEN 'sentinel order' THEN if(value IN ('none', 'single'), 'no', value) || ' sentinel order'
         ELSE 'tags'
     END,
-    CASE origin WHEN 'inherited' THEN ', inherited from ' || inherited_from WHEN 'introduced' THEN ', introduced' ELSE ', of unknown origin' END
+    CASE origin WHEN 'inherited' THEN ' inherited from ' || inherited_from WHEN 'introduced' THEN ' introduced' ELSE ' of unknown origin' END
 );
 
 -- Every Donut tokenizer has these, so as a prompt they name no task.

@@ -59,6 +59,8 @@ def crawled(tmp_path_factory):
             "x/pipeline", under("tokenizer", t5(vocabulary=words(stem="c"))) | under("tokenizer_2", TAGGED)
         ),
         outside("x/donut", donut()),
+        outside("savedata/two-checkpoints_", under("a", t5(count=48, added=["<q>"])) | under("b", TAGGED)),
+        FakeRepo("o/nearest", TAGGED, base_model="savedata/two-checkpoints_"),
         FakeRepo("o/card", edited(MORE_TAGS, MODEL, _name_or_path="x/never"), base_model="x/tagged"),
         FakeRepo("o/adapter", TAGGED | {ADAPTER: {"base_model_name_or_path": "O/Card"}}),
         FakeRepo(
@@ -102,6 +104,7 @@ def test_each_declared_base_is_found_or_unknown(crawled):
         "o/itself": (None, None),
         "o/path": (None, None),
         "o/part": ("x/pipeline/tokenizer_2", None),
+        "o/nearest": ("savedata/two-checkpoints_/b", None),
         "o/other-family": (None, None),
         "o/hen": (None, "o/egg"),
         "o/egg": (None, "o/hen"),
@@ -113,7 +116,7 @@ def test_each_declared_base_is_found_or_unknown(crawled):
 
 def test_a_base_outside_the_crawl_is_in_no_count_and_costs_no_needless_request(crawled):
     census, manifest, hub = crawled
-    assert manifest.repo_count == census.repos.height == census.query("extra_ids")["repo_total"][0] == 16
+    assert manifest.repo_count == census.repos.height == census.query("extra_ids")["repo_total"][0] == 17
     asked = [seen.path for seen in hub.requests("info")]
     assert [path for path in asked if "never" in path or "/o/" in path.lower() or "alice" in path] == []
     assert asked.count("/api/models/x/tagged?blobs=true") == 1
@@ -154,11 +157,11 @@ def test_a_trait_is_traced_to_the_repo_that_introduced_it(
 def test_an_oddity_with_one_source_is_the_title(crawled):
     assert (
         crawled[0].plot("trait_origins", size=8).texts[0].get_text()
-        == "4 of 16 repos have 48 sentinels, inherited from x/root"
+        == "48 sentinels inherited from x/root: 4 repos"
     )
 
 
-def test_a_fault_of_a_fetched_base_is_inherited_and_a_recrawl_or_a_prune_loses_nothing(serve, store):
+def test_a_fault_of_a_fetched_base_is_inherited_and_neither_an_outage_nor_a_prune_loses_it(serve, store):
     faulty = t5(extra_ids=99)
     hub = serve(
         outside("x/base", faulty),
@@ -167,8 +170,10 @@ def test_a_fault_of_a_fetched_base_is_inherited_and_a_recrawl_or_a_prune_loses_n
     crawl(hub, store)
     hub.log.clear()
     crawl(hub, store)
-    prune(Store(store), 1)
     assert hub.file_requests == []
+    hub.fault = lambda kind, request: 500 if "x/base" in request.path else None
+    assert crawl(hub, store).caveats == ()
+    prune(Store(store), 1)
     origins = dict(rows(store, "SELECT code, origin FROM findings WHERE severity = 'error'"))
     assert origins == {"COUNT_MISMATCH": "inherited", "RESERVED_KEY": "introduced"}
 

@@ -7,7 +7,7 @@ from tests.helpers import crawl
 from tests.hub_server import FakeHub, FakeRepo
 from tokcensus.demo.builders import donut, pairs, t5
 
-LOCATIONS = [f"<loc_{number}>" for number in range(12)]
+SERIES = [f"<{name}_{number}>" for name in ("loc", "code", "audio", "user") for number in range(12)]
 RECORD = pairs("amount", "year", "title", "payee", "line_item", prefix="")
 # By repo: its builder, its task, and the tokens of each purpose.
 CASES = {
@@ -30,7 +30,7 @@ CASES = {
             "class label": ["<positive>"],
             "language code": ["<2de>", "deu_Latn", "__fr__", ">>ita<<"],
             "code and white space": ["\n", "    ", "{", "<INDENT>", r"\frac"],
-            "position or codebook": LOCATIONS,
+            "position or codebook": SERIES,
             "domain word": ["aspirin", "合計", "COVID-19"],
             "filler": ["<unused0>", "[PAD]", "<reserved_7>"],
             "unknown": ["<zorp>", "<fr>"],
@@ -42,9 +42,15 @@ CASES = {
         {"chat or tool role": ["<|im_start|>", "[INST]", *pairs("tool_call", prefix=""), "<zorp>"]},
     ),
     "record": (t5, None, {"document field": RECORD}),
-    "translator": (t5, "translation", {"language code": ["<fr>"], "separator or highlight": ["<sep>"]}),
+    "translator": (
+        t5,
+        "translation",
+        {"language code": ["<fr>"], "separator or highlight": ["<sep>"], "unknown": ["<BT>"]},
+    ),
+    "languages": (t5, None, {"language code": ["<en>", "<de>"]}),
+    "tweets": (t5, None, {"span or entity mark": ["<user>", "<url>", "<hashtag>"]}),
     "classifier": (t5, "text-classification", {"class label": ["<zorp>"]}),
-    "tagger": (t5, "token-classification", {"span or entity mark": ["<zorp>"]}),
+    "tagger": (t5, "token-classification", {"span or entity mark": ["<zorp>", *RECORD]}),
 }
 SROIE = ("company", "date", "address", "total")
 SCHEMAS = {

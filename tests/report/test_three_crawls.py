@@ -153,6 +153,7 @@ def test_the_trend_has_every_headline_and_the_changes_add_up(page):
     page.locator("#q-trend svg a[href*='a%20break']").click()
     expect_listed(page, ["o/breaking"])
     assert re.search(r"removed 1 of 3 \(33.3%\) 1 of 3 ", visit(page, "figure=what_changed"))
+    assert "The previous crawl had it" in visit(page, "repo=o/deleted")
 
 
 def test_the_index_has_denominators_and_sql_from_an_older_report_keeps_to_its_crawl(tab, site, monkeypatch):

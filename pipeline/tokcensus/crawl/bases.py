@@ -1,12 +1,16 @@
 """Fetches the bases that a crawl's repos declare and that lie outside it, and then their bases."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from tokcensus.facts.declared_bases import DeclarationReader, DeclaredBase
-from tokcensus.files.records import BlobLookup, Repo
+from tokcensus.files.records import Repo
+from tokcensus.hub.download import BlobSink
 from tokcensus.hub.errors import StopCrawlError
 from tokcensus.hub.metadata import Listed
 from tokcensus.sources.hub_repo import RepoFetcher
+from tokcensus.sources.reuse import is_held
+from tokcensus.store.layout import BASES, Store
+from tokcensus.store.snapshots import read_repos
 from tokcensus.tasks import all_of
 
 # Each round goes one base further back, or on to a folder's next declaration.
@@ -18,11 +22,29 @@ _OUTAGE_STREAK = 20
 Declared = tuple[str, ...]
 
 
+def earlier_bases(store: Store, endpoint: str | None) -> dict[str, Repo]:
+    """The last copy that was read of each, by its declared name in lower case."""
+    crawls = (manifest for manifest in store.whole_manifests() if manifest.scope.endpoint == endpoint)
+    return {
+        base.found_by.lower(): base for crawl in crawls for base in read_repos(store, crawl, prefix=BASES)
+    }
+
+
 async def fetch_bases(
-    crawled: Callable[[], Iterable[Repo]], fetcher: RepoFetcher, lookup: BlobLookup, workers: int
+    crawled: Callable[[], Iterable[Repo]],
+    fetcher: RepoFetcher,
+    blobs: BlobSink,
+    earlier: Mapping[str, Repo],
+    workers: int,
 ) -> list[Repo]:
     """Gives a row for each name that was tried, with that name in `found_by`. No failure stops the crawl."""
-    reader = DeclarationReader(lookup)
+
+    def or_earlier(base: Repo) -> Repo:
+        """A failure says nothing of a base, and must not take it away from all that declare it."""
+        last = earlier.get(base.found_by.lower())
+        return last if base.status == "failed" and last and is_held(last, blobs) else base
+
+    reader = DeclarationReader(blobs.get)
     declared: set[Declared] = set()
     # By name in lower case, since the Hub ignores case. Of the crawl's millions, only the declared are here.
     has_tokenizer: dict[str, bool] = {}
@@ -37,7 +59,7 @@ async def fetch_bases(
         untried = filter(None, (_next_to_try(names, has_tokenizer) for names in sorted(declared)))
         if not (wanted := {name.lower(): name for name in untried}):
             break
-        declaring = await _fetch_all(sorted(wanted.values()), fetcher, workers)
+        declaring = list(map(or_earlier, await _fetch_all(sorted(wanted.values()), fetcher, workers)))
         for base in declaring:
             has_tokenizer |= dict.fromkeys((base.found_by.lower(), base.repo_id.lower()), base.status == "ok")
             bases.append(base)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tokcensus.comparison.plan import LoadPlan
 from tokcensus.crawl.baseline import load_baseline
-from tokcensus.crawl.bases import fetch_bases
+from tokcensus.crawl.bases import earlier_bases, fetch_bases
 from tokcensus.crawl.collapse import Collapse, doubted, find_collapses
 from tokcensus.crawl.discovery import discover
 from tokcensus.crawl.journal import Journal, StagedBlobs, State
@@ -139,7 +139,8 @@ async def _crawl(
         async with loading_while_waiting(options.loads_while_waiting, store, client, journal, blobs):
             await all_of(work() for _ in range(options.workers))
             declaring = journal.results if options.fetches_bases else tuple
-            bases = await fetch_bases(declaring, fetcher, blobs.get, options.workers)
+            earlier = earlier_bases(store, scope.endpoint)
+            bases = await fetch_bases(declaring, fetcher, blobs, earlier, options.workers)
         note_spending()
         return bases
 

@@ -18,13 +18,13 @@ _KEYS = {
     names.MODEL_CONFIG: "_name_or_path",
 }
 DECLARING_FILES = frozenset(_KEYS)
-_PART = r"[A-Za-z0-9](?:[\w.-]{0,94}[A-Za-z0-9])?"
+_PART = r"\w(?:[\w.-]{0,94}\w)?"
 _REPO_ID = re.compile(rf"({_PART}/)?{_PART}", re.ASCII)
 _RELATIVE_PATH = re.compile(r"(?:\.\.?/)*(\w[\w./-]{0,200}?)/?")
 _IN_CACHE = re.compile(r"models--([^/\\]+)")
 # What training scripts call their folders.
 _LOCAL_NAME = re.compile(
-    r"^(outputs?|results?|models?|checkpoints?|runs?|saved?_?\w*|content|data|configs?)/|checkpoint|\.json$"
+    r"^(outputs?|results?|models?|checkpoints?|runs?|saved?(_\w+)?|content|data|configs?)/|(^|/)checkpoint|\.json$"
 )
 
 

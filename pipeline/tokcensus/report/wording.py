@@ -6,7 +6,7 @@ from collections import defaultdict
 from tokcensus.escaping import shortened
 from tokcensus.query.catalog import Question
 from tokcensus.query.sql import Row
-from tokcensus.report.formats import part_of, percent
+from tokcensus.report.formats import counted, part_of, percent
 
 WEIGHTS = {"repo": "repos", "tokenizer": "distinct tokenizers", "owner": "owners", "download": "downloads"}
 _LEADERS = 3
@@ -43,7 +43,7 @@ def state_finding(question: Question, rows: list[Row], row: Row | None) -> tuple
     title = question.finding.format_map(
         row
         | {"answer": _label(row), "share": percent(row["repo_share"]), "shares": shares}
-        | {"leaders": _leaders(told)}
+        | {"leaders": _leaders(told), "counted_repos": counted(row["repos"], "repo")}
     )
     is_of_one_answer = question.focus is None and "{answer}" in question.finding and "is_subject" not in row
     if is_of_one_answer and (ties := sum(other["repos"] == row["repos"] for other in told) - 1):

@@ -1,7 +1,7 @@
 // The part of a repo's page on its base, its origins and its custom tokens.
 const BASES = {
   "declared base model": "It declares this base.",
-  "stock tokenizer": "It has the whole vocabulary of this stock tokenizer, which need not be its direct parent.",
+  "stock tokenizer": "It has the whole vocabulary of this stock tokenizer, which other models share, so that need not be its parent.",
 };
 
 // A base may lie outside the crawl, and then has no page of its own.
@@ -19,7 +19,7 @@ async function basePart({ base, base_subfolder, basis, unread_base }) {
   return [
     element("h3", {}, "Base"),
     element("p", {}, base ? [await baseLink(base), base_subfolder && `, in ${base_subfolder}`, ". ", BASES[basis] ?? `(${basis})`] : none),
-    unread_base && note(`It declares the base ${unread_base}, which is missing, gated, circular or was not fetched.`),
+    unread_base && note(`A base that it declares could not be used: ${unread_base}. It may be missing, gated or circular, have no tokenizer, or lie outside a local crawl.`),
   ];
 }
 

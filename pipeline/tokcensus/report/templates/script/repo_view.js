@@ -58,7 +58,7 @@ function idsPart({ ids_change, ids_change_basis, ids_change_reason, causes }) {
   return [
     element("h3", {}, INDEX.builds ? `Ids from ${INDEX.builds[0]} to ${INDEX.builds[1]}` : "Ids after an upgrade"),
     element("p", {}, told, ids_change_basis === "predicted" && " This was predicted from its files."),
-    causes.length > 0 && element("p", {}, `Why: ${causes.join("; ")}.`),
+    causes.length > 0 && element("p", {}, `Cause: ${causes.join("; ")}.`),
   ];
 }
 
@@ -156,15 +156,20 @@ async function folderSection(entry, position, entries) {
   return folded;
 }
 
+async function absentView(name) {
+  const top = [backToReport(), element("h1", {}, breakable(name))];
+  if (/^(datasets|spaces)\//.test(name)) return [...top, element("p", {}, "That is no model, and the census has only models.")];
+  const gone = (await allChanges()).find(([repoId]) => repoId.toLowerCase() === name.toLowerCase());
+  const why = gone ? `The previous crawl had it, and this one does not (${gone[3]}).` : "The crawl did not consider a repo of this name.";
+  const search = link({ q: name.split("/").at(-1), page: 1 }, "Search for the name");
+  return [...top, element("p", {}, `${why} The report describes ${INDEX.population}. `, search), ownerPart(name, "absent")];
+}
+
 async function repoView(state, onProgress) {
   const asked = withoutUrl(state.repo.trim());
   let entries = await entriesOf(state.repo);
   if (!entries.length) entries = await entriesInAnyCase(asked, onProgress);
-  if (!entries.length) {
-    const why = `The crawl did not consider a repo of this name. The report describes ${INDEX.population}.`;
-    const search = link({ q: asked.split("/").at(-1), page: 1 }, "Search for the name");
-    return [backToReport(), element("h1", {}, breakable(asked)), element("p", {}, why, " ", search), ownerPart(asked, "absent")];
-  }
+  if (!entries.length) return absentView(asked);
   const read = entries.filter((entry) => entry.input !== null);
   const hasFault = (await Promise.all(read.filter((entry) => !entry.is_copy).map(isBroken))).includes(true);
   const [repo] = entries;

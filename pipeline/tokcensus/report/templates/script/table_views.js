@@ -32,18 +32,21 @@ async function figureView(state) {
   ];
 }
 
-async function changesView(state) {
+const CHANGE_COLUMNS = ["repo_id", "subfolder", "change", "detail", "downloads", "has_page"];
+
+async function allChanges() {
   const parts = await Promise.all(Array.from({ length: INDEX.changeChunks }, (_, number) => chunk(`changes-${number}`)));
-  const columns = ["repo_id", "subfolder", "change", "detail", "downloads", "has_page"];
-  const rows = parts
-    .flatMap((part) => part.change.map((_, at) => columns.map((column) => part[column][at])))
-    .filter(([, , change]) => !state.changes || change === state.changes);
+  return parts.flatMap((part) => part.change.map((_, at) => CHANGE_COLUMNS.map((column) => part[column][at])));
+}
+
+async function changesView(state) {
+  const rows = (await allChanges()).filter(([, , change]) => !state.changes || change === state.changes);
   const cellsAt = (at) => {
     const [repoId, subfolder, change, detail, downloads, hasPage] = rows[at];
     const name = [hasPage ? repoLink(repoId) : breakable(repoId), subfolder && note(breakable(subfolder))];
     return [name, change, withRuleLinks(detail ?? ""), thousands(downloads)];
   };
-  const save = () => saveCsv("changes", columns.slice(0, -1), rows.map((row) => row.slice(0, -1)));
+  const save = () => saveCsv("changes", CHANGE_COLUMNS.slice(0, -1), rows.map((row) => row.slice(0, -1)));
   return [
     element("p", {}, element("a", { href: "#q-what_changed" }, "← The figure")),
     element("h1", {}, "Changes since the previous crawl", state.changes && `: ${state.changes}`),
