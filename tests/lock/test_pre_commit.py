@@ -11,7 +11,8 @@ from tests.helpers import PAIR, ROOT, call_cli, cli_environment, write_folder
 from tests.side_by_side.cases import PAIRS
 from tokcensus.demo.builders import donut
 
-PACKAGED = ("pipeline", "queries", "data/reference-repos.txt", "pyproject.toml", "README.md", "LICENSE")
+DATA = ("data/reference-repos.txt", "data/stock-tokenizers.jsonl")
+PACKAGED = ("pipeline", "queries", *DATA, "pyproject.toml", "README.md", "LICENSE")
 
 
 def git(folder, *arguments, **options):
